@@ -1,0 +1,14 @@
+cmake_minimum_required(VERSION 3.25)
+project(GpuLab VERSION 0.1.0 LANGUAGES CXX)
+
+include(cmake/GpuLab.cmake)
+
+# Every ProjectN-Name folder is a subproject.
+set(GPULAB_PROJECTS "" CACHE STRING "Numbers of the subprojects to build, such as 2;4. Empty: all")
+file(GLOB subprojects RELATIVE "${PROJECT_SOURCE_DIR}" "Project[0-9]-*")
+foreach(subproject IN LISTS subprojects)
+    string(SUBSTRING "${subproject}" 7 1 number)
+    if(NOT GPULAB_PROJECTS OR number IN_LIST GPULAB_PROJECTS)
+        add_subdirectory("${subproject}")
+    endif()
+endforeach()

@@ -1,0 +1,30 @@
+# Included after project() by the solution and by each subproject, so that either can be the top of
+# a build. The first to do so sets up the options, CUDA and the `common` library.
+if(TARGET GpuLab::Common)
+    return()
+endif()
+
+option(GPULAB_TESTS "Build the Google Test suites" ${PROJECT_IS_TOP_LEVEL})
+option(GPULAB_DRIVERS "Build the executables, not only the libraries" ON)
+option(GPULAB_WERROR "Treat warnings as errors" OFF)
+option(GPULAB_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+list(APPEND CMAKE_MODULE_PATH "${CMAKE_CURRENT_LIST_DIR}")
+
+include(GpuLabCuda)
+include(GpuLabTargets)
+
+if(GPULAB_DRIVERS)
+    find_package(fmt 9 REQUIRED)
+    find_package(nlohmann_json 3.9 REQUIRED)
+    if(GPULAB_TESTS)
+        enable_testing()
+        find_package(GTest REQUIRED)
+        include(GoogleTest)
+    endif()
+endif()
+
+add_subdirectory("${CMAKE_CURRENT_LIST_DIR}/../common" common)

@@ -1,0 +1,62 @@
+# The three kinds of target. Each takes files or patterns such as lib/*.cpp, so a new file needs no
+# edit here. Without CUDA, .cu files are left out.
+
+function(gpulab_set_up target)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${ARGN})
+    if(NOT GPULAB_HAS_CUDA)
+        list(FILTER sources EXCLUDE REGEX "\\.cu$")
+    endif()
+    target_sources(${target} PRIVATE ${sources})
+    target_compile_features(${target} PUBLIC cxx_std_20)
+    set_target_properties(${target} PROPERTIES
+        CXX_EXTENSIONS OFF
+        CXX_SCAN_FOR_MODULES OFF
+        CUDA_STANDARD 20
+        CUDA_STANDARD_REQUIRED ON
+        POSITION_INDEPENDENT_CODE ON
+        COMPILE_WARNING_AS_ERROR ${GPULAB_WERROR}
+        # The generator expression stops Visual Studio from adding a folder for the configuration.
+        RUNTIME_OUTPUT_DIRECTORY "$<1:${CMAKE_BINARY_DIR}/bin>")
+
+    if(MSVC)
+        set(host_flags /W3 /Zc:preprocessor /Zc:__cplusplus /utf-8)
+        target_compile_definitions(${target} PRIVATE NOMINMAX _CRT_SECURE_NO_WARNINGS)
+    else()
+        set(host_flags -Wall -Wextra)
+        if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+            list(APPEND host_flags -Wno-restrict) # GCC 12 warns wrongly of "text" + std::string.
+        endif()
+        target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-Wpedantic;-Wshadow>")
+    endif()
+    list(JOIN host_flags "," nvcc_host_flags)
+    target_compile_options(${target} PRIVATE
+        "$<$<COMPILE_LANGUAGE:CXX>:${host_flags}>"
+        "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=${nvcc_host_flags};-lineinfo>")
+
+    if(GPULAB_SANITIZE AND MSVC)
+        target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:/fsanitize=address>")
+    elseif(GPULAB_SANITIZE)
+        set(flags -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
+        target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${flags}>")
+        target_link_options(${target} PUBLIC -fsanitize=address -fsanitize=undefined)
+    endif()
+endfunction()
+
+# A static library, which others link as GpuLab::<name>.
+function(gpulab_library name)
+    add_library(GpuLab${name} STATIC)
+    add_library(GpuLab::${name} ALIAS GpuLab${name})
+    gpulab_set_up(GpuLab${name} ${ARGN})
+endfunction()
+
+function(gpulab_executable name)
+    add_executable(${name})
+    gpulab_set_up(${name} ${ARGN})
+endfunction()
+
+# A Google Test suite, with each test known to CTest. The name ends in _tests.
+function(gpulab_tests name)
+    gpulab_executable(${name} ${ARGN})
+    target_link_libraries(${name} PRIVATE GpuLab::Testing)
+    gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
+endfunction()

@@ -1,0 +1,45 @@
+# GpuLab::Common is what the libraries stand on, and needs no package but the CUDA runtime.
+if(GPULAB_HAS_CUDA)
+    gpulab_library(Common src/core/*.cpp src/cuda/*.cpp src/cuda/*.cu)
+    target_compile_definitions(GpuLabCommon PUBLIC GPULAB_HAS_CUDA)
+    target_link_libraries(GpuLabCommon PUBLIC CUDA::cudart_static)
+else()
+    gpulab_library(Common src/core/*.cpp src/no_cuda.cpp)
+endif()
+target_include_directories(GpuLabCommon PUBLIC include)
+
+find_package(Threads REQUIRED)
+target_link_libraries(GpuLabCommon PUBLIC Threads::Threads)
+find_package(OpenMP COMPONENTS CXX)
+if(OpenMP_CXX_FOUND)
+    target_link_libraries(GpuLabCommon PRIVATE OpenMP::OpenMP_CXX)
+else()
+    message(WARNING "GpuLab: without OpenMP the threaded CPU rungs use one thread")
+endif()
+
+if(NOT GPULAB_DRIVERS)
+    return()
+endif()
+
+# GpuLab::Harness is what the executables stand on: files, plots, the driver and the benchmark.
+find_package(CLI11 2 REQUIRED)
+find_package(glm REQUIRED)
+find_package(Stb REQUIRED)
+gpulab_library(Harness src/files/*.cpp src/plot/*.cpp src/harness/*.cpp src/harness/*.cu)
+target_include_directories(GpuLabHarness SYSTEM PRIVATE "${Stb_INCLUDE_DIR}")
+target_link_libraries(GpuLabHarness
+    PUBLIC GpuLab::Common fmt::fmt nlohmann_json::nlohmann_json
+    PRIVATE CLI11::CLI11 glm::glm)
+
+if(NOT GPULAB_TESTS)
+    return()
+endif()
+
+# GpuLab::Testing is the main() and the helpers of every test suite.
+gpulab_library(Testing testing/*.cpp)
+target_include_directories(GpuLabTesting PUBLIC testing/include)
+target_link_libraries(GpuLabTesting PUBLIC GpuLab::Harness GTest::gtest)
+
+gpulab_tests(common_tests tests/*.cpp tests/*.cu)
+target_include_directories(common_tests PRIVATE src)
+target_link_libraries(common_tests PRIVATE glm::glm)

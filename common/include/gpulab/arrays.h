@@ -1,0 +1,43 @@
+// What the library's calls accept as an array, so that a caller can pass a container as it is.
+#pragma once
+
+#include <concepts>
+#include <span>
+#include <type_traits>
+#include <utility>
+
+#include <gpulab/buffer.h>
+#include <gpulab/device_span.h>
+
+namespace GpuLab {
+namespace detail {
+template <class A>
+inline constexpr bool isDeviceArray = false;
+template <class T>
+inline constexpr bool isDeviceArray<DeviceSpan<T>> = true;
+template <class T>
+inline constexpr bool isDeviceArray<DeviceBuffer<T>> = true;
+
+template <class A>
+using Pointee = std::remove_pointer_t<decltype(std::data(std::declval<A&>()))>;
+} // namespace detail
+
+/// A DeviceSpan or a DeviceBuffer.
+template <class A>
+concept DeviceArray = detail::isDeviceArray<std::remove_cvref_t<A>>;
+
+/// Contiguous host memory: std::span, std::vector, std::array, a C array, a PinnedBuffer.
+template <class A>
+concept HostArray = !DeviceArray<A> && requires(A& array) {
+    std::data(array);
+    std::size(array);
+};
+
+template <class A>
+using ElementOf = std::remove_const_t<detail::Pointee<A>>;
+
+/// `To` can be written, and holds the same type as `From`.
+template <class To, class From>
+concept OutputFor = std::same_as<detail::Pointee<To>, ElementOf<From>>;
+
+} // namespace GpuLab

@@ -1,0 +1,83 @@
+// A ladder is one operation's implementations, its rungs, with a way to pose them problems. The
+// driver, the benchmark and the tests all walk it.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <limits>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include <gpulab/harness/verdict.h>
+
+namespace GpuLab::Harness {
+
+enum class Processor { Cpu, Gpu };
+
+inline constexpr unsigned defaultBlockSize = 256;
+
+/// What the harness knows of a rung. A subproject's rows add the function to call.
+struct RungInfo {
+    std::string name;
+    Processor processor = Processor::Cpu;
+    bool usesBlockSize = false;
+    std::size_t maxSize = std::numeric_limits<std::size_t>::max();
+    bool isSlow = false;        ///< The benchmark's sweep stops it at 2^24.
+    bool omitsCaseName = false; ///< In the heading of its first case, as the course does for one.
+};
+
+/// One input with its right answer, on which any rung of the ladder can run.
+class Problem {
+public:
+    virtual ~Problem() = default;
+
+    /// The bytes that any rung must read and write.
+    virtual double bytesMoved() const = 0;
+    /// A line that shows the input.
+    virtual std::string preview() const = 0;
+
+    /// Puts the input on that processor, and poisons the output there.
+    virtual void prepare(Processor processor) = 0;
+    /// The timed part. GPU work is queued on the default stream.
+    virtual void run(std::size_t rung, unsigned blockSize) = 0;
+    /// Judges the output on that processor.
+    virtual Verdict check(Processor processor) = 0;
+
+    /// The transfers that a caller with host data would add: the input to the GPU, and the GPU's
+    /// output to where check(Processor::Cpu) looks.
+    virtual void upload() = 0;
+    virtual void download() = 0;
+};
+
+using ProblemMaker = std::function<std::unique_ptr<Problem>(std::size_t size, std::uint64_t seed)>;
+
+struct Case {
+    std::string name;
+    std::size_t size = 0;
+};
+
+/// A comparison with a peer that has a target.
+struct Headline {
+    std::string key;
+    std::size_t size = 0;
+    std::string rung;
+    std::string peerRung;
+    std::string peer;           ///< The peer's short name.
+    ProblemMaker makeProblem{}; ///< If not the ladder's own.
+};
+
+struct Ladder {
+    std::string key;             ///< In JSON and in file names.
+    std::string title;           ///< The driver's banner.
+    std::vector<RungInfo> rungs; ///< The first is the baseline of speed-ups.
+    ProblemMaker makeProblem;
+    /// The driver's cases for -N. The first gets the table.
+    std::function<std::vector<Case>(std::size_t size)> cases;
+    std::size_t driverSize = 0;
+    std::vector<std::size_t> benchSizes;
+    std::vector<Headline> headlines;
+};
+
+} // namespace GpuLab::Harness

@@ -1,0 +1,67 @@
+// What makes an executable of some ladders: the flags, the test driver, `bench`, and the
+// subproject's own commands.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <gpulab/device.h>
+#include <gpulab/harness/ladder.h>
+
+namespace GpuLab::Harness {
+
+/// The flags of every executable.
+struct Options {
+    std::string program;
+    std::optional<std::size_t> size;
+    std::optional<unsigned> repeats;
+    std::uint64_t seed = 565;
+    std::string only;
+    Device device = Device::Auto;
+    bool json = false;
+    std::string outDirectory;
+};
+
+/// Where a command declares its own arguments. The targets must outlive the parsing.
+class Arguments {
+public:
+    virtual ~Arguments() = default;
+    virtual void positional(const std::string& name, std::string& target,
+                            const std::string& help) = 0;
+    virtual void flag(const std::string& names, bool& target, const std::string& help) = 0;
+    /// With `choices`, any other text is refused.
+    virtual void option(const std::string& names, std::string& target, const std::string& help,
+                        const std::vector<std::string>& choices) = 0;
+};
+
+struct Command {
+    using Action = std::function<void(const Options&)>;
+
+    std::string name;
+    std::string help;
+    /// Declares the arguments, and returns what to run if the command is chosen.
+    std::function<Action(Arguments&)> declare;
+};
+
+struct Program {
+    std::string name;
+    std::string help;
+    std::vector<Ladder> ladders;
+    std::vector<Command> commands;
+};
+
+/// Returns the exit status: 0 fine, 1 a check failed, 2 bad usage or input, 3 a device failure or
+/// out of memory.
+int run(const Program& program, int argc, const char* const* argv);
+
+/// "1000000", "1e6" or "2^20". Throws InputError for anything but a whole number from 0.
+std::size_t parseSize(const std::string& text);
+
+/// A line on stderr, after the program's name.
+void note(const Options& options, const std::string& message);
+
+} // namespace GpuLab::Harness

@@ -1,0 +1,40 @@
+// Line and scatter charts as PNG, drawn without a display or a font file.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace GpuLab::Plot {
+
+enum class Scale { Linear, Log10, Log2 };
+enum class Style { Line, Dashed, Points };
+
+struct Point {
+    double x = 0;
+    double y = 0;
+};
+
+struct Axis {
+    std::string label;
+    Scale scale = Scale::Linear;
+};
+
+struct Series {
+    std::string name;
+    Style style = Style::Line;
+    /// Points that are not finite, or not positive on a log axis, are left out.
+    std::vector<Point> points{};
+};
+
+/// Text is ASCII, and `^` raises the number after it. Other characters show as `?`.
+struct Chart {
+    std::string title;
+    Axis x;
+    Axis y;
+    std::vector<Series> series; ///< Their order sets the colours. Empty ones are not in the legend.
+};
+
+/// The bytes of a 1400 x 840 PNG file.
+std::string renderPng(const Chart& chart);
+
+} // namespace GpuLab::Plot

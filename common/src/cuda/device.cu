@@ -1,0 +1,112 @@
+#include <gpulab/device.h>
+
+#include <atomic>
+#include <map>
+#include <mutex>
+
+#include <gpulab/cuda_check.h>
+#include <gpulab/error.h>
+
+#include "runtime.h"
+
+namespace GpuLab {
+namespace {
+
+// Never launched. Asking about it shows whether this build holds code that the GPU can run.
+__global__ void probe() {}
+
+std::string versionText(int version) {
+    return std::to_string(version / 1000) + "." + std::to_string(version % 1000 / 10);
+}
+
+std::atomic<bool> started = false;
+
+std::string findWhyNoGpu() {
+    started = true;
+    int driver = 0;
+    if (cudaDriverGetVersion(&driver) != cudaSuccess || driver == 0) {
+        return "no NVIDIA driver is installed";
+    }
+    cudaFuncAttributes attributes{};
+    const cudaError_t status =
+        cudaFuncGetAttributes(&attributes, reinterpret_cast<const void*>(probe));
+    cudaGetLastError();
+    switch (status) {
+    case cudaSuccess:
+        return "";
+    case cudaErrorInsufficientDriver:
+        return "the driver supports CUDA " + versionText(driver) + " and this build needs " +
+               versionText(CUDART_VERSION) + "; update the driver";
+    case cudaErrorNoKernelImageForDevice:
+    case cudaErrorInvalidDeviceFunction:
+        return "this build has no code for the GPU; build again from scratch on this machine";
+    default:
+        return cudaGetErrorString(status);
+    }
+}
+
+} // namespace
+
+const std::string& whyNoGpu() {
+    static const std::string reason = findWhyNoGpu();
+    return reason;
+}
+
+const GpuInfo& gpuInfo() {
+    requireGpu("gpuInfo");
+    static std::mutex mutex;
+    static std::map<int, GpuInfo> known;
+    const int device = detail::currentDevice();
+    const std::scoped_lock lock(mutex);
+    if (!known.contains(device)) {
+        cudaDeviceProp properties{};
+        checkCuda(cudaGetDeviceProperties(&properties, device), "cudaGetDeviceProperties");
+        known[device] = {.name = properties.name,
+                         .toolkit = versionText(CUDART_VERSION),
+                         .memoryBytes = properties.totalGlobalMem,
+                         .l2Bytes = static_cast<std::size_t>(properties.l2CacheSize),
+                         .sharedBytesPerBlock = properties.sharedMemPerBlockOptin,
+                         .multiprocessors = static_cast<unsigned>(properties.multiProcessorCount)};
+    }
+    return known[device];
+}
+
+void checkCuda(cudaError_t status, std::string_view call) {
+    if (status == cudaSuccess) {
+        return;
+    }
+    cudaGetLastError(); // Or the next launch check would report this error again.
+    if (status == cudaErrorMemoryAllocation) {
+        throw OutOfMemoryError(std::string(call) + ": out of GPU memory");
+    }
+    throw DeviceError(std::string(call) + ": " + cudaGetErrorString(status));
+}
+
+void synchronize(Stream stream) {
+    requireGpu("synchronize");
+    checkCuda(cudaStreamSynchronize(stream), "cudaStreamSynchronize");
+}
+
+OwnedStream makeStream() {
+    requireGpu("makeStream");
+    Stream stream = nullptr;
+    checkCuda(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "cudaStreamCreate");
+    return OwnedStream(stream);
+}
+
+bool detail::hasCudaStarted() {
+    return started;
+}
+
+std::size_t detail::freeGpuBytes() {
+    std::size_t free = 0;
+    std::size_t total = 0;
+    checkCuda(cudaMemGetInfo(&free, &total), "cudaMemGetInfo");
+    return free;
+}
+
+void detail::StreamDeleter::operator()(Stream stream) const noexcept {
+    cudaStreamDestroy(stream);
+}
+
+} // namespace GpuLab

@@ -1,0 +1,21 @@
+// Small CUDA calls that several files here need.
+#pragma once
+
+#include <gpulab/cuda_check.h>
+#include <gpulab/timer.h>
+
+namespace GpuLab::detail {
+
+inline int currentDevice() {
+    int device = 0;
+    checkCuda(cudaGetDevice(&device), "cudaGetDevice");
+    return device;
+}
+
+inline Event makeEvent(unsigned flags) {
+    cudaEvent_t event = nullptr;
+    checkCuda(cudaEventCreateWithFlags(&event, flags), "cudaEventCreate");
+    return Event(event);
+}
+
+} // namespace GpuLab::detail

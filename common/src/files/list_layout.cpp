@@ -1,0 +1,218 @@
+#include "list_layout.h"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include <gpulab/error.h>
+
+#include "cell.h"
+
+namespace GpuLab::Files {
+namespace {
+
+constexpr std::string_view anySeparator = ",;\t ";
+constexpr auto nowhere = std::string_view::npos;
+
+bool holds(std::string_view text, std::string_view characters) {
+    return text.find_first_of(characters) != nowhere;
+}
+
+// Calls visit(field) for the text between separators outside quotes, until it returns false.
+template <class Visit>
+bool forEachField(std::string_view line, std::string_view separators, Visit visit) {
+    bool quoted = false;
+    std::size_t begin = 0;
+    for (std::size_t i = 0; i <= line.size(); ++i) {
+        if (i == line.size() || (!quoted && separators.find(line[i]) != nowhere)) {
+            if (!visit(trim(line.substr(begin, i - begin)))) {
+                return false;
+            }
+            begin = i + 1;
+        } else if (line[i] == '"') {
+            quoted = !quoted;
+        }
+    }
+    return true;
+}
+
+std::size_t countFilled(std::string_view line, std::string_view separators) {
+    std::size_t count = 0;
+    forEachField(line, separators, [&](std::string_view field) {
+        count += unquote(field).empty() ? 0 : 1;
+        return true;
+    });
+    return count;
+}
+
+bool isAllValues(std::string_view line) {
+    return forEachField(line, anySeparator, [](std::string_view field) {
+        return isMissing(unquote(field)) || isNumber(unquote(field));
+    });
+}
+
+// "12 kg", "$5", "(3)" or "<0.1": a value gone wrong, which must not pass for a header.
+bool startsLikeValue(std::string_view line) {
+    const std::size_t first =
+        line.find_first_not_of("\"'+-.,;(<>=~$ \t\xC2\xA3\xA5\xE2\x82\xAC\x80\x93");
+    return first != nowhere && line[first] >= '0' && line[first] <= '9';
+}
+
+// The next line that is not blank or a comment, without a comment at its end or the brackets of a
+// printed list.
+std::optional<Line> nextFilled(LineReader& lines) {
+    while (std::optional<Line> line = lines.next()) {
+        std::string_view text = trim(line->text);
+        // A spreadsheet's #N/A or #DIV/0! is a cell.
+        const bool isError = text.starts_with("#N/A") || text == "#NAME?" ||
+                             (text.size() > 2 && text.ends_with('!') && !holds(text, " "));
+        if ((text.starts_with('#') && !isError) || text.starts_with("//") ||
+            text.starts_with('%')) {
+            continue;
+        }
+        text = trim(text.substr(0, text.find(" # ")));
+        text.remove_prefix(text.starts_with('[') ? 1 : 0);
+        text.remove_suffix(text.ends_with(']') ? 1 : 0);
+        if (text.find_first_not_of(anySeparator) != nowhere) {
+            return Line{trim(text), line->number};
+        }
+    }
+    return std::nullopt;
+}
+
+std::string_view separatorsOfRow(std::string_view row, DecimalMark mark) {
+    for (const std::string_view separator : {";", "\t"}) {
+        if (holds(row, separator) && row.find(",\t") == nowhere) {
+            return separator;
+        }
+    }
+    const bool spaced = countFilled(row, " ") > 1;
+    const bool commaSpace =
+        row.find(", ") != nowhere || row.find(" ,") != nowhere || holds(row, "\t");
+    return commaSpace || (!spaced && mark != DecimalMark::Comma) ? "," : " ";
+}
+
+} // namespace
+
+void refuseLine(const std::string& name, std::size_t line, const std::string& cause) {
+    throw InputError(fmt::format("{}:{}: {}", name, line, cause));
+}
+
+ListLayout::ListLayout(std::string_view text, const std::string& name, DecimalMark mark)
+    : name_(name), mark_(mark) {
+    findData(text);
+    headerHasColumns_ = header_ && countFilled(header_->text, ",;\t") > 1;
+    if (!row_) {
+        chooseRowOrColumn();
+    }
+}
+
+void ListLayout::findData(std::string_view text) {
+    LineReader lines(text);
+    std::optional<LineReader> suspect; // Since the last line of plain words.
+    std::optional<Line> last;
+    for (;;) {
+        const LineReader here = lines;
+        const std::optional<Line> line = nextFilled(lines);
+        if (!line) {
+            break;
+        }
+        if (isAllValues(line->text)) {
+            data_ = suspect.value_or(here);
+            return;
+        }
+        if (startsLikeValue(line->text)) {
+            suspect = suspect.value_or(here);
+        } else {
+            suspect.reset();
+            last = std::exchange(header_, line);
+        }
+    }
+    if (suspect) {
+        data_ = *suspect; // Reading it will say what is wrong with it.
+    } else if (header_) {
+        // A row may carry its header as its first cell: "weight,3,1,2".
+        const std::string_view row = header_->text;
+        const std::size_t end = row.find_first_of(",;\t");
+        if (end == nowhere || !isAllValues(row.substr(end)) || countFilled(row, anySeparator) < 3) {
+            refuseLine(name_, header_->number, "found no numbers; the last line is " + quote(row));
+        }
+        if (last && holds(last->text, row.substr(end, 1))) {
+            refuseLine(name_, header_->number,
+                       "this is a table; give one column or one row of numbers");
+        }
+        row_ = Line{trim(row.substr(end + 1)), header_->number};
+        rowSeparators_ = row.substr(end, 1);
+        header_->text = row.substr(0, end);
+    }
+}
+
+void ListLayout::chooseRowOrColumn() {
+    LineReader lines = data_;
+    const std::optional<Line> first = nextFilled(lines);
+    if (!first || nextFilled(lines)) {
+        return;
+    }
+    const std::string_view separators = separatorsOfRow(first->text, mark_);
+    const bool hasOneName = header_ && countFilled(header_->text, anySeparator) == 1;
+    const std::size_t cells = countFilled(first->text, separators);
+    // A lone "1,5", or "1,234,567" under one name, may be one number.
+    const bool mayBeOne = separators == "," && !headerHasColumns_ && isNumber(first->text) &&
+                          (hasOneName || (cells == 2 && mark_ == DecimalMark::Detect));
+    if (cells > 1 && !mayBeOne && (isAllValues(first->text) || separators != " ")) {
+        row_ = first;
+        rowSeparators_ = separators;
+    }
+}
+
+std::string_view ListLayout::cellOfColumn(const Line& line) const {
+    if (!holds(line.text, ",; \t") && !headerHasColumns_) {
+        return unquote(line.text);
+    }
+    // A spreadsheet writes separators for the empty columns beside the one in use.
+    std::string_view text = line.text;
+    const bool indented = header_ && header_->text.starts_with(',') && !headerHasColumns_;
+    text.remove_prefix(
+        std::min(text.size(), text.find_first_not_of(indented ? anySeparator : "; \t")));
+    text = text.substr(0, text.find_last_not_of(anySeparator) + 1);
+
+    const bool hasComma = countFilled(text, ",") > 1 || text.starts_with(',');
+    const bool headerSplits = headerHasColumns_ && countFilled(header_->text, ";\t") > 1;
+    const bool commaInNumber = hasComma && isNumber(text);
+    if (headerSplits || countFilled(text, ";\t") > 1 || (hasComma && !commaInNumber) ||
+        (countFilled(text, " ") > 1 && isAllValues(text))) {
+        refuseLine(name_, line.number,
+                   quote(line.text) +
+                       " is a row of a table; give one column or one row of numbers");
+    }
+    const bool isOneColumn =
+        (header_ && !headerHasColumns_) || holds(line.text, ";") || mark_ == DecimalMark::Comma;
+    if (commaInNumber && !isOneColumn) {
+        refuseLine(name_, line.number,
+                   quote(text) + " may be two cells or one number. For a decimal comma pass "
+                                 "--decimal comma; of a table, give one column");
+    }
+    return unquote(text);
+}
+
+bool ListLayout::forEachCell(
+    const std::function<bool(std::string_view, std::size_t)>& visit) const {
+    if (row_) {
+        const std::string_view text =
+            row_->text.substr(0, row_->text.find_last_not_of(anySeparator) + 1);
+        return forEachField(
+            text, rowSeparators_, [&, number = row_->number](std::string_view field) {
+                return (field.empty() && rowSeparators_ == " ") || visit(unquote(field), number);
+            });
+    }
+    LineReader lines = data_;
+    while (const std::optional<Line> line = nextFilled(lines)) {
+        if (!visit(cellOfColumn(*line), line->number)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+} // namespace GpuLab::Files

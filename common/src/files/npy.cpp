@@ -1,0 +1,152 @@
+#include <gpulab/files/npy.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <cstring>
+#include <limits>
+#include <optional>
+
+#include <fmt/ranges.h>
+
+#include <gpulab/detail/memory.h>
+#include <gpulab/error.h>
+
+#include "npy_header.h"
+#include "text.h"
+
+namespace GpuLab::Files {
+namespace {
+
+static_assert(std::endian::native == std::endian::little);
+
+template <class T>
+std::string typeCode() {
+    const char kind = isComplex<T>                  ? 'c'
+                      : std::is_floating_point_v<T> ? 'f'
+                      : std::is_signed_v<T>         ? 'i'
+                                                    : 'u';
+    return fmt::format("{}{}", kind, sizeof(T));
+}
+
+// An empty vector of the type with this code, if there is one.
+template <std::size_t Index = 0>
+std::optional<Values> valuesOfType(std::string_view code) {
+    if constexpr (Index == std::variant_size_v<Values>) {
+        return std::nullopt;
+    } else {
+        using Vector = std::variant_alternative_t<Index, Values>;
+        return code == typeCode<typename Vector::value_type>() ? Values(Vector())
+                                                               : valuesOfType<Index + 1>(code);
+    }
+}
+
+std::size_t checkedCount(const NpyHeader& header, std::size_t elementBytes, std::size_t dataBytes,
+                         const std::string& name) {
+    constexpr std::size_t tooMany = std::numeric_limits<std::size_t>::max();
+    std::size_t bytes = elementBytes;
+    for (const std::size_t size : header.shape) {
+        bytes = size != 0 && bytes > tooMany / size ? tooMany : bytes * size;
+    }
+    if (bytes != dataBytes) {
+        throw InputError(fmt::format(
+            "{}: the shape ({}) takes {} bytes, and {} follow the header; {}", name,
+            fmt::join(header.shape, ", "), bytes == tooMany ? "over 2^64" : std::to_string(bytes),
+            dataBytes,
+            bytes > dataBytes ? "the file is cut short" : "the file may hold several arrays"));
+    }
+    detail::requireHostMemory(2 * bytes, name);
+    return bytes / elementBytes;
+}
+
+// In Fortran order the first index runs fastest.
+void copyFromFortranOrder(const char* from, char* to, std::size_t count, std::size_t elementBytes,
+                          std::vector<std::size_t> shape) {
+    std::erase(shape, 1);
+    std::vector<std::size_t> strides(shape.size(), elementBytes);
+    for (std::size_t axis = 1; axis < shape.size(); ++axis) {
+        strides[axis] = strides[axis - 1] * shape[axis - 1];
+    }
+    std::vector<std::size_t> index(shape.size());
+    std::size_t offset = 0;
+    for (std::size_t i = 0; i < count; ++i) {
+        std::memcpy(to + i * elementBytes, from + offset, elementBytes);
+        for (std::size_t axis = shape.size(); axis-- > 0;) {
+            offset += strides[axis];
+            if (++index[axis] < shape[axis]) {
+                break;
+            }
+            offset -= strides[axis] * shape[axis];
+            index[axis] = 0;
+        }
+    }
+}
+
+template <class T>
+void readValues(std::vector<T>& values, const NpyHeader& header, std::string_view data,
+                const std::string& name) {
+    values.resize(checkedCount(header, sizeof(T), data.size(), name));
+    char* bytes = reinterpret_cast<char*>(values.data());
+    if (header.fortranOrder) {
+        copyFromFortranOrder(data.data(), bytes, values.size(), sizeof(T), header.shape);
+    } else {
+        std::copy(data.begin(), data.end(), bytes);
+    }
+    constexpr std::size_t numberBytes = isComplex<T> ? sizeof(T) / 2 : sizeof(T);
+    for (std::size_t i = 0; header.type.starts_with('>') && i < data.size(); i += numberBytes) {
+        std::reverse(bytes + i, bytes + i + numberBytes);
+    }
+}
+
+float fromHalf(std::uint16_t half) {
+    const int exponent = half >> 10 & 0x1F;
+    const int fraction = half & 0x3FF;
+    float magnitude = fraction == 0 ? HUGE_VALF : std::numeric_limits<float>::quiet_NaN();
+    if (exponent < 0x1F) {
+        const int significand = exponent == 0 ? fraction : fraction + 0x400;
+        magnitude = std::ldexp(static_cast<float>(significand), std::max(exponent, 1) - 25);
+    }
+    return (half & 0x8000) != 0 ? -magnitude : magnitude;
+}
+
+} // namespace
+
+bool isNpy(std::string_view bytes) {
+    return bytes.starts_with(npyMagic);
+}
+
+Array parseNpy(std::string_view bytes, const std::string& name) {
+    const NpyHeader header = parseNpyHeader(bytes, name);
+    const std::string code = header.type.substr(header.type.find_first_of("<>|=") == 0 ? 1 : 0);
+    std::optional<Values> values = valuesOfType(code == "b1" ? "u1" : code == "f2" ? "u2" : code);
+    if (!values) {
+        throw InputError(
+            fmt::format("{}: the array's type is {}; save it as integers, or as floats "
+                        "or complex numbers of up to double precision",
+                        name, quote(header.type)));
+    }
+    std::visit(
+        [&](auto& vector) { readValues(vector, header, bytes.substr(header.dataOffset), name); },
+        *values);
+    if (code == "f2") {
+        const auto& halves = std::get<std::vector<std::uint16_t>>(*values);
+        std::vector<float> floats(halves.size());
+        std::ranges::transform(halves, floats.begin(), fromHalf);
+        return {header.shape, std::move(floats)};
+    }
+    return {header.shape, std::move(*values)};
+}
+
+std::string formatNpy(const Array& array) {
+    return std::visit(
+        [&]<class T>(const std::vector<T>& values) {
+            std::string bytes =
+                formatNpyHeader((sizeof(T) == 1 ? "|" : "<") + typeCode<T>(), array.shape);
+            const auto* data = reinterpret_cast<const char*>(values.data());
+            bytes.append(data, data + values.size() * sizeof(T));
+            return bytes;
+        },
+        array.values);
+}
+
+} // namespace GpuLab::Files

@@ -1,0 +1,150 @@
+#include "text.h"
+
+#include <algorithm>
+#include <bit>
+
+#include <gpulab/error.h>
+
+namespace GpuLab::Files {
+namespace {
+
+constexpr std::string_view noBreakSpace = "\xC2\xA0";
+
+bool isContinuation(char byte) {
+    return (static_cast<unsigned char>(byte) & 0xC0) == 0x80;
+}
+
+void appendUtf8(std::string& text, char32_t code) {
+    const int more = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
+    text.push_back(static_cast<char>(more == 0 ? code : 0xFF80U >> more | code >> 6 * more));
+    for (int shift = 6 * (more - 1); shift >= 0; shift -= 6) {
+        text.push_back(static_cast<char>(0x80 | (code >> shift & 0x3F)));
+    }
+}
+
+bool isUtf8(std::string_view bytes) {
+    int owed = 0;
+    for (const char byte : bytes) {
+        const int ones = std::countl_one(static_cast<unsigned char>(byte));
+        if ((owed > 0) != (ones == 1) || ones > 4) {
+            return false;
+        }
+        owed = owed > 0 ? owed - 1 : std::max(0, ones - 1);
+    }
+    return owed == 0;
+}
+
+std::string fromUtf16(std::string_view bytes, bool bigEndian, const std::string& name) {
+    if (bytes.size() % 2 != 0) {
+        throw InputError(name + ": the UTF-16 text is cut short");
+    }
+    const auto unitAt = [&](std::size_t i) {
+        const char32_t first = static_cast<unsigned char>(bytes[i]);
+        const char32_t second = static_cast<unsigned char>(bytes[i + 1]);
+        return static_cast<char32_t>(bigEndian ? first << 8 | second : second << 8 | first);
+    };
+    std::string text;
+    for (std::size_t i = 0; i < bytes.size(); i += 2) {
+        char32_t code = unitAt(i);
+        if (code >> 10 == 0x36 && i + 2 < bytes.size() && unitAt(i + 2) >> 10 == 0x37) {
+            i += 2;
+            code = 0x10000 + ((code & 0x3FF) << 10) + (unitAt(i) & 0x3FF);
+        }
+        appendUtf8(text, code);
+    }
+    return text;
+}
+
+std::string toUtf8(std::string_view bytes, const std::string& name) {
+    // Without a mark, UTF-16 shows by the zero half of its first, ASCII, character.
+    const bool oneZero =
+        bytes.size() >= 2 && bytes.size() % 2 == 0 && (bytes[0] == 0) != (bytes[1] == 0);
+    if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF") || oneZero) {
+        return fromUtf16(bytes, bytes[0] == '\xFE' || bytes[0] == 0, name);
+    }
+    if (isUtf8(bytes)) {
+        return std::string(bytes);
+    }
+    std::string text;
+    for (const char byte : bytes.substr(bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0)) {
+        appendUtf8(text, static_cast<unsigned char>(byte));
+    }
+    return text;
+}
+
+void replaceAll(std::string& text, std::string_view from, std::string_view to) {
+    std::size_t found = text.find(from);
+    if (found == std::string::npos) {
+        return;
+    }
+    std::string result;
+    std::size_t done = 0;
+    for (; found != std::string::npos; found = text.find(from, done)) {
+        result.append(text, done, found - done).append(to);
+        done = found + from.size();
+    }
+    text = std::move(result.append(text, done));
+}
+
+} // namespace
+
+std::string decodeText(std::string_view bytes, const std::string& name) {
+    if (bytes.starts_with("PK\3\4") || bytes.starts_with("\x1F\x8B")) {
+        throw InputError(name +
+                         ": this is a compressed file, such as .xlsx, .npz or .gz; unpack it, "
+                         "or save the numbers as CSV or .npy");
+    }
+    std::string text = toUtf8(bytes, name);
+    if (text.find('\0') != std::string::npos) {
+        throw InputError(name + ": this is binary data, neither text nor .npy");
+    }
+    replaceAll(text, "\xEF\xBB\xBF", "");
+    replaceAll(text, "\xE2\x88\x92", "-");
+    if (text.ends_with('\x1A')) { // The end-of-file mark of DOS.
+        text.pop_back();
+    }
+    return text;
+}
+
+std::string_view trim(std::string_view text) {
+    for (;;) {
+        if (text.starts_with(' ') || text.starts_with('\t')) {
+            text.remove_prefix(1);
+        } else if (text.ends_with(' ') || text.ends_with('\t')) {
+            text.remove_suffix(1);
+        } else if (text.starts_with(noBreakSpace)) {
+            text.remove_prefix(noBreakSpace.size());
+        } else if (text.ends_with(noBreakSpace)) {
+            text.remove_suffix(noBreakSpace.size());
+        } else {
+            return text;
+        }
+    }
+}
+
+std::string quote(std::string_view text) {
+    std::size_t length = std::min<std::size_t>(text.size(), 40);
+    while (length > 0 && length < text.size() && isContinuation(text[length])) {
+        --length;
+    }
+    std::string shown(text.substr(0, length));
+    std::ranges::replace_if(
+        shown, [](unsigned char byte) { return byte < ' ' || byte == 0x7F; }, ' ');
+    return "\"" + shown + (length < text.size() ? "...\"" : "\"");
+}
+
+std::optional<Line> LineReader::next() {
+    if (rest_.empty()) {
+        return std::nullopt;
+    }
+    std::size_t end = 0;
+    while (end < rest_.size() && rest_[end] != '\n' && rest_[end] != '\r') {
+        ++end;
+    }
+    const Line line{rest_.substr(0, end), ++number_};
+    rest_.remove_prefix(end);
+    rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : std::min<std::size_t>(rest_.size(), 1));
+    return line;
+}
+
+} // namespace GpuLab::Files

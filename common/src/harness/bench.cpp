@@ -1,0 +1,222 @@
+// `bench`: time against size, time against block size, and the headlines.
+#include <algorithm>
+#include <array>
+
+#include <fmt/format.h>
+
+#include <gpulab/error.h>
+#include <gpulab/files/file.h>
+
+#include "bench_plots.h"
+#include "console.h"
+#include "export.h"
+#include "modes.h"
+
+namespace GpuLab::Harness {
+namespace {
+
+constexpr std::size_t slowRungLimit = std::size_t{1} << 24;
+constexpr std::size_t blockSweepSize = std::size_t{1} << 24;
+constexpr std::array blockSizes{32U, 64U, 128U, 256U, 512U, 1024U};
+
+class Bench {
+public:
+    Bench(std::span<const Ladder> ladders, const Options& options)
+        : options_(options), runner_(options, ladders), console_(options),
+          directory_(options.outDirectory.empty() ? "results" : options.outDirectory) {
+        Files::makeDirectory(directory_);
+    }
+
+    void run(const Ladder& ladder, const BenchOptions& bench) {
+        if (std::ranges::none_of(ladder.rungs,
+                                 [&](auto& rung) { return runner_.isChosen(rung); })) {
+            return;
+        }
+        console_.banner(ladder.title.substr(0, ladder.title.rfind(" TESTS")) + " BENCHMARK");
+        if (!bench.headlinesOnly) {
+            sweepSizes(ladder);
+        }
+        if (bench.blockSizes) {
+            sweepBlockSizes(ladder);
+        }
+        for (const Headline& headline : ladder.headlines) {
+            runHeadline(ladder, headline);
+        }
+        console_.skips(runner_.results(), ladder);
+    }
+
+    bool finish() {
+        const Results& results = runner_.results();
+        printHeadlines();
+        const std::string json = resultsAsJson(results, options_, true);
+        Files::writeFile(directory_ + "/" + options_.program + ".json", json);
+        Files::writeFile(directory_ + "/" + options_.program + ".csv", resultsAsCsv(results));
+        console_.line("\nThe tables and plots are in " + directory_);
+        console_.summary(results);
+        showProgress("");
+        if (options_.json) {
+            Files::writeStandardOutput(json);
+        }
+        return results.failed() == 0;
+    }
+
+private:
+    // The chosen rungs that are `wanted` and can run. The others of them are noted as skipped.
+    template <class Wanted>
+    std::vector<std::size_t> runnable(const Ladder& ladder, std::size_t size, Wanted wanted) {
+        std::vector<std::size_t> rungs;
+        for (std::size_t rung = 0; rung < ladder.rungs.size(); ++rung) {
+            const RungInfo& info = ladder.rungs[rung];
+            if (!wanted(info)) {
+                continue;
+            }
+            if (const auto reason = runner_.obstacle(info, size)) {
+                runner_.skip(ladder, info.name, *reason);
+            } else {
+                rungs.push_back(rung);
+            }
+        }
+        return rungs;
+    }
+
+    // A size that the user did not ask for is skipped if it does not fit.
+    std::vector<Row> measureAll(const Ladder& ladder, const ProblemMaker& make, const Case& posed,
+                                const std::vector<std::size_t>& rungs,
+                                std::span<const unsigned> blocks, bool withTransfers) {
+        std::vector<Row> rows;
+        std::unique_ptr<Problem> problem;
+        for (const std::size_t rung : rungs) {
+            const std::string& name = ladder.rungs[rung].name;
+            showProgress(name + ", n = " + describeSize(posed.size));
+            try {
+                if (!problem) {
+                    problem = make(posed.size, options_.seed);
+                }
+                for (const unsigned block : blocks) {
+                    rows.push_back(
+                        runner_.measure(ladder, rung, *problem, posed, block, withTransfers));
+                    reportFailure(rows.back());
+                }
+            } catch (const OutOfMemoryError&) {
+                if (options_.size) {
+                    throw;
+                }
+                runner_.skip(ladder, name, "out of memory at " + describeSize(posed.size));
+            }
+        }
+        return rows;
+    }
+
+    void reportFailure(const Row& row) const {
+        if (!row.measured.verdict.passed()) {
+            console_.line(fmt::format("==== {}, n = {} ====", row.rung, describeSize(row.size)));
+            console_.outcome(row);
+        }
+    }
+
+    void sweepSizes(const Ladder& ladder) {
+        std::vector<std::size_t> sizes = ladder.benchSizes;
+        if (const std::optional<std::size_t> largest = options_.size) {
+            std::erase_if(sizes, [limit = *largest](std::size_t size) { return size >= limit; });
+            sizes.push_back(*largest);
+        }
+        std::vector<Row> all;
+        for (const std::size_t size : sizes) {
+            const auto rungs = runnable(ladder, size, [&](const RungInfo& rung) {
+                return runner_.isChosen(rung) && !(rung.isSlow && size > slowRungLimit);
+            });
+            const auto rows = measureAll(ladder, ladder.makeProblem, {"size", size}, rungs,
+                                         std::span(&defaultBlockSize, 1), true);
+            if (!rows.empty()) {
+                console_.comparison(rows);
+            }
+            all.insert(all.end(), rows.begin(), rows.end());
+        }
+        plotTimes(ladder, all, Sweep::Size, directory_ + "/" + ladder.key + "_size.png");
+    }
+
+    void sweepBlockSizes(const Ladder& ladder) {
+        const Case posed{"block size",
+                         std::min(blockSweepSize, options_.size.value_or(blockSweepSize))};
+        const auto rungs = runnable(ladder, posed.size, [&](const RungInfo& rung) {
+            return runner_.isChosen(rung) && rung.usesBlockSize;
+        });
+        const auto rows = measureAll(ladder, ladder.makeProblem, posed, rungs, blockSizes, false);
+        if (rows.empty()) {
+            return;
+        }
+        std::vector<std::vector<std::string>> cells{
+            {"ms by block size, n = " + describeSize(posed.size)}};
+        for (const unsigned block : blockSizes) {
+            cells.front().push_back(std::to_string(block));
+        }
+        for (const Row& row : rows) {
+            if (row.rung != cells.back().front()) {
+                cells.push_back({row.rung});
+            }
+            const Measurement& measured = row.measured;
+            cells.back().push_back(measured.verdict.passed() ? threeDigits(measured.timing.ms)
+                                                             : "FAIL");
+        }
+        console_.line("");
+        console_.table(cells);
+        plotTimes(ladder, rows, Sweep::BlockSize,
+                  directory_ + "/" + ladder.key + "_block_size.png");
+    }
+
+    void runHeadline(const Ladder& ladder, const Headline& headline) {
+        const auto ours = std::ranges::find(ladder.rungs, headline.rung, &RungInfo::name);
+        if (ours == ladder.rungs.end() || !runner_.isChosen(*ours)) {
+            return;
+        }
+        if (headline.size > options_.size.value_or(headline.size)) {
+            runner_.skip(ladder, "headline " + headline.key, "larger than -N");
+            return;
+        }
+        const auto rungs = runnable(ladder, headline.size, [&](const RungInfo& rung) {
+            return rung.name == headline.rung || rung.name == headline.peerRung;
+        });
+        const auto rows =
+            measureAll(ladder, headline.makeProblem ? headline.makeProblem : ladder.makeProblem,
+                       {"headline " + headline.key, headline.size}, rungs,
+                       std::span(&defaultBlockSize, 1), false);
+        if (rows.size() == 2 && rows[0].measured.verdict.passed() &&
+            rows[1].measured.verdict.passed()) {
+            const std::size_t own = rows[0].rung == headline.rung ? 0 : 1;
+            runner_.results().headlines.push_back(
+                {headline.key, headline.peer, rows[own], rows[1 - own]});
+        }
+    }
+
+    void printHeadlines() const {
+        std::vector<std::vector<std::string>> cells{
+            {"headline", "n", "ms", "peer", "peer ms", "ratio"}};
+        for (const HeadlineResult& headline : runner_.results().headlines) {
+            const double ours = headline.ours.measured.timing.ms;
+            const double theirs = headline.theirs.measured.timing.ms;
+            cells.push_back({headline.key, describeSize(headline.ours.size), threeDigits(ours),
+                             headline.peer, threeDigits(theirs), threeDigits(theirs / ours) + "x"});
+        }
+        if (cells.size() > 1) {
+            console_.banner("HEADLINES");
+            console_.table(cells);
+        }
+    }
+
+    const Options& options_;
+    Runner runner_;
+    Console console_;
+    std::string directory_;
+};
+
+} // namespace
+
+bool runBench(std::span<const Ladder> ladders, const Options& options, const BenchOptions& bench) {
+    Bench benchmark(ladders, options);
+    for (const Ladder& ladder : ladders) {
+        benchmark.run(ladder, bench);
+    }
+    return benchmark.finish();
+}
+
+} // namespace GpuLab::Harness

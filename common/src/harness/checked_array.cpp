@@ -1,0 +1,98 @@
+#include <gpulab/harness/checked_array.h>
+
+#include <algorithm>
+#include <cstring>
+#include <mutex>
+#include <vector>
+
+#include <gpulab/detail/parallel.h>
+
+#include "word_kernels.h"
+
+namespace GpuLab::Harness {
+namespace {
+
+constexpr std::uint32_t poisonWord = 0x7FFA5A5A;
+constexpr std::size_t guardWords = 1024;
+constexpr std::size_t wordBytes = sizeof(std::uint32_t);
+
+} // namespace
+
+GuardedWords::GuardedWords(Processor processor, std::size_t size, std::size_t offset)
+    : processor_(processor), size_(size), before_(guardWords + offset) {
+    if (processor == Processor::Gpu) {
+        device_ = DeviceBuffer<std::uint32_t>(before_ + size + guardWords);
+        data_ = device_.data() + before_;
+    } else {
+        host_ = HostBuffer<std::uint32_t>(before_ + size + guardWords);
+        data_ = host_.data() + before_;
+    }
+    poison();
+}
+
+void GuardedWords::poison() {
+    if (processor_ == Processor::Cpu) {
+        detail::parallelRanges(host_.size(), [&](std::size_t begin, std::size_t end) {
+            std::fill(host_.data() + begin, host_.data() + end, poisonWord);
+        });
+    } else if constexpr (builtWithCuda) {
+        fillWordsOnGpu(device_.data(), device_.size(), poisonWord);
+    }
+}
+
+void GuardedWords::write(const void* host, std::size_t words) {
+    if (processor_ == Processor::Gpu) {
+        detail::uploadBytes(host, data_, words * wordBytes, nullptr);
+        return;
+    }
+    detail::parallelRanges(words, [&](std::size_t begin, std::size_t end) {
+        std::memcpy(data_ + begin, static_cast<const std::uint32_t*>(host) + begin,
+                    (end - begin) * wordBytes);
+    });
+}
+
+void GuardedWords::read(std::size_t first, std::size_t words, void* host) const {
+    if (processor_ == Processor::Gpu) {
+        detail::downloadBytes(data_ + first, host, words * wordBytes, nullptr);
+    } else {
+        std::memcpy(host, data_ + first, words * wordBytes);
+    }
+}
+
+std::optional<std::size_t> GuardedWords::firstDifference(const void* other,
+                                                         std::size_t words) const {
+    const auto* otherWords = static_cast<const std::uint32_t*>(other);
+    std::size_t first = words;
+    if (processor_ == Processor::Cpu) {
+        std::mutex mutex;
+        detail::parallelRanges(words, [&](std::size_t begin, std::size_t end) {
+            if (std::memcmp(data_ + begin, otherWords + begin, (end - begin) * wordBytes) != 0) {
+                const auto* found =
+                    std::mismatch(data_ + begin, data_ + end, otherWords + begin).first;
+                const std::scoped_lock lock(mutex);
+                first = std::min(first, static_cast<std::size_t>(found - data_));
+            }
+        });
+    } else if constexpr (builtWithCuda) {
+        first = firstDifferenceOnGpu(data_, otherWords, words);
+    }
+    return first < words ? std::optional(first) : std::nullopt;
+}
+
+Verdict GuardedWords::checkGuards() const {
+    const auto isWhole = [&](const std::uint32_t* guard, std::size_t words) {
+        const std::vector<std::uint32_t> copy = processor_ == Processor::Gpu
+                                                    ? toHost(DeviceSpan(guard, words))
+                                                    : std::vector(guard, guard + words);
+        return std::ranges::all_of(copy, [](std::uint32_t word) { return word == poisonWord; });
+    };
+    if (!isWhole(data_ - before_, before_)) {
+        return {Verdict::Kind::WrongValue, "wrote before the start of the array"};
+    }
+    if (!isWhole(data_ + size_, guardWords)) {
+        return {Verdict::Kind::WrongValue, "wrote past the end of the array"};
+    }
+    return {};
+}
+
+} // namespace GpuLab::Harness

@@ -1,0 +1,155 @@
+// The command line. CLI11 is slow to compile, so this is the one file that includes it.
+#include <gpulab/harness/program.h>
+
+#include <cstdio>
+#include <map>
+#include <new>
+
+#include <CLI/CLI.hpp>
+
+#include <gpulab/error.h>
+
+#include "modes.h"
+
+namespace GpuLab::Harness {
+namespace {
+
+enum ExitStatus { Fine, CheckFailed, BadInput, DeviceFailure };
+
+class CommandArguments final : public Arguments {
+public:
+    explicit CommandArguments(CLI::App& app) : app_(app) {}
+
+    void positional(const std::string& name, std::string& target,
+                    const std::string& help) override {
+        app_.add_option(name, target, help)->required();
+    }
+    void flag(const std::string& names, bool& target, const std::string& help) override {
+        app_.add_flag(names, target, help);
+    }
+    void option(const std::string& names, std::string& target, const std::string& help,
+                const std::vector<std::string>& choices) override {
+        CLI::Option* option = app_.add_option(names, target, help);
+        if (!choices.empty()) {
+            option->check(CLI::IsMember(choices));
+        }
+    }
+
+private:
+    CLI::App& app_;
+};
+
+// On the program and on each command, so that they work, and show in --help, in either place.
+void declareSharedFlags(CLI::App& app, Options& options) {
+    app.add_option_function<std::string>(
+           "--device",
+           [&](const std::string& name) {
+               options.device = name == "gpu"   ? Device::Gpu
+                                : name == "cpu" ? Device::Cpu
+                                                : Device::Auto;
+           },
+           "Where to run; gpu is an error without one (default: auto)")
+        ->check(CLI::IsMember({"auto", "cpu", "gpu"}));
+    app.add_flag("--json", options.json, "Print one JSON object and nothing else");
+}
+
+// A command on a file accepts these too, but has no use for them.
+void declareLadderFlags(CLI::App& app, Options& options, const std::string& group) {
+    const auto add = [&](const char* names, const char* type, const char* help,
+                         const std::function<void(const std::string&)>& set) {
+        const auto setOrExplain = [=](const std::string& text) {
+            try {
+                set(text);
+            } catch (const InputError& error) {
+                throw CLI::ValidationError(names, error.what());
+            }
+        };
+        app.add_option_function<std::string>(names, setOrExplain, help)
+            ->type_name(type)
+            ->group(group);
+    };
+    add("-N,--size", "N", "Problem size: 1000000, 1e6 or 2^20. For bench, the largest",
+        [&](const std::string& text) { options.size = parseSize(text); });
+    add("-r,--repeat", "R", "Timed runs of each rung (default: as many as fit 0.1 s)",
+        [&](const std::string& text) {
+            const std::size_t repeats = parseSize(text);
+            if (repeats < 1 || repeats > 1'000'000) {
+                throw InputError("the repeats must be from 1 to 1000000");
+            }
+            options.repeats = static_cast<unsigned>(repeats);
+        });
+    add("--seed", "S", "Seed of the inputs (default: 565)",
+        [&](const std::string& text) { options.seed = parseSize(text); });
+    add("--only", "TEXT", "Just the rungs whose name holds TEXT",
+        [&](const std::string& text) { options.only = text; });
+    add("--out", "DIR", "Where plots and tables go (default for bench: results)",
+        [&](const std::string& text) { options.outDirectory = text; });
+}
+
+int parseAndRun(const Program& program, Options& options, int argc, const char* const* argv) {
+    CLI::App app(program.help + " With no command, runs the test driver.", program.name);
+    app.require_subcommand(0, 1);
+    declareSharedFlags(app, options);
+    declareLadderFlags(app, options, "Options");
+
+    BenchOptions benchOptions;
+    CLI::App* bench = app.add_subcommand("bench", "Time every rung over a range of sizes");
+    bench->add_flag("--block-sizes", benchOptions.blockSizes, "Sweep block sizes too");
+    bench->add_flag("--headlines", benchOptions.headlinesOnly, "Just the comparisons with peers");
+    declareSharedFlags(*bench, options);
+    declareLadderFlags(*bench, options, "Options");
+
+    std::map<const CLI::App*, Command::Action> actions;
+    for (const Command& command : program.commands) {
+        CLI::App* sub = app.add_subcommand(command.name, command.help);
+        CommandArguments arguments(*sub);
+        actions[sub] = command.declare(arguments);
+        declareSharedFlags(*sub, options);
+        declareLadderFlags(*sub, options, "");
+    }
+
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::Success& help) {
+        return app.exit(help);
+    } catch (const CLI::ParseError& error) {
+        throw InputError(std::string(error.what()) + "; see --help");
+    }
+
+    if (app.get_subcommands().empty()) {
+        return runDriver(program.ladders, options) ? Fine : CheckFailed;
+    }
+    if (bench->parsed()) {
+        return runBench(program.ladders, options, benchOptions) ? Fine : CheckFailed;
+    }
+    if (options.device == Device::Gpu) {
+        requireGpu("--device gpu");
+    }
+    actions.at(app.get_subcommands().front())(options);
+    return Fine;
+}
+
+} // namespace
+
+void note(const Options& options, const std::string& message) {
+    std::fprintf(stderr, "%s: %s\n", options.program.c_str(), message.c_str());
+}
+
+int run(const Program& program, int argc, const char* const* argv) {
+    Options options;
+    options.program = program.name;
+    try {
+        return parseAndRun(program, options, argc, argv);
+    } catch (const InputError& error) {
+        note(options, error.what());
+        return BadInput;
+    } catch (const std::bad_alloc&) {
+        note(options, "out of memory");
+        return DeviceFailure;
+    } catch (const std::exception& error) {
+        note(options, error.what());
+        return DeviceFailure;
+    }
+}
+
+} // namespace GpuLab::Harness

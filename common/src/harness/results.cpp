@@ -1,0 +1,101 @@
+#include "results.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include <gpulab/error.h>
+
+namespace GpuLab::Harness {
+
+std::size_t Results::failed() const {
+    return static_cast<std::size_t>(
+        std::ranges::count_if(rows, [](const Row& row) { return !row.measured.verdict.passed(); }));
+}
+
+std::size_t Results::skipped() const {
+    std::size_t count = 0;
+    for (const Skip& skip : skips) {
+        count += skip.cases;
+    }
+    return count;
+}
+
+Runner::Runner(const Options& options, std::span<const Ladder> ladders)
+    : options_(options), stopwatch_(options.repeats) {
+    std::string names;
+    bool anyChosen = false;
+    for (const Ladder& ladder : ladders) {
+        for (const RungInfo& rung : ladder.rungs) {
+            names += (names.empty() ? "" : ", ") + rung.name;
+            anyChosen = anyChosen || isChosen(rung);
+        }
+    }
+    if (!anyChosen) {
+        throw InputError(
+            fmt::format("no rung's name holds \"{}\"; the rungs are: {}", options.only, names));
+    }
+    if (options.device == Device::Gpu) {
+        requireGpu("--device gpu");
+    }
+}
+
+bool Runner::isChosen(const RungInfo& rung) const {
+    return rung.name.find(options_.only) != std::string::npos;
+}
+
+std::optional<std::string> Runner::obstacle(const RungInfo& rung, std::size_t size) const {
+    if (rung.processor == Processor::Gpu && options_.device == Device::Cpu) {
+        return "--device cpu";
+    }
+    if (rung.processor == Processor::Gpu && !hasGpu()) {
+        return "no GPU: " + whyNoGpu();
+    }
+    if (size > rung.maxSize) {
+        return fmt::format("limited to {} elements", rung.maxSize);
+    }
+    return std::nullopt;
+}
+
+void Runner::skip(const Ladder& ladder, const std::string& rung, const std::string& reason) {
+    for (Skip& known : results_.skips) {
+        if (known.ladder == ladder.key && known.rung == rung && known.reason == reason) {
+            ++known.cases;
+            return;
+        }
+    }
+    results_.skips.push_back({ladder.key, rung, reason});
+}
+
+Row Runner::measure(const Ladder& ladder, std::size_t rung, Problem& problem, const Case& posed,
+                    unsigned blockSize, bool withTransfers) {
+    const RungInfo& info = ladder.rungs.at(rung);
+    const double limit = stopwatch_.copySpeed(info.processor);
+    (info.processor == Processor::Gpu ? results_.gpuCopySpeed : results_.cpuCopySpeed) = limit;
+
+    Row row;
+    row.ladder = ladder.key;
+    row.rung = info.name;
+    row.caseName = posed.name;
+    row.processor = info.processor;
+    row.size = posed.size;
+    row.blockSize = info.usesBlockSize ? std::optional(blockSize) : std::nullopt;
+    row.measured = stopwatch_.measure(problem, rung, info.processor, blockSize, withTransfers);
+    const double ms = row.measured.timing.ms;
+    row.gigabytesPerSecond = 1e-6 * problem.bytesMoved() / ms;
+    row.shareOfLimit = row.gigabytesPerSecond / limit;
+
+    const auto baseline = std::ranges::find_if(results_.rows, [&](const Row& other) {
+        return other.ladder == ladder.key && other.rung == ladder.rungs.front().name &&
+               other.caseName == posed.name && other.size == posed.size;
+    });
+    if (rung == 0) {
+        row.speedUp = 1;
+    } else if (baseline != results_.rows.end() && baseline->measured.verdict.passed()) {
+        row.speedUp = baseline->measured.timing.ms / ms;
+    }
+    results_.rows.push_back(row);
+    return row;
+}
+
+} // namespace GpuLab::Harness

@@ -1,0 +1,78 @@
+// What a driver or benchmark run has found so far, and the choice of rungs that leads to it.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include <gpulab/harness/program.h>
+
+#include "measure.h"
+
+namespace GpuLab::Harness {
+
+struct Row {
+    std::string ladder;
+    std::string rung;
+    std::string caseName;
+    Processor processor = Processor::Cpu;
+    std::size_t size = 0;
+    std::optional<unsigned> blockSize;
+    Measurement measured;
+    std::optional<double> speedUp; ///< Over the ladder's first rung, on the same problem.
+    double gigabytesPerSecond = 0;
+    double shareOfLimit = 0;
+};
+
+struct Skip {
+    std::string ladder;
+    std::string rung;
+    std::string reason;
+    std::size_t cases = 1;
+};
+
+struct HeadlineResult {
+    std::string key;
+    std::string peer;
+    Row ours;
+    Row theirs;
+};
+
+struct Results {
+    std::vector<Row> rows;
+    std::vector<Skip> skips;
+    std::vector<HeadlineResult> headlines;
+    std::optional<double> cpuCopySpeed;
+    std::optional<double> gpuCopySpeed;
+
+    std::size_t failed() const;
+    std::size_t passed() const { return rows.size() - failed(); }
+    std::size_t skipped() const;
+};
+
+/// Runs rungs as the flags ask, and keeps the results.
+class Runner {
+public:
+    /// Throws if --only matches no rung, or --device gpu finds no GPU.
+    Runner(const Options& options, std::span<const Ladder> ladders);
+
+    const Options& options() const { return options_; }
+    const Results& results() const { return results_; }
+    Results& results() { return results_; }
+
+    bool isChosen(const RungInfo& rung) const;
+    /// Why the rung cannot run at this size, or nothing if it can.
+    std::optional<std::string> obstacle(const RungInfo& rung, std::size_t size) const;
+    void skip(const Ladder& ladder, const std::string& rung, const std::string& reason);
+
+    Row measure(const Ladder& ladder, std::size_t rung, Problem& problem, const Case& posed,
+                unsigned blockSize, bool withTransfers);
+
+private:
+    const Options& options_;
+    Stopwatch stopwatch_;
+    Results results_;
+};
+
+} // namespace GpuLab::Harness

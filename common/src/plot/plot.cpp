@@ -1,0 +1,218 @@
+// A chart's layout: the frame, the axes, the series and the legend.
+#include <gpulab/plot/plot.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include <glm/geometric.hpp>
+#include <glm/gtc/constants.hpp>
+
+#include "font.h"
+#include "ticks.h"
+
+namespace GpuLab::Plot {
+namespace {
+
+constexpr int imageWidth = 1400;
+constexpr int imageHeight = 840;
+constexpr float textHeight = 16;
+constexpr float titleHeight = 20;
+constexpr float maxLegendText = 330;
+constexpr std::size_t maxMarkedPoints = 40;
+
+Colour fromHex(unsigned hex) {
+    return Colour(hex >> 16, hex >> 8 & 0xFF, hex & 0xFF) / 255.0F;
+}
+
+// Okabe and Ito's colours, which colour-blind readers can tell apart, with grey for their yellow.
+Colour colourOf(std::size_t series) {
+    constexpr std::array palette{0x777777U, 0x56B4E9U, 0xE69F00U, 0xCC79A7U,
+                                 0x0072B2U, 0xD55E00U, 0x009E73U, 0x000000U};
+    return fromHex(palette[series % palette.size()]);
+}
+
+enum class Direction { Across, Upward };
+
+// `align` is the share of the text that comes before `anchor`. Text wider than `room` shrinks.
+void drawText(Canvas& canvas, const std::string& text, glm::vec2 anchor, float align,
+              float height = textHeight, float room = imageWidth,
+              Direction direction = Direction::Across) {
+    height *= std::min(1.0F, room / std::max(1.0F, letter(text, height).width));
+    Lettering lettering = letter(text, height);
+    for (Polyline& line : lettering.strokes) {
+        for (glm::vec2& point : line) {
+            const glm::vec2 local = point - glm::vec2(align * lettering.width, height / 2);
+            point = anchor + (direction == Direction::Across ? glm::vec2(local.x, -local.y)
+                                                             : glm::vec2(-local.y, -local.x));
+        }
+    }
+    canvas.stroke(lettering.strokes, height / 8.5F, fromHex(0x222222));
+}
+
+std::vector<Polyline> dashesOf(const Polyline& line) {
+    constexpr float dash = 9;
+    constexpr float period = 17;
+    std::vector<Polyline> dashes;
+    float phase = 0;
+    for (std::size_t i = 1; i < line.size(); ++i) {
+        const float length = glm::distance(line[i - 1], line[i]);
+        const auto at = [&](float distance) {
+            return glm::mix(line[i - 1], line[i], glm::clamp(distance / length, 0.0F, 1.0F));
+        };
+        for (int k = 0; length > 0 && static_cast<float>(k) * period - phase < length; ++k) {
+            const float start = static_cast<float>(k) * period - phase;
+            if (start + dash > 0) {
+                dashes.push_back({at(start), at(start + dash)});
+            }
+        }
+        phase = std::fmod(phase + length, period);
+    }
+    return dashes;
+}
+
+// A shape for each series too, for a page printed in grey.
+Polyline markerAt(glm::vec2 centre, std::size_t series) {
+    constexpr std::array corners{12, 4, 3, 4, 3};
+    constexpr std::array turns{0.0F, 0.125F, -0.25F, 0.0F, 0.25F};
+    const std::size_t shape = series % corners.size();
+    Polyline outline;
+    for (int corner = 0; corner <= corners[shape]; ++corner) {
+        const float turn =
+            turns[shape] + static_cast<float>(corner) / static_cast<float>(corners[shape]);
+        const float angle = glm::two_pi<float>() * turn;
+        outline.push_back(centre +
+                          (shape == 0 ? 4.0F : 5.5F) * glm::vec2(std::cos(angle), std::sin(angle)));
+    }
+    return outline;
+}
+
+void drawSeries(Canvas& canvas, Style style, std::size_t index, const Polyline& line,
+                const Polyline& marked) {
+    std::vector<Polyline> marks;
+    for (const glm::vec2& point : marked) {
+        marks.push_back(style == Style::Points ? Polyline{point} : markerAt(point, index));
+    }
+    if (style != Style::Points) {
+        canvas.stroke(style == Style::Dashed ? dashesOf(line) : std::vector<Polyline>{line}, 3,
+                      colourOf(index));
+    }
+    canvas.stroke(marks, style == Style::Points ? 6 : 4, colourOf(index));
+}
+
+Chart withoutUnplottablePoints(Chart chart) {
+    const auto fits = [](const Axis& axis, double value) {
+        return std::isfinite(value) && (axis.scale == Scale::Linear || value > 0);
+    };
+    for (Series& series : chart.series) {
+        std::erase_if(series.points, [&](const Point& point) {
+            return !fits(chart.x, point.x) || !fits(chart.y, point.y);
+        });
+    }
+    return chart;
+}
+
+Ruler rulerFor(const Chart& chart, const Axis& axis, double Point::* coordinate) {
+    double least = HUGE_VAL;
+    double most = -HUGE_VAL;
+    for (const Series& series : chart.series) {
+        for (const Point& point : series.points) {
+            least = std::min(least, point.*coordinate);
+            most = std::max(most, point.*coordinate);
+        }
+    }
+    return least <= most ? makeRuler(axis.scale, least, most) : makeRuler(axis.scale, 1, 10);
+}
+
+// The rectangle that the data is drawn in.
+struct Frame {
+    Ruler x;
+    Ruler y;
+    float left = 0;
+    float right = 0;
+    float top = 76;
+    float bottom = imageHeight - 100;
+
+    explicit Frame(const Chart& chart)
+        : x(rulerFor(chart, chart.x, &Point::x)), y(rulerFor(chart, chart.y, &Point::y)) {
+        float labelWidth = 0;
+        for (const Tick& tick : y.ticks) {
+            labelWidth = std::max(labelWidth, letter(tick.label, textHeight).width);
+        }
+        float nameWidth = 0;
+        for (const Series& series : chart.series) {
+            if (!series.points.empty()) {
+                nameWidth = std::max(nameWidth, letter(series.name, textHeight).width);
+            }
+        }
+        left = std::round(labelWidth) + 80;
+        right = imageWidth - std::round(std::min(nameWidth, maxLegendText)) - 115;
+    }
+
+    float pixelX(double value) const {
+        return glm::mix(left, right, static_cast<float>(x.shareOf(value)));
+    }
+    float pixelY(double value) const {
+        return glm::mix(bottom, top, static_cast<float>(y.shareOf(value)));
+    }
+};
+
+void drawAxes(Canvas& canvas, const Chart& chart, const Frame& frame) {
+    const auto gridColour = [](const Tick& tick) {
+        return fromHex(tick.label.empty() ? 0xF0F0F0 : 0xCFCFCF);
+    };
+    const float width = frame.right - frame.left;
+    for (const Tick& tick : frame.x.ticks) {
+        const float x = std::floor(frame.pixelX(tick.value)) + 0.5F; // On a pixel's centre: crisp.
+        const auto labels =
+            std::ranges::count_if(frame.x.ticks, [](auto& t) { return !t.label.empty(); });
+        canvas.stroke({{{x, frame.top}, {x, frame.bottom}}}, 1, gridColour(tick));
+        drawText(canvas, tick.label, {x, frame.bottom + 28}, 0.5F, textHeight,
+                 0.8F * width / static_cast<float>(labels + 1));
+    }
+    for (const Tick& tick : frame.y.ticks) {
+        const float y = std::floor(frame.pixelY(tick.value)) + 0.5F;
+        canvas.stroke({{{frame.left, y}, {frame.right, y}}}, 1, gridColour(tick));
+        drawText(canvas, tick.label, {frame.left - 14, y}, 1);
+    }
+    canvas.stroke(
+        {{{frame.left, frame.top}, {frame.left, frame.bottom}, {frame.right, frame.bottom}}}, 2,
+        fromHex(0x444444));
+    drawText(canvas, chart.title, {frame.left, 38}, 0, titleHeight, imageWidth - frame.left - 20);
+    drawText(canvas, chart.x.label, {frame.left + width / 2, frame.bottom + 68}, 0.5F, textHeight,
+             width);
+    drawText(canvas, chart.y.label, {32, (frame.top + frame.bottom) / 2}, 0.5F, textHeight,
+             frame.bottom - frame.top, Direction::Upward);
+}
+
+} // namespace
+
+std::string renderPng(const Chart& chart) {
+    const Chart shown = withoutUnplottablePoints(chart);
+    const Frame frame(shown);
+    Canvas canvas(imageWidth, imageHeight);
+    drawAxes(canvas, shown, frame);
+
+    glm::vec2 entry(frame.right + 50, frame.top + 14);
+    for (std::size_t index = 0; index < shown.series.size(); ++index) {
+        const Series& series = shown.series[index];
+        if (series.points.empty()) {
+            continue;
+        }
+        Polyline line;
+        for (const Point& point : series.points) {
+            line.emplace_back(frame.pixelX(point.x), frame.pixelY(point.y));
+        }
+        const bool marked = series.style == Style::Points || line.size() <= maxMarkedPoints;
+        drawSeries(canvas, series.style, index, line, marked ? line : Polyline{});
+
+        const glm::vec2 half(26, 0);
+        drawSeries(canvas, series.style, index, {entry - half, entry + half},
+                   marked ? Polyline{entry} : Polyline{});
+        drawText(canvas, series.name, entry + glm::vec2(42, 0), 0, textHeight, maxLegendText);
+        entry.y += 38;
+    }
+    return canvas.toPng();
+}
+
+} // namespace GpuLab::Plot

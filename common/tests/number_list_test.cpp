@@ -1,0 +1,145 @@
+#include <bit>
+#include <cmath>
+
+#include <gpulab/error.h>
+#include <gpulab/files/file.h>
+#include <gpulab/files/npy.h>
+#include <gpulab/files/number_list.h>
+#include <gpulab/philox.h>
+#include <gpulab/testing/testing.h>
+
+namespace GpuLab::Files {
+namespace {
+
+using namespace std::string_literals;
+using Ints = std::vector<std::int64_t>;
+using Floats = std::vector<double>;
+
+Values read(const std::string& text, DecimalMark mark = DecimalMark::Detect) {
+    return parseNumberList(text, "f", mark).values;
+}
+
+testing::AssertionResult isRefused(const std::string& text, const std::string& cause) {
+    return Testing::throwsWith<InputError>([&] { read(text); }, cause);
+}
+
+TEST(NumberList, ReadsAColumnHoweverItWasSaved) {
+    const std::vector<std::string> texts{
+        "3\n-1\n20\n",
+        "3\r\n-1\r\n20",
+        "3\r-1\r20\r",
+        "value\n3\n-1\n20\n",
+        "\xEF\xBB\xBF\x33\n\xE2\x88\x92\x31\n+20\n",
+        "\xFF\xFE\x33\0\n\0-\0\x31\0\n\0\x32\0\x30\0"s,
+        "\0\x33\0\n\0-\0\x31\0\n\0\x32\0\x30"s,
+        "Gr\xF6\xDF\x65\n3\n-1\n20\n",
+        "2026 report\nmade by us, today\n\n\"weight, kg\"\n\"3\"\n\"-1\"\n\"20\"\n",
+        "Weight, kg\n3\n-1\n20\n",
+        "# note\n3 # first\n\n  -1\t\n;;\n// more\n020\n\n",
+        "sep=;\nvalue;;\n3;;\n-1;;\n20;;\n",
+        ",value,\n,3,\n,-1,\n,20,\n",
+        "[\n  3,\n  -1,\n  20\n]\n",
+    };
+    for (const std::string& text : texts) {
+        EXPECT_EQ(read(text), Values(Ints{3, -1, 20})) << text;
+    }
+}
+
+TEST(NumberList, ReadsARowWithAnySeparator) {
+    for (const char* text :
+         {"3,-1,20", "3, -1, 20,\n", "3;-1;20", "3\t-1\t20", " 3  -1 20\n", "[3, -1, 20]",
+          "a,b,c\n3,-1,20\n", "values\n3,-1,20\n", "values,3,-1,20\n", R"("3","-1","20")"}) {
+        EXPECT_EQ(read(text), Values(Ints{3, -1, 20})) << text;
+    }
+    EXPECT_EQ(read("100,200,300"), Values(Ints{100, 200, 300}));
+}
+
+TEST(NumberList, FindsTheDecimalMark) {
+    for (const char* text :
+         {"1.5\n1234.25\n", "x\n1,5\n1234,25\n", "\"1,5\"\n\"1.234,25\"\n", "1,5;1234,25",
+          "1,5 1234,25", "1,5;\n1234,25;\n", "1.5\n\"1,234.25\"\n", "15e-1\n1'234.25\n"}) {
+        EXPECT_EQ(read(text), Values(Floats{1.5, 1234.25})) << text;
+    }
+    EXPECT_EQ(read("1.234\n"), Values(Floats{1.234}));
+}
+
+TEST(NumberList, AsksWhereACommaIsInDoubt) {
+    EXPECT_TRUE(isRefused("1,5\n2,5\n", "f:1: \"1,5\" may be two cells or one number"));
+    EXPECT_TRUE(isRefused("x,y\n1,5\n2,5\n", "f:2: "));
+    EXPECT_TRUE(isRefused("1,5", "--decimal"));
+    EXPECT_TRUE(
+        isRefused("x\n7\n1,234\n", "f:3: the comma in \"1,234\" may mark decimals or thousands"));
+    EXPECT_EQ(read("1,5\n2,5\n", DecimalMark::Comma), Values(Floats{1.5, 2.5}));
+    EXPECT_EQ(read("1,5", DecimalMark::Point), Values(Ints{1, 5}));
+    EXPECT_EQ(read("x\n7\n1,234\n", DecimalMark::Point), Values(Ints{7, 1234}));
+}
+
+TEST(NumberList, DropsAndCountsMissingCells) {
+    for (const char* text : {"x\nNA\n1\n\"\"\n#N/A\nnan\n2\n", "NA,1,,null,NaN,2"}) {
+        const NumberList list = parseNumberList(text, "f");
+        EXPECT_EQ(list.values, Values(Ints{1, 2}));
+        EXPECT_EQ(list.dropped, 4U);
+    }
+    EXPECT_EQ(read(""), Values(Ints{}));
+}
+
+TEST(NumberList, KeepsLargeIntegersExactOrRefuses) {
+    EXPECT_EQ(read("9007199254740993\n-9223372036854775808\n"),
+              Values(Ints{9007199254740993, INT64_MIN}));
+    EXPECT_EQ(read("1\n18446744073709551615\n"), Values(std::vector<std::uint64_t>{1, UINT64_MAX}));
+    EXPECT_EQ(read("1\n-inf\n"), Values(Floats{1, -HUGE_VAL}));
+    EXPECT_TRUE(isRefused("0.5\n9007199254740993\n", "f:2: \"9007199254740993\" would be rounded"));
+    EXPECT_TRUE(isRefused("1\n1e999\n", "f:2: \"1e999\" is outside the range"));
+}
+
+TEST(NumberList, RefusesWithTheLineAndTheCause) {
+    EXPECT_TRUE(isRefused("x\r\n1\r\n\r\n12 kg\r\n", "f:4: \"12 kg\" is not a number"));
+    EXPECT_TRUE(isRefused("12 kg\n13\n", "f:1: \"12 kg\" is not a number"));
+    EXPECT_TRUE(isRefused("price\n$5\n6\n", "f:2: \"$5\" is not a number"));
+    EXPECT_TRUE(isRefused("1\n#DIV/0!\n2\n", "f:2: "));
+    EXPECT_TRUE(isRefused("1 2\n3 4\n", "f:1: \"1 2\" is a row of a table"));
+    EXPECT_TRUE(isRefused("a\tb\n1\t\n\t2\n", "f:2: "));
+    EXPECT_TRUE(isRefused("1.5\n\"2,5\"\n", "with a decimal point"));
+    EXPECT_TRUE(isRefused("just\nwords\n", "found no numbers"));
+    EXPECT_TRUE(isRefused("PK\3\4", "compressed"));
+    EXPECT_TRUE(isRefused("\1\0\0\0\2\0\0\0"s, "binary"));
+}
+
+TEST(NumberList, TakesAnNpyVectorButNoMatrix) {
+    EXPECT_EQ(read(formatNpy({{2, 1}, Floats{1, 2}})), Values(Floats{1, 2}));
+    EXPECT_TRUE(isRefused(formatNpy({{2, 2}, Floats{1, 2, 3, 4}}), "shape (2, 2)"));
+    EXPECT_TRUE(isRefused(formatNpy({{1}, std::vector<std::complex<float>>(1)}), "complex"));
+}
+
+TEST(NumberList, TextOutputReadsBackBitForBit) {
+    Floats values;
+    for (std::uint64_t i = 0; values.size() < 2000; ++i) {
+        const PhiloxBlock random = philox(2, 0, i);
+        const auto value =
+            std::bit_cast<double>(std::uint64_t{random.word[0]} << 32 | random.word[1]);
+        if (!std::isnan(value)) {
+            values.push_back(value);
+        }
+    }
+    const Testing::TemporaryFolder folder;
+    writeNumberList(folder.path("f.txt"), values);
+    EXPECT_EQ(read(readFile(folder.path("f.txt"))), Values(values));
+}
+
+TEST(NumberList, AnyTextIsReadOrRefusedByName) {
+    const std::string alphabet = "0159.,;-e\"' \t\n\n\r#[]xNA\xC2\xA0\xFF";
+    for (std::uint64_t trial = 0; trial < 5000; ++trial) {
+        std::string text;
+        for (std::uint64_t i = 0; i < trial % 14; ++i) {
+            text += alphabet[philox(3, trial, i).word[0] % alphabet.size()];
+        }
+        try {
+            EXPECT_LE(parseNumberList(text, "f").dropped, text.size());
+        } catch (const InputError& error) {
+            EXPECT_TRUE(std::string(error.what()).starts_with("f:")) << error.what();
+        }
+    }
+}
+
+} // namespace
+} // namespace GpuLab::Files
