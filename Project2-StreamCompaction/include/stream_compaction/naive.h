@@ -1,0 +1,16 @@
+// The course's naive GPU scan, and its bit-by-bit sort. See common.h.
+#pragma once
+
+#include <stream_compaction/common.h>
+
+namespace StreamCompaction::Naive {
+
+Common::PerformanceTimer& timer();
+
+/// Exclusive scan. Sums wrap around at 32 bits.
+void scan(int n, int* odata, const int* idata);
+
+/// Stable sort by the low numBits bits, from 0 to 32. With 32, negative keys come first.
+void radixSort(int n, int numBits, int* odata, const int* idata);
+
+} // namespace StreamCompaction::Naive

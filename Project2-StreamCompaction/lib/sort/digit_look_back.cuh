@@ -1,0 +1,57 @@
+// How a tile of a sorting pass learns, for each digit, how many keys with that digit the tiles
+// before it hold. With 256 sums a tile, the scan's look-back would read too much. Here a tile first
+// publishes its own counts and later replaces them by running totals, so a later tile walks back
+// only as far as the nearest total (Merrill and Garland's decoupled look-back).
+#pragma once
+
+#include "../tile/relaxed.cuh"
+#include "key_order.h"
+
+namespace StreamCompaction::detail {
+
+/// A word for each tile and digit, zero at launch: two flag bits and a 30-bit count.
+/// Thread d of a block handles digit d.
+struct DigitBoard {
+    static constexpr unsigned published = 1U << 30;
+    static constexpr unsigned isTotal = 1U << 31;
+    static constexpr unsigned countMask = published - 1;
+
+    unsigned* words;
+
+    __device__ unsigned* wordOf(unsigned tile) const {
+        return words + (tile * radix + threadIdx.x);
+    }
+
+    __device__ void publishCount(unsigned tile, unsigned count) const {
+        storeRelaxed(wordOf(tile), published | count);
+    }
+
+    /// Returns the count in all earlier tiles, and publishes the total that includes this one.
+    __device__ unsigned countBefore(unsigned tile, unsigned ownCount) const {
+        constexpr int window = 4; // Words asked for at a time: each is a round trip to L2.
+        constexpr unsigned emptyTotal = published | isTotal;
+        unsigned before = 0;
+        int next = static_cast<int>(tile) - 1;
+        for (bool done = false; !done;) {
+            unsigned seen[window];
+#pragma unroll
+            for (int i = 0; i < window; ++i) {
+                seen[i] = next >= i ? loadRelaxed(wordOf(next - i)) : emptyTotal;
+            }
+            bool usable = true;
+#pragma unroll
+            for (const unsigned word : seen) {
+                usable = usable && !done && word != 0;
+                if (usable) {
+                    before += word & countMask;
+                    done = (word & isTotal) != 0;
+                    --next;
+                }
+            }
+        }
+        storeRelaxed(wordOf(tile), emptyTotal | (before + ownCount));
+        return before;
+    }
+};
+
+} // namespace StreamCompaction::detail

@@ -1,0 +1,17 @@
+// Tile shapes of the tuned sort, measured on an H200. A larger tile gives each digit a longer run
+// to write and fewer tiles to look back over; registers and shared memory set the limit.
+#pragma once
+
+#include "key_order.h"
+
+namespace StreamCompaction::detail {
+
+template <class Bits, class Value>
+struct SortTuning {
+    static constexpr bool wide = sizeof(Bits) == 8 || sizeof(Value) == 8;
+    static constexpr unsigned threads = 256;
+    static constexpr unsigned rows = wide ? 24 : 48;
+    static constexpr unsigned blocksPerSm = hasValues<Value> ? 2 : 3;
+};
+
+} // namespace StreamCompaction::detail

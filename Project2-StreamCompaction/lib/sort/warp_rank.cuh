@@ -1,0 +1,41 @@
+// Stable ranking of one row of 32 keys.
+#pragma once
+
+#include "../tile/vector.cuh"
+#include "key_order.h"
+
+namespace StreamCompaction::detail {
+
+/// The lanes of the warp that hold the same digit as this one: a vote for each bit.
+/// __match_any_sync gives the same, but doubles the time of a pass.
+__device__ inline unsigned lanesWithSameDigit(unsigned digit) {
+    unsigned same = allLanes;
+#pragma unroll
+    for (unsigned bit = 0; bit < digitBits; ++bit) {
+        // In C++ the compiler tests each bit twice; like this it tests them all in one instruction.
+        asm volatile("{ .reg .pred isSet; .reg .b32 lanes;\n"
+                     "  and.b32 lanes, %1, %2;\n"
+                     "  setp.ne.u32 isSet, lanes, 0;\n"
+                     "  vote.sync.ballot.b32 lanes, isSet, 0xFFFFFFFF;\n"
+                     "  @!isSet not.b32 lanes, lanes;\n"
+                     "  and.b32 %0, %0, lanes; }"
+                     : "+r"(same)
+                     : "r"(digit), "r"(1U << bit));
+    }
+    return same;
+}
+
+/// Hands each lane the next free place for its digit, lower lanes first.
+__device__ inline unsigned takePlaceInLaneOrder(unsigned* nextPlace, unsigned digit) {
+    const unsigned same = lanesWithSameDigit(digit);
+    const unsigned below = (1U << laneIndex()) - 1;
+    const unsigned place = nextPlace[digit] + __popc(same & below);
+    __syncwarp();
+    if ((same & ~below << 1) == 0) {
+        nextPlace[digit] = place + 1;
+    }
+    __syncwarp();
+    return place;
+}
+
+} // namespace StreamCompaction::detail

@@ -1,0 +1,14 @@
+#include <gpulab/harness/program.h>
+
+#include "commands.h"
+#include "ladders.h"
+
+int main(int argc, char** argv) {
+    using namespace StreamCompaction::Driver;
+    return GpuLab::Harness::run(
+        {.name = "stream_compaction",
+         .help = "Scan, stream compaction and radix sort, from a CPU loop to a tuned GPU kernel.",
+         .ladders = {scanLadder(), compactLadder(), sortLadder()},
+         .commands = {scanCommand(), compactCommand(), sortCommand()}},
+        argc, argv);
+}
