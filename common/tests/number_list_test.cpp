@@ -28,6 +28,8 @@ TEST(NumberList, ReadsAColumnHoweverItWasSaved) {
         "3\n-1\n20\n",
         "3\r\n-1\r\n20",
         "3\r-1\r20\r",
+        "```\n\xEF\xBC\x93\n-1\n20\n```\n",
+        "A report\n\"\"\nvalue\n3\n-1\n20\n",
         "value\n3\n-1\n20\n",
         "\xEF\xBB\xBF\x33\n\xE2\x88\x92\x31\n+20\n",
         "\xFF\xFE\x33\0\n\0-\0\x31\0\n\0\x32\0\x30\0"s,
@@ -67,8 +69,8 @@ TEST(NumberList, AsksWhereACommaIsInDoubt) {
     EXPECT_TRUE(isRefused("1,5\n2,5\n", "f:1: \"1,5\" may be two cells or one number"));
     EXPECT_TRUE(isRefused("x,y\n1,5\n2,5\n", "f:2: "));
     EXPECT_TRUE(isRefused("1,5", "--decimal"));
-    EXPECT_TRUE(
-        isRefused("x\n7\n1,234\n", "f:3: the comma in \"1,234\" may mark decimals or thousands"));
+    EXPECT_TRUE(isRefused("3;1.500", "--decimal"));
+    EXPECT_TRUE(isRefused("x\n7\n1,234\n", "f:3: \"1,234\" may have decimals or thousands"));
     EXPECT_EQ(read("1,5\n2,5\n", DecimalMark::Comma), Values(Floats{1.5, 2.5}));
     EXPECT_EQ(read("1,5", DecimalMark::Point), Values(Ints{1, 5}));
     EXPECT_EQ(read("x\n7\n1,234\n", DecimalMark::Point), Values(Ints{7, 1234}));
@@ -96,6 +98,10 @@ TEST(NumberList, RefusesWithTheLineAndTheCause) {
     EXPECT_TRUE(isRefused("x\r\n1\r\n\r\n12 kg\r\n", "f:4: \"12 kg\" is not a number"));
     EXPECT_TRUE(isRefused("12 kg\n13\n", "f:1: \"12 kg\" is not a number"));
     EXPECT_TRUE(isRefused("price\n$5\n6\n", "f:2: \"$5\" is not a number"));
+    EXPECT_TRUE(isRefused("x\nabout 12\n3\n", "f:2: \"about 12\" is not a number"));
+    EXPECT_TRUE(isRefused("about 12,3,4\n", "f:1: \"about 12\" is not a number"));
+    EXPECT_TRUE(isRefused("x\n#REF!\n3\n", "f:2: \"#REF!\" is not a number"));
+    EXPECT_TRUE(isRefused("#REF!,3,4\n", "f:1: \"#REF!\" is not a number"));
     EXPECT_TRUE(isRefused("1\n#DIV/0!\n2\n", "f:2: "));
     EXPECT_TRUE(isRefused("1 2\n3 4\n", "f:1: \"1 2\" is a row of a table"));
     EXPECT_TRUE(isRefused("a\tb\n1\t\n\t2\n", "f:2: "));

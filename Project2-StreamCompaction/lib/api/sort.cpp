@@ -68,9 +68,9 @@ void withTask(const Arrays& keys, const Arrays& values, unsigned keyBits, Visit 
 // The rates are an H200 host's. The CPU's time is worked out first, so that a sort too short to
 // repay starting CUDA never starts it.
 GpuLab::Device chooseSortDevice(const Arrays& keys, const Arrays& values, unsigned keyBits) {
-    constexpr double cpuSecondsPerKeyPass = 4e-9;
+    constexpr double cpuSecondsPerKeyPass = 5e-9;
     constexpr double busBytesPerThreadSecond = 5e9;
-    constexpr double busBytesPerSecond = 25e9;
+    constexpr double busBytesPerSecond = 40e9;
     constexpr double allocationSeconds = 3e-3;
     constexpr double startSeconds = 0.6;
 

@@ -4,6 +4,7 @@
 #include <array>
 #include <numeric>
 
+#include "prefetch.h"
 #include "rungs.h"
 
 namespace StreamCompaction::detail {
@@ -25,7 +26,9 @@ void cpuSort(const CpuJob& job) {
         }
         std::exclusive_scan(next.begin(), next.end(), next.begin(), std::size_t{0});
         for (std::size_t i = 0; i < task.size; ++i) {
-            to[next[digitOf(from[i])]++] = from[i];
+            unsigned* place = to + next[digitOf(from[i])]++;
+            *place = from[i];
+            prefetchNextLine(place);
         }
         from = to;
     }

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "prefetch.h"
 #include "rungs.h"
 
 namespace StreamCompaction::detail {
@@ -48,8 +49,10 @@ void moveShare(Columns<const Bits, const Value> from, Columns<Bits, Value> to, s
         const Bits key = from.keys[i];
         const std::size_t place = next[digitOf(key)]++;
         to.keys[place] = key;
+        prefetchNextLine(to.keys + place);
         if constexpr (hasValues<Value>) {
             to.values[place] = from.values[i];
+            prefetchNextLine(to.values + place);
         }
     }
 }

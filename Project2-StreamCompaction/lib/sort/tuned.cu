@@ -38,13 +38,13 @@ struct Tallies {
     Count* hasIgnoredBits; // Whether any key has bits above keyBits.
     Count* starts;         // radix for each pass
     Count* spareStarts;    // radix
-    Count* keyCounts;      // One for each key, if the keys are counted.
 };
 
 template <class Bits>
 void findDigitStarts(const Bits* keys, std::size_t size, KeyOrder<Bits> order, bool counted,
                      const Tallies& tallies, Stream stream) {
-    constexpr std::size_t copyBytes = sizeof(Bits) * radix * sizeof(unsigned);
+    constexpr unsigned counters = KeyOrder<Bits>::width / digitBits * radix;
+    constexpr std::size_t copyBytes = counters * sizeof(unsigned);
     // On a short input, clearing and adding up many copies would cost more than they save.
     const std::size_t bytes = size < (std::size_t{1} << 22) ? copyBytes : histogramBytes();
     allowSharedBytes(countDigits<Bits>, histogramBytes());
@@ -56,17 +56,17 @@ void findDigitStarts(const Bits* keys, std::size_t size, KeyOrder<Bits> order, b
 }
 
 template <class Bits>
-void sortByCounting(const Bits* in, Bits* out, std::size_t size, unsigned mask,
-                    const Tallies& tallies, Stream stream) {
+void sortByCounting(const Bits* in, Bits* out, std::size_t size, unsigned mask, Count* counts,
+                    Count* hasIgnoredBits, Stream stream) {
+    GpuLab::fillBytes(GpuLab::DeviceSpan(counts, mask + 1), 0, stream);
     allowSharedBytes(countKeys<Bits>, histogramBytes());
     countKeys<<<histogramBlocks(size), histogramThreads, (mask + 1) * sizeof(unsigned), stream>>>(
-        in, size, mask, tallies.keyCounts, tallies.hasIgnoredBits);
+        in, size, mask, counts, hasIgnoredBits);
     GpuLab::checkLaunch("countKeys");
-    auto* ends = reinterpret_cast<std::uint64_t*>(tallies.keyCounts);
+    auto* ends = reinterpret_cast<std::uint64_t*>(counts);
     scanOnGpu(ends, ends, mask + 1, ScanKind::Inclusive, stream);
     const unsigned blocks = blocksFor(size, fillItemsPerWarp<Bits> * (fillThreads / warpLanes));
-    fillKeys<<<blocks, fillThreads, 0, stream>>>(out, size, mask, tallies.keyCounts,
-                                                 tallies.hasIgnoredBits);
+    fillKeys<<<blocks, fillThreads, 0, stream>>>(out, size, mask, counts, hasIgnoredBits);
     GpuLab::checkLaunch("fillKeys");
 }
 
@@ -111,21 +111,21 @@ void sortOnGpu(const SortTask<Bits, Value>& task, Stream stream) {
     constexpr std::size_t startCounts = (sizeof(Bits) + 1) * radix;
     using Tile = SortTile<Bits, Value>;
     const std::size_t tiles = blocksFor(std::min(size, maxPortion<Tile>), Tile::items);
-    const DeviceScratch<Count> counts(1 + startCounts + (counted ? distinctKeys : 0), stream);
+    const DeviceScratch<Count> counts(1 + startCounts, stream);
     const DeviceScratch<unsigned> board((1 + tiles) * radix, stream);
     const DeviceScratch<Bits> spareKeys(size, stream);
     const DeviceScratch<Value> spareValues(hasValues<Value> ? size : 0, stream);
     const Tallies tallies{.hasIgnoredBits = counts.data(),
                           .starts = counts.data() + 1,
-                          .spareStarts = counts.data() + 1 + startCounts - radix,
-                          .keyCounts = counts.data() + 1 + startCounts};
+                          .spareStarts = counts.data() + 1 + startCounts - radix};
     GpuLab::fillBytes(counts.span(), 0, stream);
 
     // Counting would lose any bits above keyBits. Only the GPU finds out whether there are some, so
-    // the passes are queued as well, and return at once if there are none.
+    // the passes are queued as well, and return at once if there are none. Until
+    // they start, the spare array is free to hold the counts.
     if (counted) {
         sortByCounting(task.in.keys, task.out.keys, size, static_cast<unsigned>(distinctKeys - 1),
-                       tallies, stream);
+                       reinterpret_cast<Count*>(spareKeys.data()), tallies.hasIgnoredBits, stream);
     }
     findDigitStarts(task.in.keys, size, task.order, counted, tallies, stream);
 

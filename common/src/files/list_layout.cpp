@@ -1,6 +1,7 @@
 #include "list_layout.h"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include <fmt/format.h>
@@ -52,11 +53,23 @@ bool isAllValues(std::string_view line) {
     });
 }
 
+bool startsWithSheetError(std::string_view line) {
+    constexpr std::array errors{"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"};
+    line.remove_prefix(line.starts_with('"') ? 1 : 0);
+    return std::ranges::any_of(errors, [&](const char* error) { return line.starts_with(error); });
+}
+
+// "about 12" does, and "sensor12" does not.
+bool holdsNumber(std::string_view line) {
+    return !forEachField(unquote(line), " ", [](std::string_view word) { return !isNumber(word); });
+}
+
 // "12 kg", "$5", "(3)" or "<0.1": a value gone wrong, which must not pass for a header.
 bool startsLikeValue(std::string_view line) {
     const std::size_t first =
         line.find_first_not_of("\"'+-.,;(<>=~$ \t\xC2\xA3\xA5\xE2\x82\xAC\x80\x93");
-    return first != nowhere && line[first] >= '0' && line[first] <= '9';
+    return startsWithSheetError(line) ||
+           (first != nowhere && line[first] >= '0' && line[first] <= '9');
 }
 
 // The next line that is not blank or a comment, without a comment at its end or the brackets of a
@@ -64,11 +77,8 @@ bool startsLikeValue(std::string_view line) {
 std::optional<Line> nextFilled(LineReader& lines) {
     while (std::optional<Line> line = lines.next()) {
         std::string_view text = trim(line->text);
-        // A spreadsheet's #N/A or #DIV/0! is a cell.
-        const bool isError = text.starts_with("#N/A") || text == "#NAME?" ||
-                             (text.size() > 2 && text.ends_with('!') && !holds(text, " "));
-        if ((text.starts_with('#') && !isError) || text.starts_with("//") ||
-            text.starts_with('%')) {
+        if ((text.starts_with('#') && !startsWithSheetError(text)) || text.starts_with("//") ||
+            text.starts_with('%') || text.starts_with("```")) {
             continue;
         }
         text = trim(text.substr(0, text.find(" # ")));
@@ -106,6 +116,9 @@ ListLayout::ListLayout(std::string_view text, const std::string& name, DecimalMa
     if (!row_) {
         chooseRowOrColumn();
     }
+    LineReader lines = data_;
+    const std::optional<Line> first = row_ ? row_ : nextFilled(lines);
+    hasSemicolons_ = first && holds(first->text, ";");
 }
 
 void ListLayout::findData(std::string_view text) {
@@ -118,11 +131,16 @@ void ListLayout::findData(std::string_view text) {
         if (!line) {
             break;
         }
-        if (isAllValues(line->text)) {
+        // A line of empty quotes is a blank row above the header, or an empty cell below it.
+        const bool isEmpty = countFilled(line->text, anySeparator) == 0;
+        if (!isEmpty && isAllValues(line->text)) {
             data_ = suspect.value_or(here);
             return;
         }
-        if (startsLikeValue(line->text)) {
+        // Right under a header, words with a number are more likely a spoiled value than a new
+        // header.
+        const bool underHeader = header_ && header_->number + 1 == line->number;
+        if (isEmpty || startsLikeValue(line->text) || (underHeader && holdsNumber(line->text))) {
             suspect = suspect.value_or(here);
         } else {
             suspect.reset();
@@ -141,6 +159,9 @@ void ListLayout::findData(std::string_view text) {
         if (last && holds(last->text, row.substr(end, 1))) {
             refuseLine(name_, header_->number,
                        "this is a table; give one column or one row of numbers");
+        }
+        if (holdsNumber(row.substr(0, end))) {
+            refuseLine(name_, header_->number, quote(row.substr(0, end)) + " is not a number");
         }
         row_ = Line{trim(row.substr(end + 1)), header_->number};
         rowSeparators_ = row.substr(end, 1);

@@ -22,6 +22,8 @@ public:
     /// The last line above the numbers.
     const std::optional<Line>& header() const { return header_; }
 
+    bool hasSemicolons() const { return hasSemicolons_; }
+
     /// Calls visit(cell, line) with each unquoted cell, until it returns false; returns whether it
     /// never did. Throws InputError at a line of a column that has, or may have, several cells.
     bool forEachCell(const std::function<bool(std::string_view, std::size_t)>& visit) const;
@@ -35,6 +37,7 @@ private:
     DecimalMark mark_;
     std::optional<Line> header_;
     bool headerHasColumns_ = false;
+    bool hasSemicolons_ = false; // In the first line of numbers.
     LineReader data_{""};
     std::optional<Line> row_;
     std::string_view rowSeparators_;

@@ -18,21 +18,26 @@
 namespace GpuLab::Files {
 namespace {
 
-// The first cell that reads in only one way settles it. "1.234" alone has a decimal point.
+// The first cell that reads in only one way settles it. Otherwise "1.234" has a decimal point,
+// unless semicolons suggest a country where it is a thousand and more.
 DecimalMark detectMark(const ListLayout& layout, const std::string& name) {
     DecimalMark mark = DecimalMark::Detect;
     std::optional<Line> doubtful;
     layout.forEachCell([&](std::string_view cell, std::size_t line) {
+        if (cell.find(',') == std::string_view::npos && cell.find('.') == std::string_view::npos) {
+            return true;
+        }
         mark = markShownBy(cell);
-        if (!doubtful && cell.find(',') != std::string_view::npos && isNumber(cell)) {
+        if (!doubtful && (layout.hasSemicolons() || cell.find(',') != std::string_view::npos) &&
+            isNumber(cell)) {
             doubtful = Line{cell, line};
         }
         return mark == DecimalMark::Detect;
     });
     if (mark == DecimalMark::Detect && doubtful) {
         refuseLine(name, doubtful->number,
-                   "the comma in " + quote(doubtful->text) +
-                       " may mark decimals or thousands; pass --decimal comma or --decimal point");
+                   quote(doubtful->text) +
+                       " may have decimals or thousands; pass --decimal comma or --decimal point");
     }
     return mark == DecimalMark::Detect ? DecimalMark::Point : mark;
 }

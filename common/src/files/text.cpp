@@ -100,6 +100,12 @@ std::string decodeText(std::string_view bytes, const std::string& name) {
     }
     replaceAll(text, "\xEF\xBB\xBF", "");
     replaceAll(text, "\xE2\x88\x92", "-");
+    if (text.find("\xEF\xBC") != std::string::npos) { // The full-width forms of East Asian text.
+        for (const char plain : std::string_view("+,-.0123456789")) {
+            replaceAll(text, std::string("\xEF\xBC") + static_cast<char>(plain + 0x60),
+                       {&plain, 1});
+        }
+    }
     if (text.ends_with('\x1A')) { // The end-of-file mark of DOS.
         text.pop_back();
     }

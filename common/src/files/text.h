@@ -9,7 +9,7 @@
 namespace GpuLab::Files {
 
 /// Takes UTF-8, UTF-16 of either byte order, and Latin-1. The result has no byte-order mark, and
-/// the typographic minus is `-`. Throws InputError, naming `name`, for a file that is not text.
+/// its digits and signs are ASCII. Throws InputError, naming `name`, for a file that is not text.
 std::string decodeText(std::string_view bytes, const std::string& name);
 
 /// Without the blanks at either end, no-break spaces included.
