@@ -1,0 +1,60 @@
+# A thin front for the CMake presets. `make help` lists the commands.
+PRESET ?= linux
+PROJECT ?=
+ARGS ?=
+CMAKE_ARGS ?=
+
+BUILD := $(if $(filter linux,$(PRESET)),build,build/$(PRESET))
+RESULTS ?= $(BUILD)/results
+
+DRIVER_2 := stream_compaction
+PROJECTS := 2
+
+CHOSEN := $(or $(PROJECT),$(PROJECTS))
+$(if $(filter-out $(PROJECTS),$(CHOSEN)),$(error PROJECT is $(PROJECT); it must be one of: $(PROJECTS)))
+DRIVERS := $(foreach number,$(CHOSEN),$(DRIVER_$(number)))
+
+.PHONY: all run test bench gpu-check lint format docs dependencies configure drivers clean clobber help
+
+all: configure ## Build everything
+	@cmake --build --preset $(PRESET)
+
+run: drivers ## Run the test drivers; PROJECT=2 picks one, ARGS="-N 2^20" passes flags
+	@for driver in $(DRIVERS); do $(BUILD)/bin/$$driver $(ARGS) || exit; done
+
+test: all ## Run the test suites; PRESET=cpu or PRESET=sanitize builds without CUDA
+	@ctest --preset $(PRESET)
+
+bench: drivers ## Write timing tables and plots to build/results, or to RESULTS=folder
+	@for driver in $(DRIVERS); do \
+	    $(BUILD)/bin/$$driver bench --block-sizes --out "$(RESULTS)" $(ARGS) || exit; done
+
+gpu-check: all ## Run every test on a GPU, then compute-sanitizer, and write the record
+	@scripts/gpu_check.sh $(BUILD)/bin docs/results/gpu-check.txt $(foreach number,$(PROJECTS),$(DRIVER_$(number)))
+
+lint: configure ## Run clang-format, clang-tidy, ruff and mypy
+	@scripts/lint.sh $(BUILD)
+
+format: ## Reformat the sources
+	@scripts/lint.sh --format
+
+docs: ## Rewrite the docs' tables from docs/results
+	@python3 scripts/doc_tables.py
+
+dependencies: ## Install missing Debian or Ubuntu packages
+	@scripts/dependencies.sh
+
+configure: dependencies
+	@cmake --preset $(PRESET) $(CMAKE_ARGS)
+
+drivers: configure
+	@cmake --build --preset $(PRESET) --target $(DRIVERS)
+
+clean: ## Remove what was compiled
+	@if [ -f $(BUILD)/build.ninja ]; then cmake --build --preset $(PRESET) --target clean; fi
+
+clobber: ## Remove the build folder
+	rm -rf build
+
+help: ## List these commands
+	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 15

@@ -1,0 +1,50 @@
+#!/usr/bin/env bash
+# Installs the Debian or Ubuntu packages that are missing: those of the build, or with `lint`, those
+# of the linters. Whatever is there already counts, however it was installed.
+set -euo pipefail
+
+missing=()
+
+need_program() { # program package
+    command -v "$1" >/dev/null || missing+=("$2")
+}
+
+need_header() { # package header [other name of the header]
+    local flags=() prefixes prefix
+    IFS=: read -ra prefixes <<<"${CMAKE_PREFIX_PATH:-}"
+    for prefix in "${prefixes[@]}"; do flags+=("-I$prefix/include"); done
+    printf '#if !__has_include(<%s>) && !__has_include(<%s>)\n#error\n#endif\n' "$2" "${3:-$2}" |
+        ${CXX:-c++} "${flags[@]}" -E -x c++ - >/dev/null 2>&1 || missing+=("$1")
+}
+
+if [ "${1:-}" = lint ]; then
+    # One version, since each formats a little differently; a recent one, to parse CUDA 13.
+    need_program clang-format-22 clang-format-22
+    need_program clang-tidy-22 clang-tidy-22
+    [ -e /usr/lib/llvm-22/lib/clang/22/include/omp.h ] || missing+=(libomp-22-dev)
+    need_program git git
+    python3 -c 'import ensurepip' 2>/dev/null || missing+=(python3-venv)
+else
+    compiler=${CXX:-c++}
+    need_program "${compiler%% *}" g++
+    need_program cmake cmake
+    need_program ninja ninja-build
+    need_header libcli11-dev CLI/CLI.hpp
+    need_header libfmt-dev fmt/format.h
+    need_header libglm-dev glm/glm.hpp
+    need_header libgtest-dev gtest/gtest.h
+    need_header libstb-dev stb/stb_image_write.h stb_image_write.h
+    need_header nlohmann-json3-dev nlohmann/json.hpp
+fi
+[ ${#missing[@]} -gt 0 ] || exit 0
+
+as_root=()
+[ "$(id -u)" = 0 ] || as_root=(sudo)
+if ! command -v apt-get >/dev/null || ! command -v "${as_root[0]:-true}" >/dev/null; then
+    echo "Install these packages, or your system's equivalents, and try again: ${missing[*]}" >&2
+    exit 1
+fi
+echo "Installing missing packages with apt-get: ${missing[*]}"
+"${as_root[@]}" apt-get update -qq
+"${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${missing[@]}"

@@ -1,0 +1,137 @@
+"""Rewrites the docs' tables from the benchmark runs in docs/results. With --check, only compares.
+
+A table stands between `<!-- table EXECUTABLE KIND [ARGUMENT] -->` and `<!-- end -->`.
+"""
+
+import json
+import math
+import re
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parent.parent
+BLOCK = re.compile(r"(<!-- table ([^>]+?) -->\n).*?(<!-- end -->)", re.DOTALL)
+
+Json = dict[str, Any]
+
+
+def digits(value: float) -> str:
+    """Three significant digits, without an exponent."""
+    return f"{value:.{max(0, 2 - math.floor(math.log10(value * 1.0005)))}f}"
+
+
+def size(count: int) -> str:
+    return f"2^{count.bit_length() - 1}" if count.bit_count() == 1 else str(count)
+
+
+def markdown(header: list[str], rows: list[list[str]]) -> str:
+    rule = ["---"] + ["---:"] * (len(header) - 1)
+    return "".join(f"| {' | '.join(cells)} |\n" for cells in [header, rule, *rows])
+
+
+def rows_of(run: Json, ladder: str, case: str) -> list[Json]:
+    return [row for row in run["rows"] if row["ladder"] == ladder and row["case"] == case]
+
+
+def machine(run: Json) -> str:
+    return (
+        f"{run['device']}, CUDA {run['toolkit']}, {run['cpu_threads']} CPU threads, {run['date']}. "
+        f"A copy moves {digits(run['gpu_copy_gb_per_s'])} GB/s on the GPU and "
+        f"{digits(run['cpu_copy_gb_per_s'])} GB/s on the CPU.\n"
+    )
+
+
+def headlines(run: Json) -> str:
+    return markdown(
+        ["Headline", "n", "Ours, ms", "Peer", "Peer, ms", "Ratio"],
+        [
+            [
+                f"`{key}`",
+                size(row["n"]),
+                digits(row["ms"]),
+                row["peer"],
+                digits(row["peer_ms"]),
+                f"**{row['peer_ms'] / row['ms']:.2f}x**",
+            ]
+            for key, row in run["headlines"].items()
+        ],
+    )
+
+
+def scratch(run: Json) -> str:
+    return markdown(
+        ["Headline", "Our scratch, MB", "Peer's scratch, MB"],
+        [
+            [
+                f"`{key}`",
+                digits(row["scratch_bytes"] / 1e6),
+                digits(row["peer_scratch_bytes"] / 1e6),
+            ]
+            for key, row in run["headlines"].items()
+        ],
+    )
+
+
+def by_size(run: Json, ladder: str) -> str:
+    """Times at every second size, and more about the largest."""
+    rows = rows_of(run, ladder, "size")
+    sizes = sorted({row["n"] for row in rows})[::-2][::-1]
+    found = {(row["rung"], row["n"]): row for row in rows}
+    table = []
+    for rung in dict.fromkeys(row["rung"] for row in rows):
+        cells = [digits(found[rung, n]["ms"]) if (rung, n) in found else "" for n in sizes]
+        last = found.get((rung, sizes[-1]))
+        share = f"{100 * last['share_of_limit']:.1f}%" if last else ""
+        total = digits(last["ms_with_transfers"]) if last and last["ms_with_transfers"] else ""
+        table.append([rung, *cells, share, total])
+    largest = size(sizes[-1])
+    return markdown(
+        ["ms", *map(size, sizes), f"Share of a copy's speed at {largest}", "With transfers"], table
+    )
+
+
+def by_block_size(run: Json) -> str:
+    rows = [row for row in run["rows"] if row["case"] == "block size"]
+    return markdown(
+        [f"ms at {size(rows[0]['n'])}", *dict.fromkeys(str(row["block_size"]) for row in rows)],
+        [
+            [rung, *(digits(row["ms"]) for row in rows if row["rung"] == rung)]
+            for rung in dict.fromkeys(row["rung"] for row in rows)
+        ],
+    )
+
+
+KINDS: dict[str, Callable[..., str]] = {
+    "machine": machine,
+    "headlines": headlines,
+    "scratch": scratch,
+    "sizes": by_size,
+    "block-sizes": by_block_size,
+}
+
+
+def render(block: re.Match[str]) -> str:
+    executable, kind, *arguments = block[2].split()
+    run = json.loads((ROOT / "docs" / "results" / f"{executable}.json").read_text())
+    if run["failed"]:
+        sys.exit(f"the saved run of {executable} has failed checks")
+    return block[1] + KINDS[kind](run, *arguments) + block[3]
+
+
+def main() -> int:
+    stale = []
+    for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("Project*/README.md")]:
+        text = page.read_text(encoding="utf-8")
+        current = BLOCK.sub(render, text)
+        if current != text and "--check" in sys.argv:
+            stale.append(page)
+            print(f"{page.relative_to(ROOT)}: a table differs from docs/results; run `make docs`")
+        elif current != text:
+            page.write_text(current, encoding="utf-8")
+    return 1 if stale else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

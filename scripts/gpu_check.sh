@@ -1,0 +1,52 @@
+#!/usr/bin/env bash
+# Usage: gpu_check.sh BIN_FOLDER RECORD DRIVER...
+# Runs every test suite and driver on the GPU, then the small cases under compute-sanitizer. The
+# record is written only if all of it passes.
+set -euo pipefail
+
+bin=$1 record=$2
+shift 2
+log=$(mktemp)
+trap 'rm -f "$log"' EXIT
+lines=()
+export GPULAB_REQUIRE_GPU=1 # A GPU test that would skip fails instead.
+
+# check LABEL PATTERN COMMAND...: the command must succeed, with counts that match the pattern.
+check() {
+    local label=$1 pattern=$2 status=0 counts
+    shift 2
+    "$@" >"$log" 2>&1 || status=$?
+    counts=$(grep -E '^[0-9]+ passed, ' "$log" | tail -n 1 || true)
+    if [ $status != 0 ] || ! [[ $counts =~ $pattern ]]; then
+        cat "$log" >&2
+        echo "gpu-check: $label failed" >&2
+        exit 1
+    fi
+    lines+=("$label: $counts")
+    echo "${lines[-1]}"
+}
+all_ran='^[1-9][0-9]* passed, 0 failed, 0 skipped$'
+some_ran='^[1-9][0-9]* passed, 0 failed' # Without GPULAB_DATA_DIR, a few CPU tests skip.
+
+for driver in "$@"; do
+    check "$driver" "$all_ran" "$bin/$driver" --device gpu
+done
+card=$(sed -n 's/^GPU: \([^;]*\);.*/\1/p' "$log")
+
+sanitizer=$(command -v compute-sanitizer || command -v "${CUDA_HOME:-/usr/local/cuda}/bin/compute-sanitizer") || {
+    echo "gpu-check: compute-sanitizer, part of the CUDA toolkit, is not on the PATH" >&2
+    exit 1
+}
+for suite in "$bin"/*_tests; do
+    check "${suite##*/}" "$some_ran" "$suite" --gtest_brief=1
+done
+for tool in memcheck racecheck initcheck synccheck; do
+    for suite in "$bin"/*_tests; do
+        check "$tool, ${suite##*/}" "$all_ran" "$sanitizer" --tool "$tool" --error-exitcode 1 \
+            "$suite" --gtest_brief=1 --gtest_filter='*Small*'
+    done
+done
+
+printf '%s\n' "make gpu-check passed" "card and toolkit: $card" "date: $(date -u +%F)" "${lines[@]}" \
+    >"$record"
+echo "gpu-check: passed; wrote $record"
