@@ -26,7 +26,9 @@ function(gpulab_set_up target)
         if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
             list(APPEND host_flags -Wno-restrict) # GCC 12 warns wrongly of "text" + std::string.
         endif()
-        target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-Wpedantic;-Wshadow>")
+        target_compile_options(${target} PRIVATE
+            "$<$<COMPILE_LANGUAGE:CXX>:-Wpedantic;-Wshadow>"
+            "$<$<CONFIG:>:-O3>") # Within a project that chose no build type.
     endif()
     list(JOIN host_flags "," nvcc_host_flags)
     target_compile_options(${target} PRIVATE

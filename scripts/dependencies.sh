@@ -36,15 +36,25 @@ else
     need_header libstb-dev stb/stb_image_write.h stb_image_write.h
     need_header nlohmann-json3-dev nlohmann/json.hpp
 fi
-[ ${#missing[@]} -gt 0 ] || exit 0
 
-as_root=()
-[ "$(id -u)" = 0 ] || as_root=(sudo)
-if ! command -v apt-get >/dev/null || ! command -v "${as_root[0]:-true}" >/dev/null; then
-    echo "Install these packages, or your system's equivalents, and try again: ${missing[*]}" >&2
+install_missing() {
+    local as_root=()
+    [ "$(id -u)" = 0 ] || as_root=(sudo)
+    if ! command -v apt-get >/dev/null || ! command -v "${as_root[0]:-true}" >/dev/null; then
+        echo "Install these packages, or your system's equivalents, and try again: ${missing[*]}" >&2
+        exit 1
+    fi
+    echo "Installing missing packages with apt-get: ${missing[*]}"
+    "${as_root[@]}" apt-get update -qq
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends "${missing[@]}"
+}
+[ ${#missing[@]} = 0 ] || install_missing
+
+# An older CMake cannot read the presets, and does not say why.
+version=$(cmake --version | sed -n 's/^cmake version //p')
+if ! printf '3.25\n%s\n' "$version" | sort --version-sort --check=quiet; then
+    echo "CMake $version is too old. GpuLab needs CMake 3.25, GCC 12 and fmt 9, which come with" \
+        "Debian 12 and Ubuntu 24.04." >&2
     exit 1
 fi
-echo "Installing missing packages with apt-get: ${missing[*]}"
-"${as_root[@]}" apt-get update -qq
-"${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-    apt-get install -y -qq --no-install-recommends "${missing[@]}"

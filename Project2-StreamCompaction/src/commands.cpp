@@ -62,23 +62,30 @@ void runOnFile(ListOperation operation, const FileArguments& arguments,
 
 Harness::Command listCommand(const std::string& name, const std::string& help,
                              ListOperation operation) {
-    return {
-        name, help, [=](Harness::Arguments& declared) {
-            const auto arguments = std::make_shared<FileArguments>();
-            declared.positional("FILE", arguments->path,
-                                ".npy, or text with one column or one row; - is standard input");
-            declared.option("-o,--output", arguments->output,
-                            "Write here: .npy if named so, or else a value a line", {});
-            declared.option("--decimal", arguments->decimal,
-                            "The decimal mark, where the text leaves it in doubt",
-                            {"point", "comma"});
-            if (name == "scan") {
-                declared.flag("--inclusive", arguments->inclusive,
-                              "Each sum includes its own value");
-            }
-            return
-                [=](const Harness::Options& options) { runOnFile(operation, *arguments, options); };
-        }};
+    return {name, help, [=](Harness::Arguments& declared) {
+                const auto arguments = std::make_shared<FileArguments>();
+                declared.positional(
+                    "FILE", arguments->path,
+                    ".npy, or text with one column or one row; - is standard input");
+                declared.option("-o,--output", arguments->output,
+                                "Write here: .npy if named so, or else a value a line", {});
+                declared.option("--decimal", arguments->decimal,
+                                "The decimal mark, where the text leaves it in doubt",
+                                {"point", "comma"});
+                if (name == "scan") {
+                    declared.flag("--inclusive", arguments->inclusive,
+                                  "Each sum includes its own value");
+                }
+                return [=](const Harness::Options& options) {
+                    try {
+                        runOnFile(operation, *arguments, options);
+                    } catch (const std::bad_alloc&) {
+                        throw OutOfMemoryError(
+                            Files::displayName(arguments->path) +
+                            ": out of memory; the file is too large for this machine");
+                    }
+                };
+            }};
 }
 
 } // namespace

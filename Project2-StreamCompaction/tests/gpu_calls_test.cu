@@ -46,7 +46,7 @@ public:
         exclusiveScan(in(), out(0), stream);
         compact(in(), out(1), count_, stream);
         sortKeys(in(), out(2), stream);
-        sortKeys(in(), out(3), stream, 10);
+        sortKeys(in(), out(3), stream, {.keyBits = 10});
     }
 
     testing::AssertionResult isRight(Stream stream) {
@@ -179,11 +179,21 @@ TEST_F(GpuCalls, ASortThatRunsOutOfMemorySaysSoAndKeepsItsKeys) {
     releaseScratch();
     DeviceBuffer<int> keys(GpuLab::detail::freeGpuBytes() / 6);
     upload(std::vector{3, 1, 2}, keys.span().first(3));
-    EXPECT_TRUE(
-        Testing::throwsWith<OutOfMemoryError>([&] { sortKeys(keys, keys); }, "out of GPU memory"));
+    EXPECT_TRUE(Testing::throwsWith<OutOfMemoryError>([&] { sortKeys(keys, keys); },
+                                                      "sortKeys: out of GPU memory"));
     EXPECT_EQ(toHost(keys.span().first(3)), (std::vector{3, 1, 2}));
     sortKeys(keys.span().first(3), keys.span().first(3));
     EXPECT_EQ(toHost(keys.span().first(3)), (std::vector{1, 2, 3}));
+}
+
+TEST_F(GpuCalls, ACallersPendingErrorIsReportedBeforeAnythingChanges) {
+    auto data = toGpu(std::vector{1, 2, 3});
+    void* tooLarge = nullptr;
+    EXPECT_EQ(cudaMalloc(&tooLarge, 2 * gpuInfo().memoryBytes), cudaErrorMemoryAllocation);
+    EXPECT_TRUE(Testing::throwsWith<DeviceError>([&] { inclusiveScan(data, data); },
+                                                 "inclusiveScan did not start"));
+    inclusiveScan(data, data);
+    EXPECT_EQ(toHost(data), (std::vector{1, 3, 6}));
 }
 
 TEST_F(GpuCalls, ScratchIsAtMostCubsPlusOnePercentOfTheInput) {
@@ -201,10 +211,9 @@ TEST_F(GpuCalls, ScratchIsAtMostCubsPlusOnePercentOfTheInput) {
             rung->onGpu({in.data(), out.data(), size, count.data(), keyBits});
             return GpuLab::detail::takeScratchPeak();
         };
-        for (const auto& [operation, bits] : {std::pair{Operation::Scan, 32U},
-                                              {Operation::Compact, 32U},
-                                              {Operation::Sort, 32U},
-                                              {Operation::Sort, 15U}}) {
+        for (const auto& [operation, bits] :
+             {std::pair{Operation::Scan, 32U}, std::pair{Operation::Compact, 32U},
+              std::pair{Operation::Sort, 32U}, std::pair{Operation::Sort, 15U}}) {
             const std::size_t ours = scratchOf(operation, "tuned", bits);
             EXPECT_GT(ours, 0U);
             EXPECT_LE(ours, scratchOf(operation, "cub", bits) + size * sizeof(int) / 100)

@@ -101,15 +101,16 @@ protected:
         Testing::skipWithoutGpu();
         if (hasGpu()) {
             releaseScratch();
-            const std::size_t room = GpuLab::detail::freeGpuBytes();
+            room = GpuLab::detail::freeGpuBytes();
             size = room > 9 * pastUnsigned ? pastUnsigned : pastInt;
-            if (room < 17 * pastInt) {
-                Testing::skipGpuTest("needs 37 GB of GPU memory");
+            if (room < 9 * pastInt) {
+                Testing::skipGpuTest("needs 20 GB of GPU memory");
             }
         }
     }
     void TearDown() override { releaseScratch(); }
 
+    std::size_t room = 0;
     std::size_t size = 0;
 };
 
@@ -131,22 +132,24 @@ TEST_F(Huge, CompactionIsRight) {
 
 TEST_F(Huge, SortIsRightOnWideNarrowAndEqualKeys) {
     DeviceBuffer<unsigned> keys(size);
-    for (const auto& [mask, bits] : {std::pair{~0U, 32}, {0x7FFFU, 15}, {0U, 15}, {0x100U, 32}}) {
+    for (const auto& [mask, bits] :
+         {std::pair{~0U, 32}, std::pair{0x7FFFU, 15}, std::pair{0U, 15}, std::pair{0x100U, 32}}) {
         sumOver(size, WriteNoise{keys.data(), mask});
         const Total fingerprint = sumOver(size, Fingerprint{keys.data()});
-        sortKeys(keys, keys, nullptr, bits);
+        sortKeys(keys, keys, nullptr, {.keyBits = bits});
         EXPECT_EQ(sumOver(size, IsOutOfOrder{keys.data()}), 0U) << mask;
         EXPECT_EQ(sumOver(size, Fingerprint{keys.data()}), fingerprint) << mask;
     }
 }
 
 TEST_F(Huge, SortOfPairsIsStable) {
-    DeviceBuffer<unsigned> keys(pastInt);
-    DeviceBuffer<unsigned> origins(pastInt);
-    sumOver(pastInt, WriteNoise{keys.data(), ~0U});
-    sumOver(pastInt, WriteIndex{origins.data()});
+    const std::size_t pairs = room > 17 * pastInt ? pastInt : pastInt / 2;
+    DeviceBuffer<unsigned> keys(pairs);
+    DeviceBuffer<unsigned> origins(pairs);
+    sumOver(pairs, WriteNoise{keys.data(), ~0U});
+    sumOver(pairs, WriteIndex{origins.data()});
     sortPairs(keys, keys, origins, origins);
-    EXPECT_EQ(sumOver(pastInt, IsWrongPair{keys.data(), origins.data()}), 0U);
+    EXPECT_EQ(sumOver(pairs, IsWrongPair{keys.data(), origins.data()}), 0U);
 }
 
 } // namespace

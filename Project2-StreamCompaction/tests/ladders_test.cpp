@@ -114,7 +114,8 @@ TEST_P(EveryRung, PassesOnSortedConstantAndExtremeValues) {
 }
 
 TEST_P(EveryRung, PassesAtOddOffsets) {
-    for (const auto& [in, out] : {std::pair{1U, 0U}, {0U, 1U}, {1U, 1U}, {2U, 3U}, {3U, 29U}}) {
+    for (const auto& [in, out] : {std::pair{1U, 0U}, std::pair{0U, 1U}, std::pair{1U, 1U},
+                                  std::pair{2U, 3U}, std::pair{3U, 29U}}) {
         for (const std::size_t size : {2U, 40'003U}) {
             ASSERT_TRUE(passes(mixed(size), {.inOffset = in, .outOffset = out}))
                 << in << ", " << out;

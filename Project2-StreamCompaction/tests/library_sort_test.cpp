@@ -134,9 +134,9 @@ void expectSortsByLowBits(std::vector<T> keys, int bits, GpuLab::Device device) 
                            [&](const auto& entry) { return keys[entry.second]; });
 
     std::vector<T> out(keys.size());
-    sortKeys(keys, out, device, bits);
+    sortKeys(keys, out, device, {.keyBits = bits});
     EXPECT_TRUE(sameBits(out, expected)) << bits;
-    sortKeys(keys, keys, device, bits);
+    sortKeys(keys, keys, device, {.keyBits = bits});
     EXPECT_TRUE(sameBits(keys, expected)) << bits;
 }
 
@@ -164,8 +164,10 @@ TEST(SortArguments, AreRefusedWithTheirCause) {
     EXPECT_TRUE(throwsWith<InputError>([&] { sortPairs(keys, keys, values, values); },
                                        "2 keys and 3 values"));
     EXPECT_TRUE(throwsWith<InputError>([&] { sortPairs(keys, keys, keys, keys); }, "overlap"));
-    EXPECT_TRUE(throwsWith<InputError>([&] { sortKeys(keys, keys, cpu, 33); }, "from 0 to 32"));
-    EXPECT_TRUE(throwsWith<InputError>([&] { sortKeys(values, values, cpu, 8); }, "integer keys"));
+    EXPECT_TRUE(throwsWith<InputError>([&] { sortKeys(keys, keys, cpu, {.keyBits = 33}); },
+                                       "from 0 to 32"));
+    EXPECT_TRUE(throwsWith<InputError>([&] { sortKeys(values, values, cpu, {.keyBits = 8}); },
+                                       "integer keys"));
 }
 
 } // namespace

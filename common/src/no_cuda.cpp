@@ -1,4 +1,5 @@
 // Takes the place of src/cuda in a build without the toolkit: whatever needs a GPU says so.
+#include <gpulab/detail/gpu_call.h>
 #include <gpulab/detail/memory.h>
 #include <gpulab/detail/scratch.h>
 #include <gpulab/device.h>
@@ -42,6 +43,9 @@ double GpuTimer::elapsedMs() {
 
 namespace detail {
 
+void requireReadyGpu(std::string_view call) {
+    requireGpu(call);
+}
 bool hasCudaStarted() {
     return false;
 }
@@ -76,6 +80,11 @@ void copyDeviceBytes(const void*, void*, std::size_t, Stream) {
 void fillDeviceBytes(void*, unsigned char, std::size_t, Stream) {
     refuse("fillBytes");
 }
+ScratchLease::ScratchLease(std::size_t bytes, Stream stream, Kind)
+    : bytes_(bytes), stream_(stream) {
+    refuse("ScratchLease");
+}
+ScratchLease::~ScratchLease() = default;
 std::size_t takeScratchPeak() {
     return 0;
 }

@@ -122,21 +122,24 @@ TEST_F(Gpu, ScratchIsReusedOnAStreamButNeverLentTwice) {
     EXPECT_NE(ScratchLease(900, nullptr).data(), first);
 }
 
-TEST_F(Gpu, ScratchOfABusyStreamIsNotLentToAnother) {
+TEST_F(Gpu, LargeScratchPassesToAnotherStreamOnlyWhenFinished) {
+    constexpr std::size_t bytes = 20'000'000;
     releaseScratch();
     const OwnedStream busy = makeStream();
     const OwnedStream other = makeStream();
     DeviceBuffer<std::byte> large(std::size_t{1} << 30);
     const void* inUse = nullptr;
     {
-        const ScratchLease lease(1000, busy.get());
+        const ScratchLease lease(bytes, busy.get());
         inUse = lease.data();
         for (int i = 0; i < 200; ++i) {
             fillBytes(large, 0, busy.get());
         }
     }
-    EXPECT_NE(ScratchLease(1000, other.get()).data(), inUse);
+    const ScratchLease meanwhile(bytes, other.get());
+    EXPECT_NE(meanwhile.data(), inUse);
     synchronize(busy.get());
+    EXPECT_EQ(ScratchLease(bytes, other.get()).data(), inUse);
 }
 
 TEST_F(Gpu, TaggedScratchStartsAsZerosAndGetsNewTags) {

@@ -54,6 +54,7 @@ TEST(NumberList, ReadsARowWithAnySeparator) {
         EXPECT_EQ(read(text), Values(Ints{3, -1, 20})) << text;
     }
     EXPECT_EQ(read("100,200,300"), Values(Ints{100, 200, 300}));
+    EXPECT_EQ(read("value\n100,200,300"), Values(Ints{100, 200, 300}));
 }
 
 TEST(NumberList, FindsTheDecimalMark) {
@@ -69,11 +70,31 @@ TEST(NumberList, AsksWhereACommaIsInDoubt) {
     EXPECT_TRUE(isRefused("1,5\n2,5\n", "f:1: \"1,5\" may be two cells or one number"));
     EXPECT_TRUE(isRefused("x,y\n1,5\n2,5\n", "f:2: "));
     EXPECT_TRUE(isRefused("1,5", "--decimal"));
+    EXPECT_TRUE(isRefused("value\n1,5", "--decimal"));
     EXPECT_TRUE(isRefused("3;1.500", "--decimal"));
     EXPECT_TRUE(isRefused("x\n7\n1,234\n", "f:3: \"1,234\" may have decimals or thousands"));
     EXPECT_EQ(read("1,5\n2,5\n", DecimalMark::Comma), Values(Floats{1.5, 2.5}));
     EXPECT_EQ(read("1,5", DecimalMark::Point), Values(Ints{1, 5}));
     EXPECT_EQ(read("x\n7\n1,234\n", DecimalMark::Point), Values(Ints{7, 1234}));
+}
+
+TEST(NumberList, NeverJoinsTwoColumnsOrSplitsOneNumber) {
+    for (const char* text : {",value\n0,5\n1,7\n", "id,\n0,5\n1,7\n", "id,value\n1,200\n2,300\n",
+                             "1,234,567\n2,345,678\n"}) {
+        EXPECT_TRUE(isRefused(text, "is a row of a table")) << text;
+        EXPECT_THROW(read(text, DecimalMark::Comma), InputError) << text;
+    }
+    for (const char* text : {"1,000, 2,000", "1 000 000", "1,5, 2,5", "1,000,000"}) {
+        EXPECT_TRUE(isRefused(text, "separators inside its numbers")) << text;
+    }
+    EXPECT_EQ(read("001 002 010"), Values(Ints{1, 2, 10}));
+    EXPECT_EQ(read("Weight, kg\n1,5\n2\n", DecimalMark::Comma), Values(Floats{1.5, 2}));
+}
+
+TEST(NumberList, SaysWhatItSkipped) {
+    EXPECT_EQ(
+        parseNumberList("A title\n\nx\n\xE2\x80\x8B\x35\n", "f").notes,
+        std::vector<std::string>{"f:3: took \"x\" as the header, and skipped the 2 line(s) above"});
 }
 
 TEST(NumberList, DropsAndCountsMissingCells) {
@@ -91,6 +112,7 @@ TEST(NumberList, KeepsLargeIntegersExactOrRefuses) {
     EXPECT_EQ(read("1\n18446744073709551615\n"), Values(std::vector<std::uint64_t>{1, UINT64_MAX}));
     EXPECT_EQ(read("1\n-inf\n"), Values(Floats{1, -HUGE_VAL}));
     EXPECT_TRUE(isRefused("0.5\n9007199254740993\n", "f:2: \"9007199254740993\" would be rounded"));
+    EXPECT_TRUE(isRefused("-1\n9223372036854775808\n", "f:2: no 64-bit integer type"));
     EXPECT_TRUE(isRefused("1\n1e999\n", "f:2: \"1e999\" is outside the range"));
 }
 

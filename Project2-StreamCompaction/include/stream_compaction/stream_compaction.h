@@ -14,6 +14,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 
 #include <gpulab/arrays.h>
 #include <gpulab/device.h>
@@ -61,23 +62,27 @@ void compact(const In& in, Out&& out, Count&& count, GpuLab::Stream stream = nul
     detail::compactDevice(detail::describe(in, out), {count.data(), count.size()}, stream);
 }
 
+struct SortOptions {
+    /// Orders integer keys by this many low bits alone, as an unsigned number; ties keep their
+    /// order. For keys from 0 to 2^keyBits - 1 that is the same result, sooner. The type's whole
+    /// width is the usual order.
+    std::optional<int> keyBits{};
+};
+
 /// Sorts in ascending order, with scratch memory about the size of the input.
 ///
 /// Floats go -inf ... -0.0, +0.0 ... +inf, and then NaNs of either sign, in an order fixed by their
 /// bits. No key's bits are changed.
-///
-/// With `keyBits`, integer keys are ordered by that many low bits alone, as an unsigned number, and
-/// ties keep their order. For keys from 0 to 2^keyBits - 1 that is the same result, sooner.
 template <GpuLab::HostArray In, GpuLab::HostArray Out>
 void sortKeys(const In& in, Out&& out, GpuLab::Device device = GpuLab::Device::Auto,
-              int keyBits = detail::allKeyBits) {
-    detail::sortHost(detail::describe(in, out), {}, keyBits, device);
+              const SortOptions& options = {}) {
+    detail::sortHost(detail::describe(in, out), {}, options.keyBits, device);
 }
 
 template <GpuLab::DeviceArray In, GpuLab::DeviceArray Out>
 void sortKeys(const In& in, Out&& out, GpuLab::Stream stream = nullptr,
-              int keyBits = detail::allKeyBits) {
-    detail::sortDevice(detail::describe(in, out), {}, keyBits, stream);
+              const SortOptions& options = {}) {
+    detail::sortDevice(detail::describe(in, out), {}, options.keyBits, stream);
 }
 
 /// Sorts as sortKeys does, and moves each value with its key. Equal keys keep their order.
@@ -85,18 +90,18 @@ template <GpuLab::HostArray KeysIn, GpuLab::HostArray KeysOut, GpuLab::HostArray
           GpuLab::HostArray ValuesOut>
 void sortPairs(const KeysIn& keysIn, KeysOut&& keysOut, const ValuesIn& valuesIn,
                ValuesOut&& valuesOut, GpuLab::Device device = GpuLab::Device::Auto,
-               int keyBits = detail::allKeyBits) {
+               const SortOptions& options = {}) {
     detail::sortHost(detail::describe(keysIn, keysOut), detail::describe(valuesIn, valuesOut),
-                     keyBits, device);
+                     options.keyBits, device);
 }
 
 template <GpuLab::DeviceArray KeysIn, GpuLab::DeviceArray KeysOut, GpuLab::DeviceArray ValuesIn,
           GpuLab::DeviceArray ValuesOut>
 void sortPairs(const KeysIn& keysIn, KeysOut&& keysOut, const ValuesIn& valuesIn,
                ValuesOut&& valuesOut, GpuLab::Stream stream = nullptr,
-               int keyBits = detail::allKeyBits) {
+               const SortOptions& options = {}) {
     detail::sortDevice(detail::describe(keysIn, keysOut), detail::describe(valuesIn, valuesOut),
-                       keyBits, stream);
+                       options.keyBits, stream);
 }
 
 } // namespace StreamCompaction

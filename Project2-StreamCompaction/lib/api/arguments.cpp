@@ -42,10 +42,8 @@ void checkApart(std::string_view call, const Arrays& keys, const Arrays& values)
     }
 }
 
-GpuCopy::GpuCopy(std::string_view call, const Arrays& host) : host_(host) {
-    GpuLab::requireGpu(call);
-    buffer_ = GpuLab::toGpu(std::span(inputOf<std::byte>(host), bytesOf(host)));
-}
+GpuCopy::GpuCopy(const Arrays& host)
+    : host_(host), buffer_(GpuLab::toGpu(std::span(inputOf<std::byte>(host), bytesOf(host)))) {}
 
 Arrays GpuCopy::arrays() {
     Arrays onGpu = host_;

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
+#include <gpulab/detail/gpu_call.h>
 #include <gpulab/transfer.h>
 #include <stream_compaction/detail/calls.h>
 
@@ -36,7 +37,7 @@ T* outputOf(const Arrays& arrays) {
 /// A GPU copy of a host input, to be worked on in place.
 class GpuCopy {
 public:
-    GpuCopy(std::string_view call, const Arrays& host);
+    explicit GpuCopy(const Arrays& host);
 
     Arrays arrays();
     /// Copies the first `count` elements to the host output.

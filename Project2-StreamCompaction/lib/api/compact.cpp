@@ -17,25 +17,28 @@ void compactDevice(const Arrays& arrays, GpuLab::DeviceSpan<std::uint64_t> count
     if (count.size() != 1 || count.data() == nullptr) {
         throw GpuLab::InputError("compact: the count must be a GPU array of one element");
     }
-    GpuLab::requireGpu("compact");
-    if constexpr (GpuLab::builtWithCuda) {
+    gpuCall("compact", [&] {
+#ifdef GPULAB_HAS_CUDA
         withBits(arrays.elementBytes, [&]<class Bits>(Bits) {
             compactOnGpu(inputOf<Bits>(arrays), outputOf<Bits>(arrays), arrays.inSize,
                          significantBits<Bits>(arrays), count.data(), stream);
         });
-    }
+#endif
+    });
 }
 
 // Auto is the CPU, as for a scan.
 std::size_t compactHost(const Arrays& arrays, GpuLab::Device device) {
     checkArrays("compact", arrays);
     if (device == GpuLab::Device::Gpu) {
-        GpuCopy copy("compact", arrays);
-        GpuLab::DeviceBuffer<std::uint64_t> count(1);
-        compactDevice(copy.arrays(), count.span(), nullptr);
-        const std::size_t kept = GpuLab::toHost(count).front();
-        copy.download(kept);
-        return kept;
+        return gpuCall("compact", [&] {
+            GpuCopy copy(arrays);
+            GpuLab::DeviceBuffer<std::uint64_t> count(1);
+            compactDevice(copy.arrays(), count.span(), nullptr);
+            const std::size_t kept = GpuLab::toHost(count).front();
+            copy.download(kept);
+            return kept;
+        });
     }
     HostScratch scratch;
     return withBits(arrays.elementBytes, [&]<class Bits>(Bits) {

@@ -24,21 +24,24 @@ void withSumType(const Arrays& arrays, Visit visit) {
 
 void scanDevice(const Arrays& arrays, ScanKind kind, [[maybe_unused]] Stream stream) {
     checkArrays(nameOf(kind), arrays);
-    GpuLab::requireGpu(nameOf(kind));
-    if constexpr (GpuLab::builtWithCuda) {
+    gpuCall(nameOf(kind), [&] {
+#ifdef GPULAB_HAS_CUDA
         withSumType(arrays, [&]<class T>(T) {
             scanOnGpu(inputOf<T>(arrays), outputOf<T>(arrays), arrays.inSize, kind, stream);
         });
-    }
+#endif
+    });
 }
 
 // Auto is the CPU: it finishes in less time than it takes to copy the array to the GPU and back.
 void scanHost(const Arrays& arrays, ScanKind kind, GpuLab::Device device) {
     checkArrays(nameOf(kind), arrays);
     if (device == GpuLab::Device::Gpu) {
-        GpuCopy copy(nameOf(kind), arrays);
-        scanDevice(copy.arrays(), kind, nullptr);
-        copy.download(arrays.inSize);
+        gpuCall(nameOf(kind), [&] {
+            GpuCopy copy(arrays);
+            scanDevice(copy.arrays(), kind, nullptr);
+            copy.download(arrays.inSize);
+        });
         return;
     }
     withSumType(arrays, [&]<class T>(T) {

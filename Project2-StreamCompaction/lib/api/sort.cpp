@@ -12,7 +12,7 @@ const char* nameOf(const Arrays& values) {
 }
 
 // Returns the number of key bits to sort by.
-unsigned checkSort(const Arrays& keys, const Arrays& values, int keyBits) {
+unsigned checkSort(const Arrays& keys, const Arrays& values, std::optional<int> keyBits) {
     const std::string call = nameOf(values);
     checkArrays(call, keys);
     if (values.elementBytes != 0) {
@@ -24,7 +24,7 @@ unsigned checkSort(const Arrays& keys, const Arrays& values, int keyBits) {
         checkApart(call, keys, values);
     }
     const auto width = static_cast<int>(8 * keys.elementBytes);
-    const int bits = keyBits == allKeyBits ? width : keyBits;
+    const int bits = keyBits.value_or(width);
     if (bits < 0 || bits > width) {
         throw GpuLab::InputError(call + ": keyBits is " + std::to_string(bits) +
                                  "; it must be from 0 to " + std::to_string(width));
@@ -72,7 +72,7 @@ GpuLab::Device chooseSortDevice(const Arrays& keys, const Arrays& values, unsign
     constexpr double busBytesPerThreadSecond = 5e9;
     constexpr double busBytesPerSecond = 40e9;
     constexpr double allocationSeconds = 3e-3;
-    constexpr double startSeconds = 0.6;
+    constexpr double startSeconds = 0.5;
 
     const auto size = static_cast<double>(keys.inSize);
     const auto threads = static_cast<double>(threadCount());
@@ -86,26 +86,30 @@ GpuLab::Device chooseSortDevice(const Arrays& keys, const Arrays& values, unsign
     return useGpu ? GpuLab::Device::Gpu : GpuLab::Device::Cpu;
 }
 
-void sortDevice(const Arrays& keys, const Arrays& values, int keyBits,
+void sortDevice(const Arrays& keys, const Arrays& values, std::optional<int> keyBits,
                 [[maybe_unused]] Stream stream) {
     [[maybe_unused]] const unsigned bits = checkSort(keys, values, keyBits);
-    GpuLab::requireGpu(nameOf(values));
-    if constexpr (GpuLab::builtWithCuda) {
+    gpuCall(nameOf(values), [&] {
+#ifdef GPULAB_HAS_CUDA
         withTask(keys, values, bits, [&](const auto& task) { sortOnGpu(task, stream); });
-    }
+#endif
+    });
 }
 
-void sortHost(const Arrays& keys, const Arrays& values, int keyBits, GpuLab::Device device) {
+void sortHost(const Arrays& keys, const Arrays& values, std::optional<int> keyBits,
+              GpuLab::Device device) {
     const unsigned bits = checkSort(keys, values, keyBits);
     if (device == GpuLab::Device::Auto) {
         device = chooseSortDevice(keys, values, bits);
     }
     if (device == GpuLab::Device::Gpu) {
-        GpuCopy keyCopy(nameOf(values), keys);
-        GpuCopy valueCopy(nameOf(values), values);
-        sortDevice(keyCopy.arrays(), valueCopy.arrays(), keyBits, nullptr);
-        keyCopy.download(keys.inSize);
-        valueCopy.download(values.inSize);
+        gpuCall(nameOf(values), [&] {
+            GpuCopy keyCopy(keys);
+            GpuCopy valueCopy(values);
+            sortDevice(keyCopy.arrays(), valueCopy.arrays(), keyBits, nullptr);
+            keyCopy.download(keys.inSize);
+            valueCopy.download(values.inSize);
+        });
         return;
     }
     HostScratch scratch;

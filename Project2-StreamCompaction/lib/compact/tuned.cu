@@ -3,6 +3,7 @@
 // memory, learns from the single-pass scan's look-back how many were kept before them, and writes
 // them out as one run. The input is read once, and only kept elements are written.
 #include "../tile/look_back.cuh"
+#include "../tile/packed.cuh"
 #include "../tile/shared_tile.cuh"
 #include "rungs.h"
 
@@ -24,30 +25,32 @@ template <class Bits>
 __device__ unsigned packToFront(const WarpTile<Bits>& tile, Bits significant) {
     // A row keeps at most 128, which fits a byte, so one warp scan counts for four rows at once.
     constexpr unsigned batch = 4;
+    using RowCounts = Packed<8, batch>;
     static_assert(tileRows % batch == 0);
     unsigned kept = 0;
 #pragma unroll
     for (unsigned first = 0; first < tileRows; first += batch) {
         Vector<Bits> rows[batch];
-        unsigned counts = 0;
+        RowCounts counts;
 #pragma unroll
         for (unsigned r = 0; r < batch; ++r) {
             rows[r] = tile.row(first + r);
-            counts |= countKept(rows[r], significant) << 8 * r;
+            counts.set(r, countKept(rows[r], significant));
         }
-        const unsigned throughLane = warpInclusiveSum(counts);
-        const unsigned totals = fromLastLane(throughLane);
+        const unsigned throughLane = warpInclusiveSum(counts.words[0]);
+        const RowCounts belowLane{{throughLane - counts.words[0]}};
+        const RowCounts totals{{fromLastLane(throughLane)}};
         __syncwarp(); // Every lane has read these rows before any lane overwrites them.
 #pragma unroll
         for (unsigned r = 0; r < batch; ++r) {
-            unsigned place = kept + ((throughLane - counts) >> 8 * r & 0xFF);
+            unsigned place = kept + belowLane[r];
 #pragma unroll
             for (const Bits item : rows[r].item) {
                 if ((item & significant) != 0) {
                     tile[place++] = item;
                 }
             }
-            kept += totals >> 8 * r & 0xFF;
+            kept += totals[r];
         }
     }
     return kept;

@@ -43,10 +43,12 @@ struct Call {
 
 // Both return the number of elements written. Both stop the timer even if the rung throws.
 
-int runOnCpu(const Call& call, void (*rung)(const detail::CpuJob&), PerformanceTimer& timer) {
+int runOnCpu(const Call& call, void (*rung)(const detail::CpuJob&), PerformanceTimer& timer,
+             std::size_t scratchArrays = 0) {
     const std::size_t size = call.checkedSize();
     const std::vector<int> copy(call.in, call.in + (call.in == call.out ? size : 0));
     detail::HostScratch scratch;
+    std::ranges::fill(scratch.get<int>(scratchArrays * size), 0); // Its page faults are not timed.
     std::uint64_t count = size;
     timer.startCpuTimer();
     try {
@@ -102,11 +104,12 @@ int CPU::compactWithoutScan(int n, int* odata, const int* idata) {
 }
 
 int CPU::compactWithScan(int n, int* odata, const int* idata) {
-    return runOnCpu({"CPU::compactWithScan", n, odata, idata}, detail::cpuCompactWithScan, timer());
+    return runOnCpu({"CPU::compactWithScan", n, odata, idata}, detail::cpuCompactWithScan, timer(),
+                    2);
 }
 
 void CPU::radixSort(int n, int numBits, int* odata, const int* idata) {
-    runOnCpu({"CPU::radixSort", n, odata, idata, numBits}, detail::cpuSort, timer());
+    runOnCpu({"CPU::radixSort", n, odata, idata, numBits}, detail::cpuSort, timer(), 1);
 }
 
 PerformanceTimer& Naive::timer() {

@@ -2,6 +2,7 @@
 // one 8-bit digit (Adinets and Merrill's Onesweep).
 #pragma once
 
+#include "../tile/packed.cuh"
 #include "digit_look_back.cuh"
 #include "histogram.cuh"
 #include "tuning.cuh"
@@ -151,11 +152,11 @@ public:
         __syncthreads();
 #pragma unroll
         for (unsigned r = 0; r < rows; ++r) {
-            shared_.values[places_[r / 2] >> r % 2 * 16 & 0xFFFF] = values[r];
+            shared_.values[places_[r]] = values[r];
         }
         __syncthreads();
         forEachSortedRow([&](unsigned r) {
-            const Count shift = shared_.shiftToOutput[digits_[r / 4] >> r % 4 * 8 & 0xFF];
+            const Count shift = shared_.shiftToOutput[digits_[r]];
             (pass_.valuesOut + threadIdx.x + shift)[r * threads] =
                 shared_.values[r * threads + threadIdx.x];
         });
@@ -192,7 +193,7 @@ private:
         for (unsigned r = 0; r < rows; ++r) {
             const unsigned place = takePlace(digitAgain(pass_.digit, keys_[r]));
             shared_.keys[place] = keys_[r];
-            places_[r / 2] |= place << r % 2 * 16;
+            places_.set(r, place);
         }
     }
 
@@ -222,7 +223,7 @@ private:
             const unsigned digit = pass_.digit(code);
             (pass_.keysOut + threadIdx.x + shared_.shiftToOutput[digit])[r * threads] =
                 convert(code);
-            digits_[r / 4] |= digit << r % 4 * 8;
+            digits_.set(r, digit);
         });
     }
 
@@ -231,9 +232,8 @@ private:
     unsigned index_;
     unsigned valid_;
     Bits keys_[rows];
-    unsigned
-        places_[(rows + 1) / 2]{}; ///< For the values: where each loaded key went, 16 bits each,
-    unsigned digits_[(rows + 3) / 4]{}; ///< and the digit of each stored key, 8 bits each.
+    Packed<16, rows> places_; ///< For the values: where each loaded key went,
+    Packed<8, rows> digits_;  ///< and the digit of each stored key.
     unsigned digitCount_ = 0;
     unsigned digitStart_ = 0;
     bool isSkewed_ = false;

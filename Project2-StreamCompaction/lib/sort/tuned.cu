@@ -120,9 +120,9 @@ void sortOnGpu(const SortTask<Bits, Value>& task, Stream stream) {
                           .spareStarts = counts.data() + 1 + startCounts - radix};
     GpuLab::fillBytes(counts.span(), 0, stream);
 
-    // Counting would lose any bits above keyBits. Only the GPU finds out whether there are some, so
-    // the passes are queued as well, and return at once if there are none. Until
-    // they start, the spare array is free to hold the counts.
+    // Counting would lose any bits above keyBits. Only the GPU finds out whether there are some,
+    // so the passes are queued as well, and return at once if there are none. Until they start,
+    // the spare array is free to hold the counts.
     if (counted) {
         sortByCounting(task.in.keys, task.out.keys, size, static_cast<unsigned>(distinctKeys - 1),
                        reinterpret_cast<Count*>(spareKeys.data()), tallies.hasIgnoredBits, stream);

@@ -29,9 +29,10 @@ __device__ inline unsigned lanesWithSameDigit(unsigned digit) {
 __device__ inline unsigned takePlaceInLaneOrder(unsigned* nextPlace, unsigned digit) {
     const unsigned same = lanesWithSameDigit(digit);
     const unsigned below = (1U << laneIndex()) - 1;
+    const unsigned above = ~below << 1;
     const unsigned place = nextPlace[digit] + __popc(same & below);
     __syncwarp();
-    if ((same & ~below << 1) == 0) {
+    if ((same & above) == 0) { // The last lane with this digit moves its counter on.
         nextPlace[digit] = place + 1;
     }
     __syncwarp();

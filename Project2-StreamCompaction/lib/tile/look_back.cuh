@@ -78,62 +78,84 @@ private:
     std::uint32_t tag_;
 };
 
+// The board holds the tiles' slots, then the groups', then the runs'.
+
+__device__ inline std::size_t groupSlot(unsigned group) {
+    return gridDim.x + group;
+}
+
+__device__ inline std::size_t runSlot(unsigned run) {
+    return groupSlot(gridDim.x / groupTiles) + run;
+}
+
+// Which warp fetches which part of the diagram. Warps 1 to 5 each take a recent group.
+inline constexpr unsigned ownGroupWarp = 0;
+inline constexpr unsigned olderGroupsWarp = recentGroups + 1;
+inline constexpr unsigned earlierRunsWarp = recentGroups + 2;
+inline constexpr unsigned lookBackWarps = recentGroups + 3;
+
+/// The calling warp's part of the sum of all earlier tiles.
+template <class T>
+__device__ T awaitPart(const SumBoard<T>& board) {
+    const unsigned warp = warpIndex();
+    const unsigned group = blockIdx.x / groupTiles;
+    const unsigned firstRecent = group - min(group, recentGroups);
+    const unsigned run = firstRecent / runGroups;
+    if (warp == ownGroupWarp) {
+        return board.awaitSum(group * groupTiles, blockIdx.x % groupTiles);
+    }
+    if (warp <= group - firstRecent) {
+        return board.awaitSum((group - warp) * groupTiles, groupTiles);
+    }
+    if (warp == olderGroupsWarp) {
+        return board.awaitSum(groupSlot(run * runGroups), firstRecent % runGroups);
+    }
+    if (warp == earlierRunsWarp && run > 0) {
+        return board.awaitSum(runSlot(run - 1), 1);
+    }
+    return T{};
+}
+
 /// Takes each warp's sum, and returns the sum of all the warps before it in the whole grid.
 /// The whole block calls it, once.
 template <unsigned Threads, class T>
 __device__ T sumBeforeWarp(T ownSum, const SumBoard<T>& board) {
     constexpr unsigned warps = Threads / warpLanes;
-    constexpr unsigned parts = recentGroups + 3;
-    static_assert(warps >= parts, "each part of the look-back has a warp");
+    static_assert(warps >= lookBackWarps);
     __shared__ T warpSums[warps];
-    __shared__ T partSums[warps];
-
+    __shared__ T parts[warps];
+    const auto sumOfFirstWarps = [&](unsigned count) {
+        return warpSum(laneIndex() < count ? warpSums[laneIndex()] : T{});
+    };
     const unsigned tile = blockIdx.x;
-    const unsigned group = tile / groupTiles;
-    const unsigned oldGroups = group - min(group, recentGroups);
-    const unsigned oldRuns = oldGroups / runGroups;
-    const std::size_t groupSlots = gridDim.x;
-    const std::size_t runSlots = groupSlots + gridDim.x / groupTiles;
-    const unsigned warp = warpIndex();
-    const bool leads = laneIndex() == 0;
+    const bool publishes = threadIdx.x == ownGroupWarp * warpLanes;
 
-    if (leads) {
-        warpSums[warp] = ownSum;
+    if (laneIndex() == 0) {
+        warpSums[warpIndex()] = ownSum;
     }
     __syncthreads();
+    const T tileSum = warpIndex() == ownGroupWarp ? sumOfFirstWarps(warps) : T{};
+    if (publishes) {
+        board.publish(tile, tileSum);
+    }
 
-    T tileSum{};
-    T part{};
-    if (warp == 0) {
-        tileSum = warpSum(laneIndex() < warps ? warpSums[laneIndex()] : T{});
-        if (leads) {
-            board.publish(tile, tileSum);
-        }
-        part = board.awaitSum(tile - tile % groupTiles, tile % groupTiles);
-        if (leads && (tile + 1) % groupTiles == 0) {
-            board.publish(groupSlots + group, part + tileSum);
-        }
-    } else if (warp <= group - oldGroups) {
-        part = board.awaitSum(std::size_t{group - warp} * groupTiles, groupTiles);
-    } else if (warp == parts - 2) {
-        part =
-            board.awaitSum(groupSlots + oldGroups - oldGroups % runGroups, oldGroups % runGroups);
-    } else if (warp == parts - 1 && oldRuns > 0) {
-        part = board.awaitSum(runSlots + oldRuns - 1, 1);
+    const T part = awaitPart(board);
+    if (publishes && (tile + 1) % groupTiles == 0) {
+        board.publish(groupSlot(tile / groupTiles), part + tileSum);
     }
-    const T earlierWarps = warpSum(laneIndex() < warp ? warpSums[laneIndex()] : T{});
-    if (leads) {
-        partSums[warp] = part;
+    if (laneIndex() == 0) {
+        parts[warpIndex()] = part;
     }
+    const T earlierWarps = sumOfFirstWarps(warpIndex());
     __syncthreads();
 
     T earlierTiles{};
 #pragma unroll
-    for (unsigned i = 0; i < parts; ++i) {
-        earlierTiles += partSums[i];
+    for (unsigned i = 0; i < lookBackWarps; ++i) {
+        earlierTiles += parts[i];
     }
-    if (threadIdx.x == 0 && (tile + 1) % runTiles == 0) {
-        board.publish(runSlots + tile / runTiles, earlierTiles + tileSum);
+    if (publishes && (tile + 1) % runTiles == 0) {
+        board.publish(runSlot(tile / runTiles), earlierTiles + tileSum);
     }
     return earlierTiles + earlierWarps;
 }

@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include <gpulab/cuda_check.h>
+#include <gpulab/detail/gpu_call.h>
 #include <gpulab/error.h>
 
 #include "runtime.h"
@@ -92,6 +93,14 @@ OwnedStream makeStream() {
     Stream stream = nullptr;
     checkCuda(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "cudaStreamCreate");
     return OwnedStream(stream);
+}
+
+void detail::requireReadyGpu(std::string_view call) {
+    requireGpu(call);
+    if (const cudaError_t pending = cudaGetLastError(); pending != cudaSuccess) {
+        throw DeviceError(std::string(call) + " did not start: an earlier CUDA call had failed: " +
+                          cudaGetErrorString(pending));
+    }
 }
 
 bool detail::hasCudaStarted() {

@@ -16,7 +16,7 @@ struct ScratchBlock {
     DeviceBuffer<std::byte> memory;
     int device = 0;
     Kind kind = Kind::Plain;
-    Event finished = makeEvent(cudaEventDisableTiming); // Recorded for plain blocks only.
+    Event finished{}; // Null if the block stays with its stream.
     unsigned long long streamId = 0;
     std::uint32_t tag = 0; // 0 until the block has been cleared.
     bool onLoan = false;
@@ -24,8 +24,12 @@ struct ScratchBlock {
 
 namespace {
 
-// Tagged blocks stay with their stream, and nothing says when a stream is destroyed. At this many
-// blocks the pool starts afresh.
+// A block can pass to another stream only after an event says that its work has finished, and
+// recording one takes a tenth of the time of a small scan. So smaller blocks stay with their
+// stream.
+constexpr std::size_t minSharedBytes = std::size_t{8} << 20;
+
+// Nothing says when a stream is destroyed. At this many blocks the pool starts afresh.
 constexpr std::size_t maxBlocks = 256;
 
 struct Pool {
@@ -44,10 +48,12 @@ ScratchBlock& findOrAllocate(std::size_t bytes, Stream stream, Kind kind) {
     unsigned long long streamId = 0; // Unlike a handle, an id is never used for a second stream.
     checkCuda(cudaStreamGetId(stream, &streamId), "cudaStreamGetId");
     const int device = currentDevice();
+    const bool shared = kind == Kind::Plain && bytes >= minSharedBytes;
     const auto isFree = [&](const ScratchBlock& block) {
         return !block.onLoan && block.device == device && block.kind == kind &&
+               (block.finished != nullptr) == shared &&
                (block.streamId == streamId ||
-                (kind == Kind::Plain && cudaEventQuery(block.finished.get()) == cudaSuccess));
+                (shared && cudaEventQuery(block.finished.get()) == cudaSuccess));
     };
     std::list<ScratchBlock>& blocks = pool().blocks;
     ScratchBlock* best = nullptr;
@@ -67,7 +73,10 @@ ScratchBlock& findOrAllocate(std::size_t bytes, Stream stream, Kind kind) {
             releaseScratch();
         }
         best = &blocks.emplace_back(
-            ScratchBlock{.memory = DeviceBuffer<std::byte>(bytes), .device = device, .kind = kind});
+            ScratchBlock{.memory = DeviceBuffer<std::byte>(bytes),
+                         .device = device,
+                         .kind = kind,
+                         .finished = shared ? makeEvent(cudaEventDisableTiming) : nullptr});
     }
     best->streamId = streamId;
     return *best;
@@ -112,7 +121,7 @@ ScratchLease::ScratchLease(std::size_t bytes, Stream stream, Kind kind)
 
 ScratchLease::~ScratchLease() {
     if (block_ != nullptr) {
-        if (block_->kind == Kind::Plain) {
+        if (block_->finished) {
             cudaEventRecord(block_->finished.get(), stream_);
         }
         const std::scoped_lock lock(pool().mutex);

@@ -8,10 +8,6 @@
 namespace GpuLab::Files {
 namespace {
 
-bool isDigit(char character) {
-    return character >= '0' && character <= '9';
-}
-
 bool equalsInAnyCase(std::string_view text, std::string_view lower) {
     return std::ranges::equal(text, lower, [](char a, char b) {
         return (a >= 'A' && a <= 'Z' ? a - 'A' + 'a' : a) == b;

@@ -16,8 +16,21 @@ namespace {
 constexpr std::string_view anySeparator = ",;\t ";
 constexpr auto nowhere = std::string_view::npos;
 
+// A plain loop: find() would call memchr for every character of the file.
+bool isOneOf(char character, std::string_view characters) {
+    bool found = false;
+    for (const char other : characters) {
+        found |= other == character;
+    }
+    return found;
+}
+
 bool holds(std::string_view text, std::string_view characters) {
-    return text.find_first_of(characters) != nowhere;
+    if (characters.size() == 1) {
+        return text.find(characters.front()) != nowhere;
+    }
+    return std::ranges::any_of(text,
+                               [&](char character) { return isOneOf(character, characters); });
 }
 
 // Calls visit(field) for the text between separators outside quotes, until it returns false.
@@ -26,7 +39,7 @@ bool forEachField(std::string_view line, std::string_view separators, Visit visi
     bool quoted = false;
     std::size_t begin = 0;
     for (std::size_t i = 0; i <= line.size(); ++i) {
-        if (i == line.size() || (!quoted && separators.find(line[i]) != nowhere)) {
+        if (i == line.size() || (!quoted && isOneOf(line[i], separators))) {
             if (!visit(trim(line.substr(begin, i - begin)))) {
                 return false;
             }
@@ -68,8 +81,7 @@ bool holdsNumber(std::string_view line) {
 bool startsLikeValue(std::string_view line) {
     const std::size_t first =
         line.find_first_not_of("\"'+-.,;(<>=~$ \t\xC2\xA3\xA5\xE2\x82\xAC\x80\x93");
-    return startsWithSheetError(line) ||
-           (first != nowhere && line[first] >= '0' && line[first] <= '9');
+    return startsWithSheetError(line) || (first != nowhere && isDigit(line[first]));
 }
 
 // The next line that is not blank or a comment, without a comment at its end or the brackets of a
@@ -89,6 +101,30 @@ std::optional<Line> nextFilled(LineReader& lines) {
         }
     }
     return std::nullopt;
+}
+
+// "1,000 2,000" is read with spaces as the separators, but "1,000, 2,000" and "1 000 000" split
+// into pieces that pass for numbers.
+bool splitsNumbers(std::string_view row, std::string_view separators) {
+    const auto isPadded = [](std::string_view field) {
+        return field.size() == 3 && field[0] == '0' && isDigit(field[1]);
+    };
+    if (separators != "," && separators != " ") {
+        return false;
+    }
+    if (separators == "," && row.find(", ") != nowhere && !holds(row, "\"")) {
+        for (std::size_t i = 1; i + 1 < row.size(); ++i) {
+            if (row[i] == ',' && isDigit(row[i - 1]) && isDigit(row[i + 1])) {
+                return true;
+            }
+        }
+    }
+    bool afterShort = false;
+    return !forEachField(row, separators, [&](std::string_view field) {
+        const bool isGroup = afterShort && isPadded(field);
+        afterShort = !field.empty() && field.size() < 3;
+        return !isGroup;
+    });
 }
 
 std::string_view separatorsOfRow(std::string_view row, DecimalMark mark) {
@@ -176,19 +212,26 @@ void ListLayout::chooseRowOrColumn() {
         return;
     }
     const std::string_view separators = separatorsOfRow(first->text, mark_);
-    const bool hasOneName = header_ && countFilled(header_->text, anySeparator) == 1;
     const std::size_t cells = countFilled(first->text, separators);
-    // A lone "1,5", or "1,234,567" under one name, may be one number.
-    const bool mayBeOne = separators == "," && !headerHasColumns_ && isNumber(first->text) &&
-                          (hasOneName || (cells == 2 && mark_ == DecimalMark::Detect));
-    if (cells > 1 && !mayBeOne && (isAllValues(first->text) || separators != " ")) {
+    if (cells == 2 && separators == "," && mark_ == DecimalMark::Detect && !headerHasColumns_ &&
+        isNumber(first->text)) {
+        refuseLine(name_, first->number,
+                   quote(first->text) +
+                       " may be two numbers or one; pass --decimal point or --decimal comma");
+    }
+    if (cells > 1 && (isAllValues(first->text) || separators != " ")) {
+        if (splitsNumbers(first->text, separators)) {
+            refuseLine(name_, first->number,
+                       quote(first->text) + " may have separators inside its numbers; part them "
+                                            "with semicolons or line ends");
+        }
         row_ = first;
         rowSeparators_ = separators;
     }
 }
 
 std::string_view ListLayout::cellOfColumn(const Line& line) const {
-    if (!holds(line.text, ",; \t") && !headerHasColumns_) {
+    if (!headerHasColumns_ && !holds(line.text, anySeparator)) {
         return unquote(line.text);
     }
     // A spreadsheet writes separators for the empty columns beside the one in use.
@@ -200,16 +243,24 @@ std::string_view ListLayout::cellOfColumn(const Line& line) const {
 
     const bool hasComma = countFilled(text, ",") > 1 || text.starts_with(',');
     const bool headerSplits = headerHasColumns_ && countFilled(header_->text, ";\t") > 1;
-    const bool commaInNumber = hasComma && isNumber(text);
-    if (headerSplits || countFilled(text, ";\t") > 1 || (hasComma && !commaInNumber) ||
+    // "id,value" and ",value" head two columns; "Weight, kg" may head one.
+    const bool headerHasComma =
+        header_ && !forEachField(header_->text, ",", [&](std::string_view field) {
+            return field.size() == header_->text.size();
+        });
+    const bool headsCsv = headerHasComma && header_->text.find(", ") == nowhere;
+    const bool isOneColumn = (header_ && !headerHasComma) || holds(line.text, ";");
+    std::string buffer;
+    const bool mayBeDecimal = hasComma && !headsCsv && mark_ != DecimalMark::Point &&
+                              plainNumber(text, DecimalMark::Comma, buffer);
+    const bool commaParts = hasComma && !mayBeDecimal && !(isOneColumn && isNumber(text));
+    if (headerSplits || commaParts || countFilled(text, ";\t") > 1 ||
         (countFilled(text, " ") > 1 && isAllValues(text))) {
         refuseLine(name_, line.number,
                    quote(line.text) +
                        " is a row of a table; give one column or one row of numbers");
     }
-    const bool isOneColumn =
-        (header_ && !headerHasColumns_) || holds(line.text, ";") || mark_ == DecimalMark::Comma;
-    if (commaInNumber && !isOneColumn) {
+    if (mayBeDecimal && !isOneColumn && mark_ != DecimalMark::Comma) {
         refuseLine(name_, line.number,
                    quote(text) + " may be two cells or one number. For a decimal comma pass "
                                  "--decimal comma; of a table, give one column");

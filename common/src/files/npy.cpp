@@ -120,10 +120,9 @@ Array parseNpy(std::string_view bytes, const std::string& name) {
     const std::string code = header.type.substr(header.type.find_first_of("<>|=") == 0 ? 1 : 0);
     std::optional<Values> values = valuesOfType(code == "b1" ? "u1" : code == "f2" ? "u2" : code);
     if (!values) {
-        throw InputError(
-            fmt::format("{}: the array's type is {}; save it as integers, or as floats "
-                        "or complex numbers of up to double precision",
-                        name, quote(header.type)));
+        throw InputError(fmt::format("{}: the array's type is {}, which is not read; save it as "
+                                     "integers, or as floats of up to 64 bits",
+                                     name, quote(header.type)));
     }
     std::visit(
         [&](auto& vector) { readValues(vector, header, bytes.substr(header.dataOffset), name); },

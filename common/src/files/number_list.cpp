@@ -94,6 +94,26 @@ bool readAs(const ListLayout& layout, DecimalMark mark, const std::string& name,
     return fits;
 }
 
+// Integers alone are never turned into floats, whose sums would round.
+void requireAFloat(const ListLayout& layout, DecimalMark mark, const std::string& name) {
+    std::string buffer;
+    Line longest;
+    const bool allIntegers = layout.forEachCell([&](std::string_view cell, std::size_t line) {
+        if (cell.size() > longest.text.size()) {
+            longest = {cell, line};
+        }
+        const std::optional<std::string_view> number = plainNumber(cell, mark, buffer);
+        // Only a float can hold the sign of "-0".
+        return isMissing(cell) || (number && *number != "-0" &&
+                                   number->find_first_of(".ei") == std::string_view::npos);
+    });
+    if (allIntegers) {
+        refuseLine(name, longest.number,
+                   "no 64-bit integer type holds " + quote(longest.text) +
+                       " and the other values; write it with \".0\" to read them as floats");
+    }
+}
+
 NumberList fromText(std::string_view bytes, const std::string& name, DecimalMark given) {
     const std::string text = decodeText(bytes, name);
     const ListLayout layout(text, name, given);
@@ -101,11 +121,14 @@ NumberList fromText(std::string_view bytes, const std::string& name, DecimalMark
     NumberList list;
     if (!readAs<std::int64_t>(layout, mark, name, list) &&
         !readAs<std::uint64_t>(layout, mark, name, list)) {
+        requireAFloat(layout, mark, name);
         readAs<double>(layout, mark, name, list);
     }
     if (const std::optional<Line>& header = layout.header()) {
+        const std::size_t above = header->number - 1;
         list.notes.push_back(
-            fmt::format("{}:{}: took {} as the header", name, header->number, quote(header->text)));
+            fmt::format("{}:{}: took {} as the header{}", name, header->number, quote(header->text),
+                        above > 0 ? fmt::format(", and skipped the {} line(s) above", above) : ""));
     }
     if (mark == DecimalMark::Comma && given == DecimalMark::Detect) {
         list.notes.push_back(name + ": took the decimal mark to be a comma");

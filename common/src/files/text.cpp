@@ -98,7 +98,10 @@ std::string decodeText(std::string_view bytes, const std::string& name) {
     if (text.find('\0') != std::string::npos) {
         throw InputError(name + ": this is binary data, neither text nor .npy");
     }
-    replaceAll(text, "\xEF\xBB\xBF", "");
+    // The byte-order mark, the zero-width space and the two direction marks show as nothing.
+    for (const char* unseen : {"\xEF\xBB\xBF", "\xE2\x80\x8B", "\xE2\x80\x8E", "\xE2\x80\x8F"}) {
+        replaceAll(text, unseen, "");
+    }
     replaceAll(text, "\xE2\x88\x92", "-");
     if (text.find("\xEF\xBC") != std::string::npos) { // The full-width forms of East Asian text.
         for (const char plain : std::string_view("+,-.0123456789")) {

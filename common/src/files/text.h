@@ -12,6 +12,10 @@ namespace GpuLab::Files {
 /// its digits and signs are ASCII. Throws InputError, naming `name`, for a file that is not text.
 std::string decodeText(std::string_view bytes, const std::string& name);
 
+inline bool isDigit(char character) {
+    return character >= '0' && character <= '9';
+}
+
 /// Without the blanks at either end, no-break spaces included.
 std::string_view trim(std::string_view text);
 

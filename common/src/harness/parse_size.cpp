@@ -35,7 +35,7 @@ std::size_t parseSize(const std::string& text) {
         return static_cast<std::size_t>(*value);
     }
     throw InputError("\"" + text +
-                     "\" is not a size; give a whole number below 2^64, written like "
+                     "\" is not a whole number from 0 and below 2^64; write it like "
                      "1000000, 1e6 or 2^20");
 }
 

@@ -91,7 +91,10 @@ void drawSeries(Canvas& canvas, Style style, std::size_t index, const Polyline& 
                 const Polyline& marked) {
     std::vector<Polyline> marks;
     for (const glm::vec2& point : marked) {
-        marks.push_back(style == Style::Points ? Polyline{point} : markerAt(point, index));
+        marks.push_back({point}); // A dot, which also fills a marker.
+        if (style != Style::Points) {
+            marks.push_back(markerAt(point, index));
+        }
     }
     if (style != Style::Points) {
         canvas.stroke(style == Style::Dashed ? dashesOf(line) : std::vector<Polyline>{line}, 3,

@@ -3,14 +3,13 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <type_traits>
 
 #include <gpulab/arrays.h>
 #include <gpulab/device.h>
 
 namespace StreamCompaction::detail {
-
-inline constexpr int allKeyBits = -1;
 
 enum class ScanKind { Exclusive, Inclusive };
 enum class NumberKind { Signed, Unsigned, Float };
@@ -44,7 +43,9 @@ void compactDevice(const Arrays& arrays, GpuLab::DeviceSpan<std::uint64_t> count
                    GpuLab::Stream stream);
 /// What Device::Auto means for this sort.
 GpuLab::Device chooseSortDevice(const Arrays& keys, const Arrays& values, unsigned keyBits);
-void sortHost(const Arrays& keys, const Arrays& values, int keyBits, GpuLab::Device device);
-void sortDevice(const Arrays& keys, const Arrays& values, int keyBits, GpuLab::Stream stream);
+void sortHost(const Arrays& keys, const Arrays& values, std::optional<int> keyBits,
+              GpuLab::Device device);
+void sortDevice(const Arrays& keys, const Arrays& values, std::optional<int> keyBits,
+                GpuLab::Stream stream);
 
 } // namespace StreamCompaction::detail

@@ -15,12 +15,8 @@ struct ScratchBlock;
 /// A loan from the scratch pool, for work queued on one stream while the lease lives.
 class ScratchLease {
 public:
-    /// A plain block is lent again at once to the same stream, and to another when an event says
-    /// that the work has finished.
-    ///
     /// A tagged block starts as zeros, and each loan has a new nonzero tag, so a kernel that writes
-    /// the tag beside its data can tell it from leftovers and needs no clearing pass. The block
-    /// stays with its stream, which saves the event: a tenth of the time of a small scan.
+    /// the tag beside its data can tell it from leftovers and needs no clearing pass.
     enum class Kind { Plain, Tagged };
 
     ScratchLease(std::size_t bytes, Stream stream, Kind kind = Kind::Plain);
