@@ -38,7 +38,7 @@ void expectSorts(std::vector<T> keys, GpuLab::Device device) {
 
 TEST_P(Sort, SmallArraysOfEveryTypeAreSortedAlsoInPlace) {
     forEachType([]<class T>(T) {
-        for (const std::size_t size : {0U, 1U, 6143U, 6144U, 24'577U}) {
+        for (const std::size_t size : {0U, 1U, 4863U, 4864U, 19'457U}) {
             expectSorts(keysWithoutNan<T>(size), GetParam());
         }
     });
@@ -54,8 +54,7 @@ TEST_P(Sort, SortsKeysThatShareDigits) {
 }
 
 template <class Key, class Value>
-void expectStablePairs(GpuLab::Device device) {
-    constexpr std::size_t size = 25'003;
+void expectStablePairs(std::size_t size, GpuLab::Device device) {
     const std::vector<Key> pool = keysWithoutNan<Key>(300);
     std::vector<Key> keys;
     for (const std::size_t pick : randomBelow<std::size_t>(size, 300, 2)) {
@@ -83,10 +82,13 @@ void expectStablePairs(GpuLab::Device device) {
 }
 
 TEST_P(Sort, SmallArraysOfPairsKeepTheOrderOfEqualKeys) {
-    expectStablePairs<std::int32_t, float>(GetParam());
-    expectStablePairs<float, std::uint64_t>(GetParam());
-    expectStablePairs<std::uint64_t, std::int32_t>(GetParam());
-    expectStablePairs<double, double>(GetParam());
+    // Whole tiles of either size, and one more or less.
+    for (const std::size_t size : {12'287U, 12'288U, 24'577U}) {
+        expectStablePairs<std::int32_t, float>(size, GetParam());
+        expectStablePairs<float, std::uint64_t>(size, GetParam());
+        expectStablePairs<std::uint64_t, std::int32_t>(size, GetParam());
+        expectStablePairs<double, double>(size, GetParam());
+    }
 }
 
 template <class T>

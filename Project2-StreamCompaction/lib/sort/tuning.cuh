@@ -10,7 +10,8 @@ template <class Bits, class Value>
 struct SortTuning {
     static constexpr bool wide = sizeof(Bits) == 8 || sizeof(Value) == 8;
     static constexpr unsigned threads = 256;
-    static constexpr unsigned rows = wide ? 24 : 48;
+    // Keys alone give up 3% on the H200, so that two tiles fit the 100 KB of sm_86 and sm_89.
+    static constexpr unsigned rows = (hasValues<Value> ? 48 : 38) / (wide ? 2 : 1);
     static constexpr unsigned blocksPerSm = hasValues<Value> ? 2 : 3;
 };
 
