@@ -84,7 +84,7 @@ ScratchLease::ScratchLease(std::size_t bytes, Stream stream, Kind)
     : bytes_(bytes), stream_(stream) {
     refuse("ScratchLease");
 }
-ScratchLease::~ScratchLease() = default;
+ScratchLease::~ScratchLease() {}
 std::size_t takeScratchPeak() {
     return 0;
 }
