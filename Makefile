@@ -6,9 +6,11 @@ CMAKE_ARGS ?=
 
 BUILD := $(if $(filter linux,$(PRESET)),build,build/$(PRESET))
 RESULTS ?= $(BUILD)/results
+PYTHON := scripts/python_package.sh $(BUILD)
 
+DRIVER_1 := linreg
 DRIVER_2 := stream_compaction
-PROJECTS := 2
+PROJECTS := 1 2
 
 CHOSEN := $(or $(PROJECT),$(PROJECTS))
 $(if $(filter-out $(PROJECTS),$(CHOSEN)),$(error PROJECT is $(PROJECT); it must be one of: $(PROJECTS)))
@@ -24,6 +26,7 @@ run: drivers ## Run the test drivers; PROJECT=2 picks one, ARGS="-N 2^20" passes
 
 test: all ## Run the test suites; PRESET=cpu or PRESET=sanitize builds without CUDA
 	@ctest --preset $(PRESET)
+	@$(if $(filter 1,$(CHOSEN)),$(PYTHON) -m pytest -q)
 
 bench: drivers ## Write timing tables and plots to build/results, or to RESULTS=folder
 	@for driver in $(DRIVERS); do \

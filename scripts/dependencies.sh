@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
-# Installs the Debian or Ubuntu packages that are missing: those of the build, or with `lint`, those
-# of the linters. Whatever is there already counts, however it was installed.
+# Installs the Debian or Ubuntu packages that are missing: those of the build, or with `lint` or
+# `python`, those of the linters or of the Python package. Whatever is there already counts, however
+# it was installed.
 set -euo pipefail
 
 missing=()
@@ -24,6 +25,10 @@ if [ "${1:-}" = lint ]; then
     [ -e /usr/lib/llvm-22/lib/clang/22/include/omp.h ] || missing+=(libomp-22-dev)
     need_program git git
     python3 -c 'import ensurepip' 2>/dev/null || missing+=(python3-venv)
+elif [ "${1:-}" = python ]; then
+    python3 -c 'import ensurepip' 2>/dev/null || missing+=(python3-venv)
+    headers=$(python3 -c 'import sysconfig; print(sysconfig.get_path("include"))' 2>/dev/null || true)
+    [ -e "$headers/Python.h" ] || missing+=(python3-dev)
 else
     compiler=${CXX:-c++}
     need_program "${compiler%% *}" g++

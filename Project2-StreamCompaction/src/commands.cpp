@@ -5,6 +5,7 @@
 #include <gpulab/error.h>
 #include <gpulab/files/file.h>
 #include <gpulab/files/number_list.h>
+#include <gpulab/harness/file_flags.h>
 #include <gpulab/harness/json.h>
 
 #include "list_operations.h"
@@ -35,11 +36,8 @@ void runOnFile(ListOperation operation, const FileArguments& arguments,
     if (!options.outDirectory.empty()) {
         throw InputError("--out is the folder of the driver and of bench; name the result with -o");
     }
-    const auto mark = arguments.decimal.empty()      ? Files::DecimalMark::Detect
-                      : arguments.decimal == "comma" ? Files::DecimalMark::Comma
-                                                     : Files::DecimalMark::Point;
     Files::NumberList list = Files::parseNumberList(Files::readFile(arguments.path),
-                                                    Files::displayName(arguments.path), mark);
+                                                    Files::displayName(arguments.path), Harness::decimalMarkNamed(arguments.decimal));
     for (const std::string& note : list.notes) {
         Harness::note(options, note);
     }
@@ -69,9 +67,7 @@ Harness::Command listCommand(const std::string& name, const std::string& help,
                     ".npy, or text with one column or one row; - is standard input");
                 declared.option("-o,--output", arguments->output,
                                 "Write here: .npy if named so, or else a value a line", {});
-                declared.option("--decimal", arguments->decimal,
-                                "The decimal mark, where the text leaves it in doubt",
-                                {"point", "comma"});
+                Harness::declareDecimal(declared, arguments->decimal);
                 if (name == "scan") {
                     declared.flag("--inclusive", arguments->inclusive,
                                   "Each sum includes its own value");

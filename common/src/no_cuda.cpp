@@ -1,7 +1,9 @@
 // Takes the place of src/cuda in a build without the toolkit: whatever needs a GPU says so.
+#include <gpulab/detail/current_gpu.h>
 #include <gpulab/detail/gpu_call.h>
 #include <gpulab/detail/memory.h>
 #include <gpulab/detail/scratch.h>
+#include <gpulab/detail/staging.h>
 #include <gpulab/device.h>
 #include <gpulab/error.h>
 #include <gpulab/timer.h>
@@ -68,6 +70,16 @@ void Allocator<Memory::Gpu>::operator()(void*) const noexcept {}
 template <>
 void Allocator<Memory::Pinned>::operator()(void*) const noexcept {}
 
+CurrentGpu::CurrentGpu(int device) : before_(device) {
+    refuse("CurrentGpu");
+}
+CurrentGpu::~CurrentGpu() {}
+void stagePieces(std::size_t, const std::function<void(std::size_t, Stage&)>&) {
+    refuse("stagePieces");
+}
+bool isMappedHostMemory(const void*) {
+    return false;
+}
 void uploadBytes(const void*, void*, std::size_t, Stream) {
     refuse("upload");
 }

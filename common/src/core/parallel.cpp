@@ -6,12 +6,27 @@
 #ifdef _OPENMP
 #include <omp.h>
 #endif
+#ifndef _WIN32
+#include <pthread.h>
+#endif
 
 namespace GpuLab::detail {
+#ifdef _OPENMP
+namespace {
+
+// fork() does not copy OpenMP's threads, and GCC's runtime would wait for them for ever. Python's
+// multiprocessing forks, so a child works on one thread.
+bool isForked = false;
+#ifndef _WIN32
+[[maybe_unused]] const int forkWatch = pthread_atfork(nullptr, nullptr, [] { isForked = true; });
+#endif
+
+} // namespace
+#endif
 
 std::size_t threadCount() {
 #ifdef _OPENMP
-    return static_cast<std::size_t>(omp_get_max_threads());
+    return isForked ? 1 : static_cast<std::size_t>(omp_get_max_threads());
 #else
     return 1;
 #endif
@@ -24,7 +39,7 @@ void parallelFor(std::size_t tasks, const std::function<void(std::size_t, std::s
     std::exception_ptr failure;
     // A shared counter, not `omp for`: no OpenMP schedule promises that tasks start in order.
 #ifdef _OPENMP
-#pragma omp parallel if (tasks > 1)
+#pragma omp parallel if (tasks > 1 && !isForked)
 #endif
     {
         const std::size_t worker = nextWorker++;

@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include <gpulab/cuda_check.h>
+#include <gpulab/detail/current_gpu.h>
 #include <gpulab/detail/gpu_call.h>
 #include <gpulab/error.h>
 
@@ -101,6 +102,14 @@ void detail::requireReadyGpu(std::string_view call) {
         throw DeviceError(std::string(call) + " did not start: an earlier CUDA call had failed: " +
                           cudaGetErrorString(pending));
     }
+}
+
+detail::CurrentGpu::CurrentGpu(int device) : before_(currentDevice()) {
+    checkCuda(cudaSetDevice(device), "cudaSetDevice");
+}
+
+detail::CurrentGpu::~CurrentGpu() {
+    cudaSetDevice(before_);
 }
 
 bool detail::hasCudaStarted() {

@@ -3,6 +3,7 @@
 // keep two pinned slots, and fill one while the GPU empties the other.
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <cstring>
 #include <map>
 #include <mutex>
@@ -10,19 +11,38 @@
 
 #include <gpulab/buffer.h>
 #include <gpulab/detail/parallel.h>
+#include <gpulab/detail/staging.h>
 
 #include "runtime.h"
 
 namespace GpuLab::detail {
 namespace {
 
-constexpr std::size_t slotBytes = 2'000'000 / 4096 * 4096;
+constexpr std::size_t slotBytes = stagingBytes;
 constexpr std::size_t maxLanes = 16;
 constexpr std::size_t minSlotsPerLane = 2;
 
 // One thread's two slots and its stream.
-class Lane {
+class Lane final : public Stage {
 public:
+    // One GPU slot is enough: the stream runs a piece's kernels before the next piece's copy.
+    const std::byte* device() override {
+        if (gpuSlot_.size() == 0) {
+            gpuSlot_ = DeviceBuffer<std::byte>(slotBytes);
+        }
+        return gpuSlot_.data();
+    }
+    std::byte* host() override {
+        wait(sent_);
+        return slot(sent_);
+    }
+    Stream stream() override { return stream_.get(); }
+    void send(std::size_t bytes) override {
+        device();
+        queue(sent_, gpuSlot_.data(), slot(sent_), bytes);
+        ++sent_;
+    }
+
     void upload(const std::byte* host, std::byte* device, std::size_t bytes) {
         const Chunks chunks{bytes, slotBytes};
         for (std::size_t i = 0; i < chunks.count(); ++i) {
@@ -61,15 +81,37 @@ private:
     }
 
     PinnedBuffer<std::byte> slots_{2 * slotBytes};
+    DeviceBuffer<std::byte> gpuSlot_;
+    std::size_t sent_ = 0;
     OwnedStream stream_ = makeStream();
     std::array<Event, 2> copied_{makeEvent(cudaEventDisableTiming),
                                  makeEvent(cudaEventDisableTiming)};
 };
 
-bool isPageable(const void* host) {
+// Calls work(index, lane) for `count` lanes of the current GPU, in parallel. One caller has them at
+// a time, since one can fill the bus.
+void onLanes(std::size_t count, const std::function<void(std::size_t, Lane&)>& work) {
+    // Never destroyed: CUDA may shut down before static destructors run.
+    static auto& lanesByDevice = *new std::map<int, std::vector<Lane>>;
+    static std::mutex mutex;
+    const std::scoped_lock lock(mutex);
+    const int device = currentDevice();
+    std::vector<Lane>& lanes = lanesByDevice[device];
+    lanes.resize(std::max(lanes.size(), count));
+    parallelFor(count, [&](std::size_t index, std::size_t) {
+        checkCuda(cudaSetDevice(device), "cudaSetDevice");
+        work(index, lanes[index]);
+    });
+}
+
+cudaPointerAttributes attributesOf(const void* pointer) {
     cudaPointerAttributes attributes{};
-    checkCuda(cudaPointerGetAttributes(&attributes, host), "cudaPointerGetAttributes");
-    return attributes.type == cudaMemoryTypeUnregistered;
+    checkCuda(cudaPointerGetAttributes(&attributes, pointer), "cudaPointerGetAttributes");
+    return attributes;
+}
+
+bool isPageable(const void* host) {
+    return attributesOf(host).type == cudaMemoryTypeUnregistered;
 }
 
 void transfer(const void* from, void* to, std::size_t bytes, bool toGpu, Stream stream) {
@@ -87,25 +129,38 @@ void transfer(const void* from, void* to, std::size_t bytes, bool toGpu, Stream 
     }
     synchronize(stream);
 
-    // Never destroyed: CUDA may shut down before static destructors run.
-    static auto& lanesByDevice = *new std::map<int, std::vector<Lane>>;
-    static std::mutex mutex;
-    const std::scoped_lock lock(mutex);
-    const int device = currentDevice();
-    std::vector<Lane>& lanes = lanesByDevice[device];
-    lanes.resize(std::max(lanes.size(), laneCount));
-
     const Chunks shares{bytes, (bytes / laneCount / 4096 + 1) * 4096};
-    parallelFor(shares.count(), [&](std::size_t share, std::size_t) {
-        checkCuda(cudaSetDevice(device), "cudaSetDevice");
+    onLanes(shares.count(), [&](std::size_t share, Lane& lane) {
         const std::size_t begin = shares.begin(share);
         const auto copy = toGpu ? &Lane::upload : &Lane::download;
-        (lanes[share].*copy)(static_cast<const std::byte*>(from) + begin,
+        (lane.*copy)(static_cast<const std::byte*>(from) + begin,
                              static_cast<std::byte*>(to) + begin, shares.end(share) - begin);
     });
 }
 
 } // namespace
+
+void stagePieces(std::size_t pieces, const std::function<void(std::size_t, Stage&)>& feed) {
+    std::atomic<std::size_t> next = 0;
+    onLanes(std::min({threadCount(), maxLanes, pieces}), [&](std::size_t, Lane& lane) {
+        try {
+            for (std::size_t piece = next++; piece < pieces; piece = next++) {
+                feed(piece, lane);
+            }
+        } catch (...) {
+            // Queued work must not outlive the memory that the caller gave it.
+            next = pieces;
+            cudaStreamSynchronize(lane.stream());
+            throw;
+        }
+        synchronize(lane.stream());
+    });
+}
+
+bool isMappedHostMemory(const void* host) {
+    const cudaPointerAttributes attributes = attributesOf(host);
+    return attributes.type == cudaMemoryTypeHost && attributes.devicePointer == host;
+}
 
 void uploadBytes(const void* host, void* device, std::size_t bytes, Stream stream) {
     transfer(host, device, bytes, true, stream);

@@ -49,7 +49,24 @@ bool takeGroups(std::string_view& text, std::string_view otherMark, std::string&
     return true;
 }
 
+bool startsWithSheetError(std::string_view line) {
+    constexpr std::array errors{"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"};
+    line.remove_prefix(line.starts_with('"') ? 1 : 0);
+    return std::ranges::any_of(errors, [&](const char* error) { return line.starts_with(error); });
+}
+
 } // namespace
+
+bool startsLikeValue(std::string_view line) {
+    const std::size_t first =
+        line.find_first_not_of("\"'+-.,;(<>=~$ \t\xC2\xA3\xA5\xE2\x82\xAC\x80\x93");
+    return startsWithSheetError(line) || (first != std::string_view::npos && isDigit(line[first]));
+}
+
+bool isComment(std::string_view line) {
+    return (line.starts_with('#') && !startsWithSheetError(line)) || line.starts_with("//") ||
+           line.starts_with('%') || line.starts_with("```");
+}
 
 std::string_view unquote(std::string_view cell) {
     cell = trim(cell);

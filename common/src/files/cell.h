@@ -15,6 +15,12 @@ std::string_view unquote(std::string_view cell);
 /// Empty, NA, N/A, #N/A, NaN, null or None, in any case.
 bool isMissing(std::string_view cell);
 
+/// "12 kg", "$5", "(3)" or "<0.1": a value gone wrong, which must not pass for a header.
+bool startsLikeValue(std::string_view line);
+
+/// Of a trimmed line. A spreadsheet's error, such as #N/A, is no comment.
+bool isComment(std::string_view line);
+
 /// The mark that the cell must be using, or Detect if it reads under both or neither.
 DecimalMark markShownBy(std::string_view cell);
 

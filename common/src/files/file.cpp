@@ -33,19 +33,10 @@ std::error_code lastError() {
     throw InputError(std::string("cannot ") + action + " " + name + ": " + error.message());
 }
 
-std::string readAll(std::FILE* file, const std::string& name, std::size_t expected) {
-    std::string bytes;
-    std::size_t size = 0;
-    for (std::size_t room = expected + 4096; size == bytes.size(); room *= 2) {
-        detail::requireHostMemory(room, name);
-        bytes.resize(room);
-        size += std::fread(bytes.data() + size, 1, room - size, file);
+void closeUnlessStandard(std::FILE* file) {
+    if (file != stdin) {
+        std::fclose(file);
     }
-    if (std::ferror(file) != 0) {
-        fail("read", name, lastError());
-    }
-    bytes.resize(size);
-    return bytes;
 }
 
 std::error_code writeAll(std::FILE* file, std::string_view bytes) {
@@ -67,20 +58,61 @@ std::string displayName(const std::string& path) {
     return path == "-" ? "standard input" : path;
 }
 
-std::string readFile(const std::string& path) {
+InputFile::InputFile(const std::string& path)
+    : name_(displayName(path)),
+      file_(path == "-" ? stdin : std::fopen(path.c_str(), "rb"), closeUnlessStandard) {
+    if (!file_) {
+        fail("read", name_, lastError());
+    }
     if (path == "-") {
 #ifdef _WIN32
         _setmode(_fileno(stdin), _O_BINARY);
 #endif
-        return readAll(stdin, displayName(path), 0);
-    }
-    const File file(std::fopen(path.c_str(), "rb"));
-    if (!file) {
-        fail("read", path, lastError());
+        return;
     }
     std::error_code notRegular;
     const std::uintmax_t size = fs::file_size(path, notRegular);
-    return readAll(file.get(), path, notRegular ? 0 : size);
+    size_ = notRegular ? std::nullopt : std::optional<std::uint64_t>(size);
+}
+
+std::size_t InputFile::read(char* to, std::size_t count) {
+    const std::size_t found = std::fread(to, 1, count, file_.get());
+    if (std::ferror(file_.get()) != 0) {
+        fail("read", name_, lastError());
+    }
+    return found;
+}
+
+bool InputFile::append(std::string& to, std::size_t count) {
+    const std::size_t before = to.size();
+    to.resize(before + count);
+    to.resize(before + read(to.data() + before, count));
+    return to.size() == before + count;
+}
+
+void InputFile::appendAll(std::string& to) {
+    std::size_t count = size_.value_or(0) + 4096;
+    for (bool more = true; more; count = to.size()) {
+        detail::requireHostMemory(to.size() + count, name_);
+        more = append(to, count);
+    }
+}
+
+void InputFile::seek(std::uint64_t offset) {
+#ifdef _WIN32
+    const int status = _fseeki64(file_.get(), static_cast<long long>(offset), SEEK_SET);
+#else
+    const int status = fseeko(file_.get(), static_cast<off_t>(offset), SEEK_SET);
+#endif
+    if (status != 0) {
+        fail("read", name_, lastError());
+    }
+}
+
+std::string readFile(const std::string& path) {
+    std::string bytes;
+    InputFile(path).appendAll(bytes);
+    return bytes;
 }
 
 void writeStandardOutput(std::string_view bytes) {

@@ -1,12 +1,7 @@
 #include "list_layout.h"
 
 #include <algorithm>
-#include <array>
 #include <utility>
-
-#include <fmt/format.h>
-
-#include <gpulab/error.h>
 
 #include "cell.h"
 
@@ -66,22 +61,9 @@ bool isAllValues(std::string_view line) {
     });
 }
 
-bool startsWithSheetError(std::string_view line) {
-    constexpr std::array errors{"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"};
-    line.remove_prefix(line.starts_with('"') ? 1 : 0);
-    return std::ranges::any_of(errors, [&](const char* error) { return line.starts_with(error); });
-}
-
 // "about 12" does, and "sensor12" does not.
 bool holdsNumber(std::string_view line) {
     return !forEachField(unquote(line), " ", [](std::string_view word) { return !isNumber(word); });
-}
-
-// "12 kg", "$5", "(3)" or "<0.1": a value gone wrong, which must not pass for a header.
-bool startsLikeValue(std::string_view line) {
-    const std::size_t first =
-        line.find_first_not_of("\"'+-.,;(<>=~$ \t\xC2\xA3\xA5\xE2\x82\xAC\x80\x93");
-    return startsWithSheetError(line) || (first != nowhere && isDigit(line[first]));
 }
 
 // The next line that is not blank or a comment, without a comment at its end or the brackets of a
@@ -89,8 +71,7 @@ bool startsLikeValue(std::string_view line) {
 std::optional<Line> nextFilled(LineReader& lines) {
     while (std::optional<Line> line = lines.next()) {
         std::string_view text = trim(line->text);
-        if ((text.starts_with('#') && !startsWithSheetError(text)) || text.starts_with("//") ||
-            text.starts_with('%') || text.starts_with("```")) {
+        if (isComment(text)) {
             continue;
         }
         text = trim(text.substr(0, text.find(" # ")));
@@ -140,10 +121,6 @@ std::string_view separatorsOfRow(std::string_view row, DecimalMark mark) {
 }
 
 } // namespace
-
-void refuseLine(const std::string& name, std::size_t line, const std::string& cause) {
-    throw InputError(fmt::format("{}:{}: {}", name, line, cause));
-}
 
 ListLayout::ListLayout(std::string_view text, const std::string& name, DecimalMark mark)
     : name_(name), mark_(mark) {

@@ -12,8 +12,6 @@
 
 namespace GpuLab::Files {
 
-[[noreturn]] void refuseLine(const std::string& name, std::size_t line, const std::string& cause);
-
 class ListLayout {
 public:
     /// Throws InputError if there is text but no number. `text` and `name` must outlive this.

@@ -12,7 +12,7 @@
 #include <gpulab/detail/memory.h>
 #include <gpulab/error.h>
 
-#include "npy_header.h"
+#include "npy_values.h"
 #include "text.h"
 
 namespace GpuLab::Files {
@@ -41,22 +41,19 @@ std::optional<Values> valuesOfType(std::string_view code) {
     }
 }
 
-std::size_t checkedCount(const NpyHeader& header, std::size_t elementBytes, std::size_t dataBytes,
-                         const std::string& name) {
-    constexpr std::size_t tooMany = std::numeric_limits<std::size_t>::max();
-    std::size_t bytes = elementBytes;
-    for (const std::size_t size : header.shape) {
-        bytes = size != 0 && bytes > tooMany / size ? tooMany : bytes * size;
+std::string codeOf(const NpyHeader& header) {
+    return header.type.substr(header.type.find_first_of("<>|=") == 0 ? 1 : 0);
+}
+
+Values valuesFor(const NpyHeader& header, const std::string& name) {
+    const std::string code = codeOf(header);
+    std::optional<Values> values = valuesOfType(code == "b1" ? "u1" : code == "f2" ? "u2" : code);
+    if (!values) {
+        throw InputError(fmt::format("{}: the array's type is {}, which is not read; save it as "
+                                     "integers, or as floats of up to 64 bits",
+                                     name, quote(header.type)));
     }
-    if (bytes != dataBytes) {
-        throw InputError(fmt::format(
-            "{}: the shape ({}) takes {} bytes, and {} follow the header; {}", name,
-            fmt::join(header.shape, ", "), bytes == tooMany ? "over 2^64" : std::to_string(bytes),
-            dataBytes,
-            bytes > dataBytes ? "the file is cut short" : "the file may hold several arrays"));
-    }
-    detail::requireHostMemory(2 * bytes, name);
-    return bytes / elementBytes;
+    return std::move(*values);
 }
 
 // In Fortran order the first index runs fastest.
@@ -85,7 +82,8 @@ void copyFromFortranOrder(const char* from, char* to, std::size_t count, std::si
 template <class T>
 void readValues(std::vector<T>& values, const NpyHeader& header, std::string_view data,
                 const std::string& name) {
-    values.resize(checkedCount(header, sizeof(T), data.size(), name));
+    detail::requireHostMemory(2 * data.size(), name);
+    values.resize(data.size() / sizeof(T));
     char* bytes = reinterpret_cast<char*>(values.data());
     if (header.fortranOrder) {
         copyFromFortranOrder(data.data(), bytes, values.size(), sizeof(T), header.shape);
@@ -115,25 +113,42 @@ bool isNpy(std::string_view bytes) {
     return bytes.starts_with(npyMagic);
 }
 
-Array parseNpy(std::string_view bytes, const std::string& name) {
-    const NpyHeader header = parseNpyHeader(bytes, name);
-    const std::string code = header.type.substr(header.type.find_first_of("<>|=") == 0 ? 1 : 0);
-    std::optional<Values> values = valuesOfType(code == "b1" ? "u1" : code == "f2" ? "u2" : code);
-    if (!values) {
-        throw InputError(fmt::format("{}: the array's type is {}, which is not read; save it as "
-                                     "integers, or as floats of up to 64 bits",
-                                     name, quote(header.type)));
+std::size_t npyElementBytes(const NpyHeader& header, const std::string& name) {
+    return std::visit([]<class T>(const std::vector<T>&) { return sizeof(T); },
+                      valuesFor(header, name));
+}
+
+void checkNpySize(const NpyHeader& header, std::uint64_t dataBytes, const std::string& name) {
+    constexpr std::size_t tooMany = std::numeric_limits<std::size_t>::max();
+    std::size_t bytes = npyElementBytes(header, name);
+    for (const std::size_t size : header.shape) {
+        bytes = size != 0 && bytes > tooMany / size ? tooMany : bytes * size;
     }
-    std::visit(
-        [&](auto& vector) { readValues(vector, header, bytes.substr(header.dataOffset), name); },
-        *values);
-    if (code == "f2") {
-        const auto& halves = std::get<std::vector<std::uint16_t>>(*values);
+    if (bytes != dataBytes) {
+        throw InputError(fmt::format(
+            "{}: the shape ({}) takes {} bytes, and {} follow the header; {}", name,
+            fmt::join(header.shape, ", "), bytes == tooMany ? "over 2^64" : std::to_string(bytes),
+            dataBytes,
+            bytes > dataBytes ? "the file is cut short" : "the file may hold several arrays"));
+    }
+}
+
+Values decodeNpyValues(const NpyHeader& header, std::string_view data, const std::string& name) {
+    checkNpySize(header, data.size(), name);
+    Values values = valuesFor(header, name);
+    std::visit([&](auto& vector) { readValues(vector, header, data, name); }, values);
+    if (codeOf(header) == "f2") {
+        const auto& halves = std::get<std::vector<std::uint16_t>>(values);
         std::vector<float> floats(halves.size());
         std::ranges::transform(halves, floats.begin(), fromHalf);
-        return {header.shape, std::move(floats)};
+        return floats;
     }
-    return {header.shape, std::move(*values)};
+    return values;
+}
+
+Array parseNpy(std::string_view bytes, const std::string& name) {
+    const NpyHeader header = parseNpyHeader(bytes, name);
+    return {header.shape, decodeNpyValues(header, bytes.substr(header.dataOffset), name)};
 }
 
 std::string formatNpy(const Array& array) {

@@ -14,14 +14,6 @@ bool isContinuation(char byte) {
     return (static_cast<unsigned char>(byte) & 0xC0) == 0x80;
 }
 
-void appendUtf8(std::string& text, char32_t code) {
-    const int more = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-    text.push_back(static_cast<char>(more == 0 ? code : 0xFF80U >> more | code >> 6 * more));
-    for (int shift = 6 * (more - 1); shift >= 0; shift -= 6) {
-        text.push_back(static_cast<char>(0x80 | (code >> shift & 0x3F)));
-    }
-}
-
 bool isUtf8(std::string_view bytes) {
     int owed = 0;
     for (const char byte : bytes) {
@@ -32,44 +24,6 @@ bool isUtf8(std::string_view bytes) {
         owed = owed > 0 ? owed - 1 : std::max(0, ones - 1);
     }
     return owed == 0;
-}
-
-std::string fromUtf16(std::string_view bytes, bool bigEndian, const std::string& name) {
-    if (bytes.size() % 2 != 0) {
-        throw InputError(name + ": the UTF-16 text is cut short");
-    }
-    const auto unitAt = [&](std::size_t i) {
-        const char32_t first = static_cast<unsigned char>(bytes[i]);
-        const char32_t second = static_cast<unsigned char>(bytes[i + 1]);
-        return static_cast<char32_t>(bigEndian ? first << 8 | second : second << 8 | first);
-    };
-    std::string text;
-    for (std::size_t i = 0; i < bytes.size(); i += 2) {
-        char32_t code = unitAt(i);
-        if (code >> 10 == 0x36 && i + 2 < bytes.size() && unitAt(i + 2) >> 10 == 0x37) {
-            i += 2;
-            code = 0x10000 + ((code & 0x3FF) << 10) + (unitAt(i) & 0x3FF);
-        }
-        appendUtf8(text, code);
-    }
-    return text;
-}
-
-std::string toUtf8(std::string_view bytes, const std::string& name) {
-    // Without a mark, UTF-16 shows by the zero half of its first, ASCII, character.
-    const bool oneZero =
-        bytes.size() >= 2 && bytes.size() % 2 == 0 && (bytes[0] == 0) != (bytes[1] == 0);
-    if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF") || oneZero) {
-        return fromUtf16(bytes, bytes[0] == '\xFE' || bytes[0] == 0, name);
-    }
-    if (isUtf8(bytes)) {
-        return std::string(bytes);
-    }
-    std::string text;
-    for (const char byte : bytes.substr(bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0)) {
-        appendUtf8(text, static_cast<unsigned char>(byte));
-    }
-    return text;
 }
 
 void replaceAll(std::string& text, std::string_view from, std::string_view to) {
@@ -88,15 +42,67 @@ void replaceAll(std::string& text, std::string_view from, std::string_view to) {
 
 } // namespace
 
-std::string decodeText(std::string_view bytes, const std::string& name) {
-    if (bytes.starts_with("PK\3\4") || bytes.starts_with("\x1F\x8B")) {
+void appendUtf8(std::string& text, char32_t code) {
+    const int more = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
+    text.push_back(static_cast<char>(more == 0 ? code : 0xFF80U >> more | code >> 6 * more));
+    for (int shift = 6 * (more - 1); shift >= 0; shift -= 6) {
+        text.push_back(static_cast<char>(0x80 | (code >> shift & 0x3F)));
+    }
+}
+
+void refuseLine(const std::string& name, std::size_t line, const std::string& cause) {
+    throw InputError(name + ":" + std::to_string(line) + ": " + cause);
+}
+
+Encoding encodingOf(std::string_view start, const std::string& name) {
+    if (start.starts_with("PK\3\4") || start.starts_with("\x1F\x8B")) {
         throw InputError(name +
                          ": this is a compressed file, such as .xlsx, .npz or .gz; unpack it, "
                          "or save the numbers as CSV or .npy");
     }
-    std::string text = toUtf8(bytes, name);
-    if (text.find('\0') != std::string::npos) {
-        throw InputError(name + ": this is binary data, neither text nor .npy");
+    // Without a mark, UTF-16 shows by the zero half of its first, ASCII, character.
+    const bool oneZero =
+        start.size() >= 2 && start.size() % 2 == 0 && (start[0] == 0) != (start[1] == 0);
+    if (start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF") || oneZero) {
+        return start[0] == '\xFE' || start[0] == 0 ? Encoding::Utf16Big : Encoding::Utf16Little;
+    }
+    return Encoding::Bytes;
+}
+
+std::size_t appendUtf16(std::string_view bytes, Encoding encoding, std::string& text) {
+    const auto unitAt = [&](std::size_t i) {
+        const char32_t first = static_cast<unsigned char>(bytes[i]);
+        const char32_t second = static_cast<unsigned char>(bytes[i + 1]);
+        return static_cast<char32_t>(encoding == Encoding::Utf16Big ? first << 8 | second
+                                                                    : second << 8 | first);
+    };
+    std::size_t i = 0;
+    for (; i + 2 <= bytes.size(); i += 2) {
+        char32_t code = unitAt(i);
+        const bool startsPair = code >> 10 == 0x36;
+        if (startsPair && i + 4 > bytes.size()) {
+            break;
+        }
+        if (startsPair && unitAt(i + 2) >> 10 == 0x37) {
+            i += 2;
+            code = 0x10000 + ((code & 0x3FF) << 10) + (unitAt(i) & 0x3FF);
+        }
+        appendUtf8(text, code);
+    }
+    return i;
+}
+
+std::string tidyText(std::string_view bytes) {
+    if (std::ranges::all_of(bytes, [](unsigned char byte) { return byte < 0x80; })) {
+        return std::string(bytes);
+    }
+    std::string text;
+    if (isUtf8(bytes)) {
+        text = bytes;
+    } else {
+        for (const char byte : bytes.substr(bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0)) {
+            appendUtf8(text, static_cast<unsigned char>(byte));
+        }
     }
     // The byte-order mark, the zero-width space and the two direction marks show as nothing.
     for (const char* unseen : {"\xEF\xBB\xBF", "\xE2\x80\x8B", "\xE2\x80\x8E", "\xE2\x80\x8F"}) {
@@ -108,6 +114,21 @@ std::string decodeText(std::string_view bytes, const std::string& name) {
             replaceAll(text, std::string("\xEF\xBC") + static_cast<char>(plain + 0x60),
                        {&plain, 1});
         }
+    }
+    return text;
+}
+
+std::string decodeText(std::string_view bytes, const std::string& name) {
+    std::string text;
+    if (const Encoding encoding = encodingOf(bytes, name); encoding != Encoding::Bytes) {
+        if (appendUtf16(bytes, encoding, text) != bytes.size()) {
+            throw InputError(name + ": the UTF-16 text is cut short");
+        }
+        bytes = text;
+    }
+    text = tidyText(bytes);
+    if (text.find('\0') != std::string::npos) {
+        throw InputError(name + ": this is binary data, neither text nor .npy");
     }
     if (text.ends_with('\x1A')) { // The end-of-file mark of DOS.
         text.pop_back();
@@ -131,15 +152,19 @@ std::string_view trim(std::string_view text) {
     }
 }
 
+std::string printable(std::string_view text) {
+    std::string shown(text);
+    std::ranges::replace_if(
+        shown, [](unsigned char byte) { return byte < ' ' || byte == 0x7F; }, ' ');
+    return shown;
+}
+
 std::string quote(std::string_view text) {
     std::size_t length = std::min<std::size_t>(text.size(), 40);
     while (length > 0 && length < text.size() && isContinuation(text[length])) {
         --length;
     }
-    std::string shown(text.substr(0, length));
-    std::ranges::replace_if(
-        shown, [](unsigned char byte) { return byte < ' ' || byte == 0x7F; }, ' ');
-    return "\"" + shown + (length < text.size() ? "...\"" : "\"");
+    return "\"" + printable(text.substr(0, length)) + (length < text.size() ? "...\"" : "\"");
 }
 
 std::optional<Line> LineReader::next() {

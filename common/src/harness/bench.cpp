@@ -132,6 +132,7 @@ private:
             }
             all.insert(all.end(), rows.begin(), rows.end());
         }
+        console_.bySize(ladder, all);
         plotTimes(ladder, all, Sweep::Size, directory_ + "/" + ladder.key + "_size.png");
     }
 
@@ -166,7 +167,7 @@ private:
 
     void runHeadline(const Ladder& ladder, const Headline& headline) {
         const auto ours = std::ranges::find(ladder.rungs, headline.rung, &RungInfo::name);
-        if (ours == ladder.rungs.end() || !runner_.isChosen(*ours)) {
+        if (ours == ladder.rungs.end() || ours->name.find(options_.only) == std::string::npos) {
             return;
         }
         if (headline.size > options_.size.value_or(headline.size)) {

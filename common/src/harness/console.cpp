@@ -1,6 +1,7 @@
 #include "console.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 #include <cstdio>
@@ -10,6 +11,7 @@
 
 #include <gpulab/detail/parallel.h>
 #include <gpulab/files/file.h>
+#include <gpulab/harness/text_table.h>
 
 #ifdef _WIN32
 #include <io.h>
@@ -20,8 +22,12 @@
 namespace GpuLab::Harness {
 
 std::string describeSize(std::size_t size) {
+    const std::string digits = std::to_string(size);
+    if (digits.starts_with("10000") && digits.find_last_not_of('0') == 0) {
+        return fmt::format("10^{}", digits.size() - 1);
+    }
     return size >= 1024 && std::has_single_bit(size) ? fmt::format("2^{}", std::countr_zero(size))
-                                                     : std::to_string(size);
+                                                     : digits;
 }
 
 std::string threeDigits(double value) {
@@ -57,19 +63,7 @@ void Console::outcome(const Row& row) const {
 }
 
 void Console::table(const std::vector<std::vector<std::string>>& cells) const {
-    std::vector<std::size_t> widths(cells.front().size());
-    for (const auto& row : cells) {
-        for (std::size_t column = 0; column < row.size(); ++column) {
-            widths[column] = std::max(widths[column], row[column].size());
-        }
-    }
-    for (const auto& row : cells) {
-        std::string text = fmt::format("  {:<{}}", row.front(), widths.front());
-        for (std::size_t column = 1; column < row.size(); ++column) {
-            text += fmt::format("  {:>{}}", row[column], widths[column]);
-        }
-        line(text);
-    }
+    line(formatTable(cells));
 }
 
 void Console::comparison(std::span<const Row> rows) const {
@@ -92,6 +86,48 @@ void Console::comparison(std::span<const Row> rows) const {
              measured.withTransfersMs ? threeDigits(*measured.withTransfersMs) : "-"});
     }
     line("");
+    table(cells);
+}
+
+void Console::bySize(const Ladder& ladder, std::span<const Row> rows) const {
+    if (!ladder.summary) {
+        return;
+    }
+    std::vector<std::string> ran = ladder.summary->rungs;
+    std::erase_if(ran, [&](auto& rung) { return std::ranges::count(rows, rung, &Row::rung) == 0; });
+    if (ran.size() < 2) {
+        return;
+    }
+    const std::array names{ran.back(), ran[ran.size() - 2]};
+    std::map<std::size_t, std::array<const Row*, 2>> pairs;
+    std::array<std::string, 2> titles;
+    for (const Row& row : rows) {
+        for (std::size_t side = 0; side < names.size(); ++side) {
+            if (row.rung == names[side] && row.measured.verdict.passed()) {
+                pairs[row.size][side] = &row;
+                titles[side] = row.processor == Processor::Gpu ? "GPU" : "CPU";
+            }
+        }
+    }
+    line("");
+    if (titles[0] == "GPU" && titles[1] == "CPU") {
+        line(fmt::format("  GPU: {}; CPU: {}", names[0], names[1]));
+    } else {
+        titles = names;
+    }
+    const std::string& answer = ladder.summary->answer;
+    std::vector<std::vector<std::string>> cells{{"N", titles[0] + " ms", titles[1] + " ms", "speed-up",
+                                                 titles[0] + " " + answer, titles[1] + " " + answer}};
+    for (const auto& [size, pair] : pairs) {
+        if (pair[0] != nullptr && pair[1] != nullptr) {
+            const double fast = pair[0]->measured.timing.ms;
+            const double slow = pair[1]->measured.timing.ms;
+            cells.push_back({describeSize(size), threeDigits(fast), threeDigits(slow),
+                             threeDigits(slow / fast) + "x",
+                             fmt::format("{:.9f}", pair[0]->answer.value_or(NAN)),
+                             fmt::format("{:.9f}", pair[1]->answer.value_or(NAN))});
+        }
+    }
     table(cells);
 }
 

@@ -9,7 +9,7 @@
 
 namespace GpuLab::Harness {
 
-/// "2^20" for a power of two from 2^10, otherwise the digits.
+/// "2^20" for a power of two from 2^10, "10^8" for one of ten from 10^4, otherwise the digits.
 std::string describeSize(std::size_t size);
 
 /// Three significant digits, without an exponent.
@@ -23,9 +23,10 @@ public:
     void banner(const std::string& title) const;
     /// The `elapsed time` line and the verdict.
     void outcome(const Row& row) const;
-    /// The first column is set to the left, the others to the right.
     void table(const std::vector<std::vector<std::string>>& cells) const;
     void comparison(std::span<const Row> rows) const;
+    /// The ladder's Summary, if it has one and two of its rungs ran.
+    void bySize(const Ladder& ladder, std::span<const Row> rows) const;
     /// One line for each reason why rungs of the ladder were skipped.
     void skips(const Results& results, const Ladder& ladder) const;
     /// The machine, and `N passed, N failed, N skipped`.
@@ -34,8 +35,5 @@ public:
 private:
     bool silent_;
 };
-
-/// A line on a terminal's stderr that the next one replaces; empty text clears it.
-void showProgress(const std::string& text);
 
 } // namespace GpuLab::Harness

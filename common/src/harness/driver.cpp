@@ -25,6 +25,7 @@ void runSection(const Ladder& ladder, Runner& runner, const Console& console) {
     console.line("    " + problems.front()->preview());
 
     std::vector<Row> tabled;
+    std::vector<Row> all;
     for (std::size_t rung = 0; rung < ladder.rungs.size(); ++rung) {
         const RungInfo& info = ladder.rungs[rung];
         for (std::size_t i = 0; i < cases.size() && runner.isChosen(info); ++i) {
@@ -38,6 +39,7 @@ void runSection(const Ladder& ladder, Runner& runner, const Console& console) {
             const Row row =
                 runner.measure(ladder, rung, *problems[i], cases[i], defaultBlockSize, first);
             console.outcome(row);
+            all.push_back(row);
             if (first) {
                 tabled.push_back(row);
             }
@@ -47,6 +49,7 @@ void runSection(const Ladder& ladder, Runner& runner, const Console& console) {
     if (!tabled.empty()) {
         console.comparison(tabled);
     }
+    console.bySize(ladder, all);
 }
 
 } // namespace

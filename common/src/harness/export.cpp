@@ -37,7 +37,8 @@ Json toJson(const Row& row) {
             {"gb_per_s", rounded(row.gigabytesPerSecond)},
             {"share_of_limit", rounded(row.shareOfLimit)},
             {"ms_with_transfers", rounded(measured.withTransfersMs)},
-            {"scratch_bytes", orNull(measured.scratchBytes)}};
+            {"scratch_bytes", orNull(measured.scratchBytes)},
+{"answer", orNull(row.answer)}};
 }
 
 Json toJson(const HeadlineResult& headline) {

@@ -132,6 +132,7 @@ int parseAndRun(const Program& program, Options& options, int argc, const char* 
 } // namespace
 
 void note(const Options& options, const std::string& message) {
+    showProgress("");
     std::fprintf(stderr, "%s: %s\n", options.program.c_str(), message.c_str());
 }
 

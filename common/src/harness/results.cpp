@@ -27,7 +27,7 @@ Runner::Runner(const Options& options, std::span<const Ladder> ladders)
     bool anyChosen = false;
     for (const Ladder& ladder : ladders) {
         for (const RungInfo& rung : ladder.rungs) {
-            names += (names.empty() ? "" : ", ") + rung.name;
+            names += rung.headlineOnly ? "" : (names.empty() ? "" : ", ") + rung.name;
             anyChosen = anyChosen || isChosen(rung);
         }
     }
@@ -41,7 +41,7 @@ Runner::Runner(const Options& options, std::span<const Ladder> ladders)
 }
 
 bool Runner::isChosen(const RungInfo& rung) const {
-    return rung.name.find(options_.only) != std::string::npos;
+    return !rung.headlineOnly && rung.name.find(options_.only) != std::string::npos;
 }
 
 std::optional<std::string> Runner::obstacle(const RungInfo& rung, std::size_t size) const {
@@ -81,6 +81,7 @@ Row Runner::measure(const Ladder& ladder, std::size_t rung, Problem& problem, co
     row.size = posed.size;
     row.blockSize = info.usesBlockSize ? std::optional(blockSize) : std::nullopt;
     row.measured = stopwatch_.measure(problem, rung, info.processor, blockSize, withTransfers);
+    row.answer = problem.answer();
     const double ms = row.measured.timing.ms;
     row.gigabytesPerSecond = 1e-6 * problem.bytesMoved() / ms;
     row.shareOfLimit = row.gigabytesPerSecond / limit;

@@ -23,6 +23,7 @@ struct Row {
     std::optional<double> speedUp; ///< Over the ladder's first rung, on the same problem.
     double gigabytesPerSecond = 0;
     double shareOfLimit = 0;
+    std::optional<double> answer;
 };
 
 struct Skip {

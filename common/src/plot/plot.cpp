@@ -207,10 +207,14 @@ std::string renderPng(const Chart& chart) {
             line.emplace_back(frame.pixelX(point.x), frame.pixelY(point.y));
         }
         const bool marked = series.style == Style::Points || line.size() <= maxMarkedPoints;
-        drawSeries(canvas, series.style, index, line, marked ? line : Polyline{});
+        const std::size_t colour = series.colour.value_or(index);
+        drawSeries(canvas, series.style, colour, line, marked ? line : Polyline{});
+        if (series.name.empty()) {
+            continue;
+        }
 
         const glm::vec2 half(26, 0);
-        drawSeries(canvas, series.style, index, {entry - half, entry + half},
+        drawSeries(canvas, series.style, colour, {entry - half, entry + half},
                    marked ? Polyline{entry} : Polyline{});
         drawText(canvas, series.name, entry + glm::vec2(42, 0), 0, textHeight, maxLegendText);
         entry.y += 38;

@@ -7,6 +7,7 @@
 #include <functional>
 #include <limits>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -26,6 +27,7 @@ struct RungInfo {
     std::size_t maxSize = std::numeric_limits<std::size_t>::max();
     bool isSlow = false;        ///< The benchmark's sweep stops it at 2^24.
     bool omitsCaseName = false; ///< In the heading of its first case, as the course does for one.
+    bool headlineOnly = false; ///< Does another job than the ladder, so only a headline runs it.
 };
 
 /// One input with its right answer, on which any rung of the ladder can run.
@@ -44,6 +46,8 @@ public:
     virtual void run(std::size_t rung, unsigned blockSize) = 0;
     /// Judges the output on that processor.
     virtual Verdict check(Processor processor) = 0;
+    /// The figure that the last check() saw, for a ladder with a Summary.
+    virtual std::optional<double> answer() const { return std::nullopt; }
 
     /// The transfers that a caller with host data would add: the input to the GPU, and the GPU's
     /// output to where check(Processor::Cpu) looks.
@@ -68,6 +72,12 @@ struct Headline {
     ProblemMaker makeProblem{}; ///< If not the ladder's own.
 };
 
+/// A table with a row for each size: two rungs' times, the speed-up, and their answers.
+struct Summary {
+    std::vector<std::string> rungs; ///< Slowest first. The table takes the last two that ran.
+    std::string answer;             ///< The name of Problem::answer().
+};
+
 struct Ladder {
     std::string key;             ///< In JSON and in file names.
     std::string title;           ///< The driver's banner.
@@ -78,6 +88,7 @@ struct Ladder {
     std::size_t driverSize = 0;
     std::vector<std::size_t> benchSizes;
     std::vector<Headline> headlines;
+    std::optional<Summary> summary{};
 };
 
 } // namespace GpuLab::Harness

@@ -64,4 +64,7 @@ std::size_t parseSize(const std::string& text);
 /// A line on stderr, after the program's name.
 void note(const Options& options, const std::string& message);
 
+/// A line on a terminal's stderr that the next one replaces; empty text clears it.
+void showProgress(const std::string& text);
+
 } // namespace GpuLab::Harness

@@ -1,6 +1,8 @@
 // Line and scatter charts as PNG, drawn without a display or a font file.
 #pragma once
 
+#include <cstddef>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -24,6 +26,8 @@ struct Series {
     Style style = Style::Line;
     /// Points that are not finite, or not positive on a log axis, are left out.
     std::vector<Point> points{};
+    /// Of the eight colours, from 0; by default the series' place in the chart.
+    std::optional<std::size_t> colour{};
 };
 
 /// Text is ASCII, and `^` raises the number after it. Other characters show as `?`.
@@ -31,7 +35,7 @@ struct Chart {
     std::string title;
     Axis x;
     Axis y;
-    std::vector<Series> series; ///< Their order sets the colours. Empty ones are not in the legend.
+    std::vector<Series> series; ///< One with no name or no points is not in the legend.
 };
 
 /// The bytes of a 1400 x 840 PNG file.

@@ -1,0 +1,139 @@
+#include "block.h"
+
+#include <algorithm>
+
+#include "lanes.h"
+
+namespace LinReg::detail {
+namespace {
+
+// 12 KB with weights, so the second sweep finds the block in L1.
+constexpr std::size_t blockPoints = 512;
+
+struct Block {
+    const double* x;
+    const double* y;
+    const double* weights; // Null if all are 1.
+    std::size_t size;
+};
+
+// Asks for the same place in the next block, so that memory works while this one is measured.
+void prefetchNext([[maybe_unused]] const double* place) {
+#ifdef __GNUC__
+    const std::uintptr_t next = reinterpret_cast<std::uintptr_t>(place) + blockPoints * sizeof(double);
+    __builtin_prefetch(reinterpret_cast<const void*>(next)); // NOLINT(performance-no-int-to-ptr)
+#endif
+}
+
+template <bool Weighted>
+Sums sweep(const Block& block, const Frame& frame) {
+    SumsOf<Lanes> lanes{};
+    std::size_t i = 0;
+    for (; i + Lanes::count <= block.size; i += Lanes::count) {
+        prefetchNext(block.x + i);
+        prefetchNext(block.y + i);
+        lanes.add(frame, Lanes::load(block.x + i), Lanes::load(block.y + i),
+                  Weighted ? Lanes::load(block.weights + i) : Lanes::all(1));
+    }
+    Sums sums{lanes.w.total(),  lanes.c.total(),  lanes.r.total(),
+              lanes.cc.total(), lanes.cr.total(), lanes.rr.total()};
+    for (; i < block.size; ++i) {
+        sums.add(frame, block.x[i], block.y[i], Weighted ? block.weights[i] : 1);
+    }
+    if (!Weighted) {
+        sums.w = static_cast<double>(block.size); // Which spares the loop an addition.
+    }
+    return sums;
+}
+
+Moments measure(const Block& block, std::size_t heaviest) {
+    const double x0 = block.x[heaviest];
+    const double y0 = block.y[heaviest];
+    const Tally tally{.count = block.size};
+    if (block.weights != nullptr) {
+        return measureTwice(x0, y0, tally, [&](const Frame& at) { return sweep<true>(block, at); });
+    }
+    return measureTwice(x0, y0, tally, [&](const Frame& at) { return sweep<false>(block, at); });
+}
+
+// The same code twice, and the CPU that runs it picks: an installed build must not assume AVX2.
+#if defined(__GNUC__) && defined(__x86_64__)
+[[gnu::target("avx2"), gnu::flatten]] Moments measureWithAvx2(const Block& block,
+                                                              std::size_t heaviest) {
+    return measure(block, heaviest);
+}
+
+Moments measureFast(const Block& block, std::size_t heaviest) {
+    return __builtin_cpu_supports("avx2") ? measureWithAvx2(block, heaviest)
+                                          : measure(block, heaviest);
+}
+#else
+Moments measureFast(const Block& block, std::size_t heaviest) {
+    return measure(block, heaviest);
+}
+#endif
+
+// Reads the block point by point, and measures those that count.
+Moments measureScreened(const Block& block, std::size_t first, bool dropNan) {
+    double x[blockPoints];
+    double y[blockPoints];
+    double weights[blockPoints];
+    Tally tally;
+    std::size_t kept = 0;
+    std::size_t heaviest = 0;
+    for (std::size_t i = 0; i < block.size; ++i) {
+        x[kept] = block.x[i];
+        y[kept] = block.y[i];
+        weights[kept] = block.weights != nullptr ? block.weights[i] : 1;
+        if (admit(x[kept], y[kept], weights[kept], first + i, dropNan, tally)) {
+            heaviest = weights[kept] > weights[heaviest] ? kept : heaviest;
+            ++kept;
+        }
+    }
+    Moments moments = kept == 0 ? Moments{} : measureFast({x, y, weights, kept}, heaviest);
+    moments.tally = tally;
+    return moments;
+}
+
+Moments momentsOfBlock(const Block& block, std::size_t first, bool dropNan) {
+    std::size_t heaviest = 0;
+    bool allPositive = true;
+    if (block.weights != nullptr) {
+        double most = 0;
+        for (std::size_t i = 0; i < block.size; ++i) {
+            allPositive &= block.weights[i] > 0;
+            heaviest = block.weights[i] > most ? i : heaviest;
+            most = std::max(most, block.weights[i]);
+        }
+    }
+    if (allPositive) {
+        if (const Moments moments = measureFast(block, heaviest); !isSpoiled(moments)) {
+            return moments;
+        }
+    }
+    return measureScreened(block, first, dropNan);
+}
+
+} // namespace
+
+Moments momentsOfRange(const Columns& columns, std::size_t begin, std::size_t end) {
+    double converted[3][blockPoints];
+    Moments moments;
+    for (std::size_t first = begin; first < end; first += blockPoints) {
+        const std::size_t size = std::min(blockPoints, end - first);
+        const auto asDoubles = [&](const Strided& column, double* room) -> const double* {
+            if (isPlain(column, Type::Float64)) {
+                return static_cast<const double*>(column.data) + first;
+            }
+            convert(column, first, size, room);
+            return room;
+        };
+        const Block block{asDoubles(columns.x, converted[0]), asDoubles(columns.y, converted[1]),
+                          columns.weighted ? asDoubles(columns.weights, converted[2]) : nullptr,
+                          size};
+        moments = merge(moments, momentsOfBlock(block, first, columns.dropNan));
+    }
+    return moments;
+}
+
+} // namespace LinReg::detail

@@ -1,0 +1,73 @@
+#include "ladders.h"
+
+#include <climits>
+
+#include <gpulab/detail/if_cuda.h>
+
+namespace LinReg::Driver {
+namespace {
+
+using namespace detail;
+using namespace GpuLab::Harness;
+using Task = Rung::Task;
+
+Rung gpu(RungInfo info, void (*function)(const Job&), Task task = Task::Fit) {
+    info.processor = Processor::Gpu;
+    info.headlineOnly = task != Task::Fit;
+    return {std::move(info), function, task};
+}
+
+// -N, which gets the table of all rungs, and the powers of ten from 10^4 below it.
+std::vector<Case> sizesUpTo(std::size_t largest) {
+    std::vector<Case> cases{{"N = " + std::to_string(largest), largest}};
+    for (std::size_t size = 10'000; size < largest && size < SIZE_MAX / 10; size *= 10) {
+        cases.insert(cases.begin() + 1, {"N = " + std::to_string(size), size});
+    }
+    return cases;
+}
+
+ProblemMaker examples(LineProblem::Setup setup) {
+    return [=](std::size_t size, std::uint64_t seed) {
+        return std::make_unique<LineProblem>(fitRungs(), examplePoints(size, seed), setup);
+    };
+}
+
+} // namespace
+
+const std::vector<Rung>& fitRungs() {
+    static const std::vector<Rung> rungs{
+        {{"cpu fit"}, cpuFit},
+        {{"threaded cpu fit"}, threadedFit},
+        gpu({.name = "atomic fit", .usesBlockSize = true, .maxSize = INT_MAX, .isSlow = true},
+            GPULAB_IF_CUDA(atomicFit)),
+        gpu({.name = "shared-memory fit", .usesBlockSize = true}, GPULAB_IF_CUDA(sharedFit)),
+        gpu({"thrust fit"}, GPULAB_IF_CUDA(thrustFit)),
+        gpu({"tuned fit"}, GPULAB_IF_CUDA(tunedFit)),
+
+        gpu({"tuned fit from the host"}, nullptr, Task::FitFromHost),
+        gpu({.name = "cub sum", .maxSize = INT_MAX / 2}, nullptr, Task::Sum),
+        gpu({"cudaMemcpy"}, nullptr, Task::Copy),
+    };
+    return rungs;
+}
+
+Ladder fitLadder() {
+    constexpr std::size_t largest = 100'000'000;
+    Ladder ladder{.key = "fit",
+                  .title = "LINE FIT TESTS",
+                  .rungs = {},
+                  .makeProblem = examples({}),
+                  .cases = sizesUpTo,
+                  .driverSize = 10'000'000,
+                  .benchSizes = {10'000, 100'000, 1'000'000, 10'000'000, largest},
+                  .headlines = {{"resident", largest, "tuned fit", "cub sum", "cub"},
+                                {"host", largest, "tuned fit from the host", "cudaMemcpy",
+                                 "cudaMemcpy", examples({.roomForCopy = true})}},
+                  .summary = Summary{{"cpu fit", "threaded cpu fit", "tuned fit"}, "intercept"}};
+    for (const Rung& rung : fitRungs()) {
+        ladder.rungs.push_back(rung.info);
+    }
+    return ladder;
+}
+
+} // namespace LinReg::Driver

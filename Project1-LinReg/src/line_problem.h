@@ -1,0 +1,76 @@
+// Points with their right line: the problem that the ladder poses.
+#pragma once
+
+#include <array>
+#include <memory>
+
+#include <gpulab/harness/checked_array.h>
+
+#include "fit/rungs.h"
+#include "reference.h"
+
+namespace LinReg::Driver {
+
+/// A row of the ladder.
+struct Rung {
+    enum class Task {
+        Fit,
+        FitFromHost, ///< The library's call on pageable memory, on the GPU.
+        Sum,         ///< CUB's sum of x and y together.
+        Copy,        ///< cudaMemcpy of x and y together.
+    };
+
+    GpuLab::Harness::RungInfo info;
+    void (*fit)(const detail::Job&) = nullptr;
+    Task task = Task::Fit;
+};
+
+/// x = 0, 1, 2... and y = 2x + 5 + noise of standard deviation 1: all of x, and then all of y.
+GpuLab::HostBuffer<double> examplePoints(std::size_t size, std::uint64_t seed);
+
+class LineProblem final : public GpuLab::Harness::Problem {
+    using Processor = GpuLab::Harness::Processor;
+
+public:
+    struct Setup {
+        std::size_t offset = 0; ///< Elements by which the points are off their alignment.
+        bool roomForCopy = false; ///< For Task::Copy.
+    };
+
+    /// `points` is x and then y. `rungs` must outlive the problem.
+    LineProblem(std::span<const Rung> rungs, GpuLab::HostBuffer<double> points, Setup setup);
+
+    double bytesMoved() const override;
+    std::string preview() const override;
+    void prepare(Processor processor) override;
+    void run(std::size_t rung, unsigned blockSize) override;
+    GpuLab::Harness::Verdict check(Processor processor) override;
+    std::optional<double> answer() const override { return intercept_; }
+    void upload() override;
+    void download() override;
+
+private:
+    struct Arrays {
+        GpuLab::Harness::CheckedArray<double> points;
+        GpuLab::Harness::CheckedArray<Fit> fit;
+        GpuLab::Harness::CheckedArray<double> sum;
+        GpuLab::Harness::CheckedArray<double> copy;
+    };
+
+    std::unique_ptr<Arrays>& on(Processor processor) {
+        return arrays_.at(static_cast<std::size_t>(processor));
+    }
+    GpuLab::Harness::Verdict checkSum(double found) const;
+
+    std::span<const Rung> rungs_;
+    Setup setup_;
+    std::size_t size_;
+    GpuLab::Harness::Reference<double> points_;
+    ReferenceFit right_;
+    std::array<std::unique_ptr<Arrays>, 2> arrays_;
+    Rung::Task task_ = Rung::Task::Fit; // Of the last run.
+    Fit fitFromHost_;
+    std::optional<double> intercept_;
+};
+
+} // namespace LinReg::Driver

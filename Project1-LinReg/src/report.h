@@ -1,0 +1,31 @@
+// What `linreg fit` prints.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <linreg/fit.h>
+
+namespace LinReg::Driver {
+
+struct Findings {
+    std::string xName;
+    std::string yName;
+    std::optional<std::string> weightsName;
+    std::optional<std::string> groupName;
+    bool xIsDate = false;
+    bool yIsDate = false;
+    bool throughOrigin = false;
+    Fit overall; ///< Of all the rows together.
+    std::vector<std::string> groupLabels;
+    std::vector<Fit> groups;
+};
+
+/// Such as "mass = 49.6856 * length - 5780.83".
+std::string equationOf(const Findings& findings, int digits);
+
+std::string summaryOf(const Findings& findings);
+std::string jsonOf(const Findings& findings);
+
+} // namespace LinReg::Driver

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace GpuLab::Files {
+
+/// A file's text with a space for each control character, which a terminal might act on.
+std::string printable(std::string_view text);
+
+} // namespace GpuLab::Files

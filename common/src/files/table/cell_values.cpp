@@ -1,0 +1,167 @@
+#include "cell_values.h"
+
+#include <algorithm>
+#include <limits>
+
+#include <fmt/format.h>
+
+#include "../cell.h"
+#include "date.h"
+
+namespace GpuLab::Files {
+namespace {
+
+constexpr auto nowhere = std::string_view::npos;
+
+CellValues::Reading faultOf(std::string_view cell, const std::string& cause) {
+    return {.fault = quote(tidyText(cell)) + ", which " + cause};
+}
+
+// "1/2/24", "2024-02-30" or "12:30".
+bool resemblesDate(std::string_view text) {
+    const std::size_t cut = text.find_first_of("/-:", 1);
+    return cut != nowhere && isDigit(text.front()) && isDigit(text[cut - 1]) &&
+           (text[cut] == ':' || text.find(text[cut], cut + 1) != nowhere);
+}
+
+} // namespace
+
+std::string tidyCell(std::string_view cell, char separator) {
+    std::string text(unquote(tidyText(cell)));
+    const std::size_t space = text.find(' ');
+    if (space <= 4 && (separator == ';' || separator == '\t')) {
+        std::string grouped = text;
+        std::ranges::replace(grouped, ' ', '\'');
+        return isNumber(grouped) ? grouped : text;
+    }
+    return text;
+}
+
+CellValues::CellValues(const TableOptions& options, char separator, Neighbours neighbours)
+    : given_(options), separator_(separator), neighbours_(std::move(neighbours)),
+      order_(options.dateOrder) {
+    setMark(options.mark);
+}
+
+void CellValues::setMark(DecimalMark mark) {
+    mark_ = mark;
+    plainMark_ = mark == DecimalMark::Point                        ? '.'
+                 : mark == DecimalMark::Comma && separator_ != ',' ? ','
+                                                                   : '0';
+}
+
+// A selected cell that reads in only one way settles it. So do the other columns, if they agree.
+DecimalMark CellValues::markOfNeighbours() const {
+    DecimalMark settled = DecimalMark::Detect;
+    bool point = false;
+    bool comma = false;
+    neighbours_([&](std::string_view cell, bool isSelected) {
+        const DecimalMark shown = cell.find_first_of(".,") == nowhere
+                                      ? DecimalMark::Detect
+                                      : markShownBy(tidyCell(cell, separator_));
+        point |= shown == DecimalMark::Point;
+        comma |= shown == DecimalMark::Comma;
+        settled = isSelected ? shown : settled;
+        return settled == DecimalMark::Detect;
+    });
+    if (settled != DecimalMark::Detect || point == comma) {
+        return settled;
+    }
+    return point ? DecimalMark::Point : DecimalMark::Comma;
+}
+
+DateOrder CellValues::orderOfNeighbours() const {
+    DateOrder order = DateOrder::Detect;
+    neighbours_([&](std::string_view cell, bool isSelected) {
+        order = isSelected ? readDate(cell).orderShown() : order;
+        return order == DateOrder::Detect;
+    });
+    return order;
+}
+
+CellValues::Reading CellValues::readNumber(const std::string& text) {
+    const bool hasComma = text.find(',') != nowhere;
+    const bool hasPoint = text.find('.') != nowhere;
+    if (mark_ == DecimalMark::Detect && (hasComma || hasPoint)) {
+        DecimalMark mark = markShownBy(text);
+        mark = mark == DecimalMark::Detect ? markOfNeighbours() : mark;
+        // "1.234" has a decimal point, unless semicolons suggest a country where it is a thousand.
+        if (mark == DecimalMark::Detect && (hasComma || separator_ == ';')) {
+            return faultOf(text, "may have decimals or thousands; pass --decimal comma or "
+                                 "--decimal point");
+        }
+        setMark(mark == DecimalMark::Detect ? DecimalMark::Point : mark);
+    }
+    const bool usesComma = mark_ == DecimalMark::Comma;
+    const std::optional<std::string_view> number = plainNumber(text, mark_, buffer_);
+    if (!number) {
+        return faultOf(text, fmt::format("is not a number in a table with a decimal {}",
+                                         usesComma ? "comma" : "point"));
+    }
+    double value = 0;
+    if (std::from_chars(number->data(), number->data() + number->size(), value).ec != std::errc{}) {
+        return faultOf(text, "is outside the range of a 64-bit float");
+    }
+    if ((usesComma ? hasPoint : hasComma) && groupedExample_.empty()) {
+        groupedExample_ = fmt::format("read {} as {}", quote(text), value);
+    }
+    return {value};
+}
+
+CellValues::Reading CellValues::readAsDate(std::string_view cell) {
+    const DateReadings date = readDate(cell);
+    if (!date.any()) {
+        return read(cell);
+    }
+    if (date.dayFirst == date.monthFirst) {
+        return {*date.dayFirst, true};
+    }
+    order_ = order_ == DateOrder::Detect ? date.orderShown() : order_;
+    order_ = order_ == DateOrder::Detect ? orderOfNeighbours() : order_;
+    if (order_ == DateOrder::Detect) {
+        return faultOf(cell, "may have the day or the month first; pass --dates day-first or "
+                             "--dates month-first");
+    }
+    const bool dayFirst = order_ == DateOrder::DayFirst;
+    if (const std::optional<double> days = dayFirst ? date.dayFirst : date.monthFirst) {
+        return {*days, true};
+    }
+    return faultOf(cell, fmt::format("is not a date in a table with the {} first",
+                                     dayFirst ? "day" : "month"));
+}
+
+CellValues::Reading CellValues::read(std::string_view cell) {
+    if (isMissing(cell)) {
+        return {std::numeric_limits<double>::quiet_NaN()};
+    }
+    const std::string text = tidyCell(cell, separator_);
+    if (isMissing(text)) {
+        return read("");
+    }
+    if ((mark_ != DecimalMark::Detect && plainNumber(text, mark_, buffer_)) || isNumber(text)) {
+        return readNumber(text);
+    }
+    if (readDate(text).any()) {
+        return readAsDate(text);
+    }
+    return faultOf(text, resemblesDate(text) ? "is not a date such as 2024-01-31 12:30, with a real "
+                                               "day and a year of four digits"
+                                             : "is not a number");
+}
+
+std::vector<std::string> CellValues::notes() const {
+    std::vector<std::string> notes;
+    if (given_.mark == DecimalMark::Detect && mark_ == DecimalMark::Comma) {
+        notes.emplace_back("took the decimal mark to be a comma");
+    }
+    if (given_.mark == DecimalMark::Detect && !groupedExample_.empty()) {
+        notes.push_back(groupedExample_);
+    }
+    if (order_ != given_.dateOrder) {
+        notes.push_back(fmt::format("took dates to have the {} first",
+                                    order_ == DateOrder::DayFirst ? "day" : "month"));
+    }
+    return notes;
+}
+
+} // namespace GpuLab::Files

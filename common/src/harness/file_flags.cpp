@@ -1,0 +1,40 @@
+#include <gpulab/harness/file_flags.h>
+
+#include <gpulab/error.h>
+
+namespace GpuLab::Harness {
+
+void declareDecimal(Arguments& arguments, std::string& target) {
+    arguments.option("--decimal", target, "The decimal mark, where the text leaves it in doubt",
+                     {"point", "comma"});
+}
+
+Files::DecimalMark decimalMarkNamed(const std::string& name) {
+    return name.empty()      ? Files::DecimalMark::Detect
+           : name == "comma" ? Files::DecimalMark::Comma
+                             : Files::DecimalMark::Point;
+}
+
+void TableFlags::declare(Arguments& arguments) {
+    declareDecimal(arguments, decimal_);
+    arguments.option("--dates", dates_, "The order of 01/02/2024, where the text leaves it in doubt",
+                     {"day-first", "month-first"});
+    arguments.option("--header", header_, "The header's line, or 0 for none, if it is misjudged", {});
+}
+
+Files::TableOptions TableFlags::options() const {
+    Files::TableOptions options{.mark = decimalMarkNamed(decimal_)};
+    if (!dates_.empty()) {
+        options.dateOrder =
+            dates_ == "day-first" ? Files::DateOrder::DayFirst : Files::DateOrder::MonthFirst;
+    }
+    if (header_.find_first_not_of("0123456789") != std::string::npos) {
+        throw InputError("--header takes a line number, or 0 for no header");
+    }
+    if (!header_.empty()) {
+        options.headerLine = parseSize(header_);
+    }
+    return options;
+}
+
+} // namespace GpuLab::Harness
