@@ -16,7 +16,7 @@ CHOSEN := $(or $(PROJECT),$(PROJECTS))
 $(if $(filter-out $(PROJECTS),$(CHOSEN)),$(error PROJECT is $(PROJECT); it must be one of: $(PROJECTS)))
 DRIVERS := $(foreach number,$(CHOSEN),$(DRIVER_$(number)))
 
-.PHONY: all run test bench gpu-check lint format docs dependencies configure drivers clean clobber help
+.PHONY: all run test bench bench-python gpu-check lint format docs dependencies configure drivers clean clobber help
 
 all: configure ## Build everything
 	@cmake --build --preset $(PRESET)
@@ -31,6 +31,11 @@ test: all ## Run the test suites; PRESET=cpu or PRESET=sanitize builds without C
 bench: drivers ## Write timing tables and plots to build/results, or to RESULTS=folder
 	@for driver in $(DRIVERS); do \
 	    $(BUILD)/bin/$$driver bench --block-sizes --out "$(RESULTS)" $(ARGS) || exit; done
+
+bench-python: configure ## Time cudalinreg against NumPy, and write cudalinreg.json there too
+	@mkdir -p "$(RESULTS)"
+	@$(PYTHON) -m cudalinreg.benchmark --json $(ARGS) >$(BUILD)/cudalinreg.json
+	@cp $(BUILD)/cudalinreg.json "$(RESULTS)"
 
 gpu-check: all ## Run every test on a GPU, then compute-sanitizer, and write the record
 	@scripts/gpu_check.sh $(BUILD)/bin docs/results/gpu-check.txt $(foreach number,$(PROJECTS),$(DRIVER_$(number)))

@@ -9,6 +9,7 @@ import os
 import shlex
 import subprocess
 import sys
+import sysconfig
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -49,6 +50,16 @@ def main() -> int:
     # The stand-in for the CUDA runtime is in no build that has CUDA.
     common = Path(__file__).resolve().parent.parent / "common"
     flags.setdefault(common / "src" / "no_cuda.cpp", ["-std=c++20", f"-I{common}/include"])
+
+    # Nor is the Python module, which pip builds.
+    linreg = common.parent / "Project1-LinReg"
+    if library := flags.get(linreg / "lib" / "columns.cpp"):
+        flags[linreg / "python" / "module.cpp"] = [
+            *library,
+            f"-I{linreg}/lib",
+            f"-isystem{sysconfig.get_path('purelib')}/nanobind/include",
+            f"-isystem{sysconfig.get_config_var('INCLUDEPY')}",
+        ]
 
     checked = [file for file in files if file in flags]
     with ThreadPoolExecutor(os.cpu_count()) as pool:

@@ -24,7 +24,6 @@ if [ "${1:-}" = lint ]; then
     need_program clang-tidy-22 clang-tidy-22
     [ -e /usr/lib/llvm-22/lib/clang/22/include/omp.h ] || missing+=(libomp-22-dev)
     need_program git git
-    python3 -c 'import ensurepip' 2>/dev/null || missing+=(python3-venv)
 elif [ "${1:-}" = python ]; then
     python3 -c 'import ensurepip' 2>/dev/null || missing+=(python3-venv)
     headers=$(python3 -c 'import sysconfig; print(sysconfig.get_path("include"))' 2>/dev/null || true)

@@ -23,6 +23,8 @@ def digits(value: float) -> str:
 
 
 def size(count: int) -> str:
+    if str(count).rstrip("0") == "1":
+        return f"10^{len(str(count)) - 1}"
     return f"2^{count.bit_length() - 1}" if count.bit_count() == 1 else str(count)
 
 
@@ -103,19 +105,33 @@ def by_block_size(run: Json) -> str:
     )
 
 
+def python_calls(run: Json) -> str:
+    """A run of cudalinreg.benchmark."""
+    sizes = sorted({row["n"] for row in run["rows"]})
+    found = {(row["call"], row["n"]): row for row in run["rows"]}
+    table = []
+    for call in dict.fromkeys(row["call"] for row in run["rows"]):
+        last = found[call, sizes[-1]]
+        times = [digits(found[call, n]["ms"]) for n in sizes]
+        table.append([call, *times, f"{digits(last['speedup'])}x", f"{last['intercept']:.8f}"])
+    largest = size(sizes[-1])
+    return markdown(["ms", *map(size, sizes), f"Speed-up at {largest}", "Intercept there"], table)
+
+
 KINDS: dict[str, Callable[..., str]] = {
     "machine": machine,
     "headlines": headlines,
     "scratch": scratch,
     "sizes": by_size,
     "block-sizes": by_block_size,
+    "calls": python_calls,
 }
 
 
 def render(block: re.Match[str]) -> str:
     executable, kind, *arguments = block[2].split()
     run = json.loads((ROOT / "docs" / "results" / f"{executable}.json").read_text())
-    if run["failed"]:
+    if run.get("failed"):
         sys.exit(f"the saved run of {executable} has failed checks")
     return block[1] + KINDS[kind](run, *arguments) + block[3]
 

@@ -40,6 +40,7 @@ sanitizer=$(command -v compute-sanitizer || command -v "${CUDA_HOME:-/usr/local/
 for suite in "$bin"/*_tests; do
     check "${suite##*/}" "$some_ran" "$suite" --gtest_brief=1
 done
+check pytest "$some_ran" "$(dirname "$0")/python_package.sh" "$(dirname "$bin")" -m pytest -q
 for tool in memcheck racecheck initcheck synccheck; do
     for suite in "$bin"/*_tests; do
         check "$tool, ${suite##*/}" "$all_ran" "$sanitizer" --tool "$tool" --error-exitcode 1 \

@@ -4,10 +4,12 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 scripts/dependencies.sh lint
+scripts/dependencies.sh python
 tools=build/lint-tools/bin
-if ! [ -x $tools/ruff ] || ! [ -x $tools/mypy ]; then
+if ! cmp --quiet scripts/lint-requirements.txt build/lint-tools/installed.txt; then
     python3 -m venv build/lint-tools
     $tools/pip install --quiet --disable-pip-version-check -r scripts/lint-requirements.txt
+    cp scripts/lint-requirements.txt build/lint-tools/installed.txt
 fi
 
 list() {
@@ -15,7 +17,7 @@ list() {
         while read -r file; do [ ! -e "$file" ] || echo "$file"; done
 }
 mapfile -t cpp < <(list '*.cpp' '*.h' '*.cu' '*.cuh')
-mapfile -t python_source < <(list '*.py' ':!*/tests/*')
+mapfile -t python_source < <(list '*.py' '*.pyi' ':!*/tests/*')
 
 if [ "$1" = --format ]; then
     clang-format-22 -i "${cpp[@]}"
@@ -27,4 +29,4 @@ $tools/ruff format --check
 $tools/ruff check
 $tools/mypy --strict "${python_source[@]}"
 python3 scripts/doc_tables.py --check
-python3 scripts/clang_tidy.py "$1" "${cpp[@]}"
+$tools/python scripts/clang_tidy.py "$1" "${cpp[@]}"

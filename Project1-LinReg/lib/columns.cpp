@@ -54,8 +54,8 @@ Columns slice(const Columns& columns, std::size_t begin, std::size_t end) {
     Columns part = columns;
     forEachColumn(part, [&](Strided& column) {
         withTypedData(column, [&](const auto* data) {
-            column.data = begin == end ? data
-                                       : data + static_cast<std::ptrdiff_t>(begin) * column.stride;
+            column.data =
+                begin == end ? data : data + static_cast<std::ptrdiff_t>(begin) * column.stride;
         });
         column.size = end - begin;
     });

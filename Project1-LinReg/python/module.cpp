@@ -52,7 +52,8 @@ Strided stridedOf(const Array& array) {
     return {array.data(), array.shape(0), type, array.stride(0)};
 }
 
-Columns columnsOf(const Array& x, const Array& y, const std::optional<Array>& weights, bool dropNan) {
+Columns columnsOf(const Array& x, const Array& y, const std::optional<Array>& weights,
+                  bool dropNan) {
     const Columns columns{stridedOf(x), stridedOf(y), weights ? stridedOf(*weights) : Strided{},
                           weights.has_value(), dropNan};
     checkColumns(call, columns);
@@ -163,5 +164,6 @@ NB_MODULE(_core, module) { // NOLINT(performance-unnecessary-value-param): nanob
     module.def("fit_gpu_series", fitGpuSeries, arg("x"), arg("y"), arg("weights").none(),
                arg("drop_nan"), arg("offsets"), arg("through_origin"));
     module.def("describe", [](int status) { return describe(static_cast<Status>(status)); });
-    module.def("why_no_gpu", GpuLab::whyNoGpu, nanobind::call_guard<nanobind::gil_scoped_release>());
+    module.def("why_no_gpu", GpuLab::whyNoGpu,
+               nanobind::call_guard<nanobind::gil_scoped_release>());
 }

@@ -39,7 +39,6 @@ public:
     }
 
     void add(Rows& rows) {
-        checkValues(rows);
         if (selection_.label) {
             dropUnlabelled(rows);
         }
@@ -49,7 +48,12 @@ public:
                                       .weights = isWeighted() ? columnOf(2) : detail::Strided{},
                                       .weighted = isWeighted(),
                                       .dropNan = true};
-        all_ = merge(all_, detail::momentsOfHost(table_.name(), columns, device_));
+        try {
+            all_ = merge(all_, detail::momentsOfHost(table_.name(), columns, device_));
+        } catch (const InputError&) {
+            refuseByLine(rows);
+            throw;
+        }
         if (selection_.label) {
             groups_.add(columns, rows.labels, table_.labels().size());
         }
@@ -62,7 +66,8 @@ public:
             .xName = table_.titleOf(numbers[0]),
             .yName = table_.titleOf(numbers[1]),
             .weightsName = isWeighted() ? std::optional(table_.titleOf(numbers[2])) : std::nullopt,
-            .groupName = selection_.label ? std::optional(table_.titleOf(*selection_.label)) : std::nullopt,
+            .groupName =
+                selection_.label ? std::optional(table_.titleOf(*selection_.label)) : std::nullopt,
             .xIsDate = table_.columns()[numbers[0]].holdsDates,
             .yIsDate = table_.columns()[numbers[1]].holdsDates,
             .throughOrigin = throughOrigin,
@@ -79,8 +84,8 @@ public:
 private:
     bool isWeighted() const { return selection_.numbers.size() > 2; }
 
-    // The library would refuse these too, but it does not know their lines.
-    void checkValues(const Rows& rows) const {
+    // The library names a bad value by its index, and the user needs its line.
+    void refuseByLine(const Rows& rows) const {
         for (std::size_t i = 0; i < rows.numbers.size(); ++i) {
             const std::vector<double>& column = rows.numbers[i];
             const auto bad = std::ranges::find_if(
@@ -88,7 +93,8 @@ private:
             if (bad != column.end()) {
                 table_.refuseCell(rows.lines[static_cast<std::size_t>(bad - column.begin())],
                                   selection_.numbers[i],
-                                  std::isinf(*bad) ? "is infinite" : "is negative, and a weight cannot be");
+                                  std::isinf(*bad) ? "is infinite"
+                                                   : "is negative, and a weight cannot be");
             }
         }
     }
@@ -100,6 +106,7 @@ private:
                 column[kept] = column[row];
             }
             rows.labels[kept] = rows.labels[row];
+            rows.lines[kept] = rows.lines[row];
             kept += rows.labels[row] == Rows::noLabel ? 0 : 1;
         }
         all_.tally.dropped += rows.labels.size() - kept;
@@ -107,6 +114,7 @@ private:
             column.resize(kept);
         }
         rows.labels.resize(kept);
+        rows.lines.resize(kept);
     }
 
     Files::Table& table_;
@@ -129,7 +137,8 @@ void offerRows(FitPlot& plot, const Rows& rows) {
 void checkOutputs(const FitArguments& arguments, const Harness::Options& options) {
     std::error_code missing;
     if (!options.outDirectory.empty()) {
-        throw InputError("--out is the folder of the driver and of bench; name the picture with --plot");
+        throw InputError(
+            "--out is the folder of the driver and of bench; name the picture with --plot");
     }
     if (arguments.plot == "-" || arguments.plot == "/dev/stdout") {
         throw InputError("the fit goes to standard output; give --plot a file");
@@ -174,20 +183,23 @@ void runFit(const FitArguments& arguments, const Harness::Options& options) {
 } // namespace
 
 Harness::Command fitCommand() {
-    return {"fit", "Fit a line to two columns of a table", [](Harness::Arguments& declared) {
-                const auto arguments = std::make_shared<FitArguments>();
-                RoleFlags& roles = arguments->roles;
-                declared.positional("FILE", arguments->path,
-                                    "CSV, other text in columns, or .npy; - is standard input");
-                declared.option("-x,--x", roles.x, "The column of x: a name, or a position from 1", {});
-                declared.option("-y,--y", roles.y, "The column of y", {});
-                declared.option("--weights", roles.weights, "A column of weights (inverse variances)", {});
-                declared.option("--group", roles.group, "Also fit each value of this column apart", {});
-                declared.flag("--no-intercept", arguments->noIntercept, "Fit through the origin");
-                declared.option("--plot", arguments->plot, "Draw the points and the line in this PNG file", {});
-                arguments->table.declare(declared);
-                return [=](const Harness::Options& options) { runFit(*arguments, options); };
-            }};
+    return {
+        "fit", "Fit a line to two columns of a table", [](Harness::Arguments& declared) {
+            const auto arguments = std::make_shared<FitArguments>();
+            RoleFlags& roles = arguments->roles;
+            declared.positional("FILE", arguments->path,
+                                "CSV, other text in columns, or .npy; - is standard input");
+            declared.option("-x,--x", roles.x, "The column of x: a name, or a position from 1", {});
+            declared.option("-y,--y", roles.y, "The column of y", {});
+            declared.option("--weights", roles.weights, "A column of weights (inverse variances)",
+                            {});
+            declared.option("--group", roles.group, "Also fit each value of this column apart", {});
+            declared.flag("--no-intercept", arguments->noIntercept, "Fit through the origin");
+            declared.option("--plot", arguments->plot,
+                            "Draw the points and the line in this PNG file", {});
+            arguments->table.declare(declared);
+            return [=](const Harness::Options& options) { runFit(*arguments, options); };
+        }};
 }
 
 } // namespace LinReg::Driver

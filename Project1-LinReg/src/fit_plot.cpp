@@ -55,23 +55,29 @@ std::string FitPlot::render(const Findings& findings) const {
 
     // The first series takes the points of all other groups.
     const bool grouped = !largest.empty();
-    std::vector<Series> series{{grouped ? "other groups" : "data", Style::Points, {}, grouped ? grey : skyBlue}};
+    std::vector<Series> series{
+        {grouped ? "other groups" : "data", Style::Points, {}, grouped ? grey : skyBlue}};
     series.resize(1 + largest.size(), {"", Style::Points});
     for (const Sampled& sampled : sample_) {
-        const auto rank = static_cast<std::size_t>(std::ranges::find(largest, sampled.group) - largest.begin());
+        const auto rank =
+            static_cast<std::size_t>(std::ranges::find(largest, sampled.group) - largest.begin());
         series[rank < largest.size() ? rank + 1 : 0].points.push_back(sampled.point);
     }
     for (std::size_t rank = 0; rank < largest.size(); ++rank) {
         const std::uint32_t group = largest[rank];
-        series.push_back(lineAcross(series[rank + 1], findings.groups[group], findings.groupLabels[group], rank + 1));
+        series.push_back(lineAcross(series[rank + 1], findings.groups[group],
+                                    findings.groupLabels[group], rank + 1));
     }
     if (!grouped) {
         series.push_back(lineAcross(series.front(), findings.overall, "fit", red));
     }
 
-    const std::string title = grouped ? fmt::format("{} against {}, by {}", findings.yName, findings.xName, *findings.groupName)
+    const std::string title = grouped ? fmt::format("{} against {}, by {}", findings.yName,
+                                                    findings.xName, *findings.groupName)
                                       : equationOf(findings, 6);
-    return renderPng({title + (offered_ > maxPoints ? fmt::format(" ({} of {} points shown)", maxPoints, offered_) : ""),
+    return renderPng({title + (offered_ > maxPoints
+                                   ? fmt::format(" ({} of {} points shown)", maxPoints, offered_)
+                                   : ""),
                       {axisLabel(findings.xName, findings.xIsDate)},
                       {axisLabel(findings.yName, findings.yIsDate)},
                       std::move(series)});

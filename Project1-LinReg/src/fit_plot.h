@@ -21,7 +21,8 @@ public:
     /// Keeps a uniform random sample of maxPoints of the points offered.
     void offer(double x, double y, std::uint32_t group);
 
-    /// A PNG file: the sample and the line, with a colour and a line for each of the largest groups.
+    /// A PNG file: the sample and the line, with a colour and a line for each of the largest
+    /// groups.
     std::string render(const Findings& findings) const;
 
 private:

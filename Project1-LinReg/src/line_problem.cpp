@@ -2,11 +2,9 @@
 
 #include <cmath>
 #include <limits>
-#include <numbers>
 
 #include <fmt/format.h>
 
-#include <gpulab/philox.h>
 #include <linreg/linreg.h>
 
 #include "peers/peers.h"
@@ -16,31 +14,9 @@ namespace LinReg::Driver {
 using GpuLab::Harness::Verdict;
 using Task = Rung::Task;
 
-GpuLab::HostBuffer<double> examplePoints(std::size_t size, std::uint64_t seed) {
-    if (size < 2) {
-        throw GpuLab::InputError("-N must be at least 2, since a line needs two points");
-    }
-    // The points, and a rung's copy of them.
-    detail::requireHostMemory(detail::byteCount(size, 4 * sizeof(double)),
-                              fmt::format("a test of {} points", size));
-    GpuLab::HostBuffer<double> points(2 * size);
-    detail::parallelRanges(size, [&](std::size_t begin, std::size_t end) {
-        for (std::size_t i = begin; i < end; ++i) {
-            // Four uniform numbers add up to nearly a normal one, with no libm to differ by machine.
-            double uniforms = 0;
-            for (const std::uint32_t word : GpuLab::philox(seed, 0, i).word) {
-                uniforms += (word + 0.5) * 0x1p-32 - 0.5;
-            }
-            const auto x = static_cast<double>(i);
-            points.data()[i] = x;
-            points.data()[size + i] = 2 * x + 5 + std::numbers::sqrt3 * uniforms;
-        }
-    });
-    return points;
-}
-
 LineProblem::LineProblem(std::span<const Rung> rungs, GpuLab::HostBuffer<double> points,
-                         Setup setup) : rungs_(rungs), setup_(setup), size_(points.size() / 2), points_(std::move(points), 2 * size_),
+                         Setup setup)
+    : rungs_(rungs), setup_(setup), size_(points.size() / 2), points_(std::move(points), 2 * size_),
       right_(referenceFit(points_.values().first(size_), points_.values().last(size_))) {}
 
 double LineProblem::bytesMoved() const {
@@ -60,7 +36,10 @@ void LineProblem::prepare(Processor processor) {
     std::unique_ptr<Arrays>& arrays = on(processor);
     if (!arrays) {
         arrays = std::make_unique<Arrays>(
-            Arrays{{processor, 2 * size_, setup_.offset}, {processor, 1}, {processor, 1}, {processor, processor == Processor::Gpu && setup_.roomForCopy ? 2 * size_ : 0}});
+            Arrays{{processor, 2 * size_, setup_.offset},
+                   {processor, 1},
+                   {processor, 1},
+                   {processor, processor == Processor::Gpu && setup_.roomForCopy ? 2 * size_ : 0}});
         arrays->points.write(points_.values());
     }
     arrays->fit.poison();

@@ -6,6 +6,7 @@
 
 #include <gpulab/harness/checked_array.h>
 
+#include "example.h"
 #include "fit/rungs.h"
 #include "reference.h"
 
@@ -25,15 +26,12 @@ struct Rung {
     Task task = Task::Fit;
 };
 
-/// x = 0, 1, 2... and y = 2x + 5 + noise of standard deviation 1: all of x, and then all of y.
-GpuLab::HostBuffer<double> examplePoints(std::size_t size, std::uint64_t seed);
-
 class LineProblem final : public GpuLab::Harness::Problem {
     using Processor = GpuLab::Harness::Processor;
 
 public:
     struct Setup {
-        std::size_t offset = 0; ///< Elements by which the points are off their alignment.
+        std::size_t offset = 0;   ///< Elements by which the points are off their alignment.
         bool roomForCopy = false; ///< For Task::Copy.
     };
 

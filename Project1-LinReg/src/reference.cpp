@@ -37,7 +37,8 @@ Wide operator-(const Wide& a, const Wide& b) {
 
 Wide operator*(const Wide& a, const Wide& b) {
     const double product = a.high * b.high;
-    return exactSum(product, std::fma(a.high, b.high, -product) + (a.high * b.low + a.low * b.high));
+    return exactSum(product,
+                    std::fma(a.high, b.high, -product) + (a.high * b.low + a.low * b.high));
 }
 
 Wide operator/(const Wide& a, const Wide& b) {
@@ -89,10 +90,13 @@ ReferenceFit referenceFit(std::span<const double> x, std::span<const double> y,
         return std::array{weigh(i, dx * dx), weigh(i, dx * dy), weigh(i, dy * dy)};
     });
     const Wide slope = squares[1] / squares[0];
-    const double rss = sumOver(size, [&](std::size_t i) {
-        const Wide residual = (Wide{y[i]} - meanY) - slope * (Wide{x[i]} - meanX);
-        return std::array{weigh(i, {residual.high * residual.high})};
-    })[0].high;
+    const double rss = sumOver(size,
+                               [&](std::size_t i) {
+                                   const Wide residual =
+                                       (Wide{y[i]} - meanY) - slope * (Wide{x[i]} - meanX);
+                                   return std::array{weigh(i, {residual.high * residual.high})};
+                               })[0]
+                           .high;
 
     const auto count = static_cast<double>(size);
     const double weight = totals[0].high;
@@ -108,7 +112,8 @@ ReferenceFit referenceFit(std::span<const double> x, std::span<const double> y,
     if (size > 2) {
         fit.residualSd = std::sqrt(rss / (count - 2));
         fit.slopeStderr = fit.residualSd / std::sqrt(sxx);
-        fit.interceptStderr = fit.residualSd * std::sqrt(1 / weight + meanX.high * meanX.high / sxx);
+        fit.interceptStderr =
+            fit.residualSd * std::sqrt(1 / weight + meanX.high * meanX.high / sxx);
     }
 
     // A residual from a frame takes four roundings, each of a number about as large as the spread
@@ -118,7 +123,8 @@ ReferenceFit referenceFit(std::span<const double> x, std::span<const double> y,
     constexpr double rounding = std::numeric_limits<double>::epsilon() / 2;
     const double shift = 8 * rounding * std::sqrt(syy) + (count + 8) * rounding * std::sqrt(rss);
     right.slopeTolerance = shift / std::sqrt(sxx);
-    right.interceptTolerance = shift / std::sqrt(weight) + std::abs(meanX.high) * right.slopeTolerance +
+    right.interceptTolerance = shift / std::sqrt(weight) +
+                               std::abs(meanX.high) * right.slopeTolerance +
                                4 * rounding * std::abs(meanY.high);
     right.residualSdTolerance = shift / std::sqrt(std::max(count - 2, 1.0));
     return right;
@@ -126,7 +132,8 @@ ReferenceFit referenceFit(std::span<const double> x, std::span<const double> y,
 
 Verdict ReferenceFit::judge(const Fit& found) const {
     if (found.n != fit.n || found.status != Status::Ok) {
-        return {Verdict::Kind::WrongCount, fmt::format("expected {} elements, got {}", fit.n, found.n)};
+        return {Verdict::Kind::WrongCount,
+                fmt::format("expected {} elements, got {}", fit.n, found.n)};
     }
     // The other statistics are the residuals' size times a factor that x alone sets.
     const double share = fit.residualSd > 0 ? 2 * residualSdTolerance / fit.residualSd : 0;
@@ -143,7 +150,8 @@ Verdict ReferenceFit::judge(const Fit& found) const {
           Figure{"slope stderr", &Fit::slopeStderr, scaled(fit.slopeStderr, slopeTolerance)},
           Figure{"intercept stderr", &Fit::interceptStderr,
                  scaled(fit.interceptStderr, interceptTolerance)},
-          Figure{"r2", &Fit::r2, scaled(2 * (1 - fit.r2), std::numeric_limits<double>::epsilon())}}) {
+          Figure{"r2", &Fit::r2,
+                 scaled(2 * (1 - fit.r2), std::numeric_limits<double>::epsilon())}}) {
         const double a = fit.*figure.value;
         const double b = found.*figure.value;
         if (!(std::isnan(a) ? std::isnan(b) : std::abs(a - b) <= figure.tolerance)) {

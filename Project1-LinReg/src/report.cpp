@@ -21,12 +21,13 @@ std::string figure(double value, int digits) {
 
 // Enough digits to show how far it is from 1.
 std::string r2Figure(double r2) {
-    return figure(r2, r2 > 0.99 && r2 < 1 ? std::min(16, 4 - static_cast<int>(std::log10(1 - r2))) : 6);
+    return figure(r2,
+                  r2 > 0.99 && r2 < 1 ? std::min(16, 4 - static_cast<int>(std::log10(1 - r2))) : 6);
 }
 
 std::string groupTable(const Findings& findings) {
-    Cells cells{{printable(*findings.groupName), "n", "slope", "std. error", "intercept", "std. error",
-                 "r2", "residual sd"}};
+    Cells cells{{printable(*findings.groupName), "n", "slope", "std. error", "intercept",
+                 "std. error", "r2", "residual sd"}};
     std::string failures;
     for (std::size_t i = 0; i < findings.groups.size(); ++i) {
         const Fit& fit = findings.groups[i];
@@ -36,10 +37,10 @@ std::string groupTable(const Findings& findings) {
             failures += fmt::format("  {}: {}\n", label, describe(fit.status));
             continue;
         }
-        cells.push_back({label, std::to_string(fit.n), figure(fit.slope, 8), figure(fit.slopeStderr, 3),
-                         figure(fit.intercept, 8),
-                         findings.throughOrigin ? "-" : figure(fit.interceptStderr, 3), r2Figure(fit.r2),
-                         figure(fit.residualSd, 6)});
+        cells.push_back({label, std::to_string(fit.n), figure(fit.slope, 8),
+                         figure(fit.slopeStderr, 3), figure(fit.intercept, 8),
+                         findings.throughOrigin ? "-" : figure(fit.interceptStderr, 3),
+                         r2Figure(fit.r2), figure(fit.residualSd, 6)});
     }
     return GpuLab::Harness::formatTable(cells) + (failures.empty() ? "\n" : "\n\n") + failures;
 }
@@ -70,17 +71,19 @@ std::string equationOf(const Findings& findings, int digits) {
 std::string summaryOf(const Findings& findings) {
     const Fit& fit = findings.overall;
     Cells cells{{"", "estimate", "std. error"},
-                    {"slope", figure(fit.slope, 12), figure(fit.slopeStderr, 4)}};
-        if (!findings.throughOrigin) {
-            cells.push_back({"intercept", figure(fit.intercept, 12), figure(fit.interceptStderr, 4)});
-        }
-        cells.push_back({"r2", r2Figure(fit.r2)});
-        cells.push_back({"residual sd", figure(fit.residualSd, 6)});
-        std::string text = equationOf(findings, 6) + "\n\n" + GpuLab::Harness::formatTable(cells) + "\n\n";
-    text += fmt::format("{} points{}{}, on the {}\n", fit.n,
-                        findings.weightsName ? ", weighted by " + printable(*findings.weightsName) : "",
-                        fit.dropped > 0 ? fmt::format(" ({} more dropped for a missing value)", fit.dropped) : "",
-                        fit.device == GpuLab::Device::Gpu ? "GPU" : "CPU");
+                {"slope", figure(fit.slope, 12), figure(fit.slopeStderr, 4)}};
+    if (!findings.throughOrigin) {
+        cells.push_back({"intercept", figure(fit.intercept, 12), figure(fit.interceptStderr, 4)});
+    }
+    cells.push_back({"r2", r2Figure(fit.r2)});
+    cells.push_back({"residual sd", figure(fit.residualSd, 6)});
+    std::string text =
+        equationOf(findings, 6) + "\n\n" + GpuLab::Harness::formatTable(cells) + "\n\n";
+    text += fmt::format(
+        "{} points{}{}, on the {}\n", fit.n,
+        findings.weightsName ? ", weighted by " + printable(*findings.weightsName) : "",
+        fit.dropped > 0 ? fmt::format(" ({} more dropped for a missing value)", fit.dropped) : "",
+        fit.device == GpuLab::Device::Gpu ? "GPU" : "CPU");
     return findings.groupName ? text + "\n" + groupTable(findings) : text;
 }
 

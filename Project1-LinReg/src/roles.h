@@ -14,7 +14,7 @@ struct RoleFlags {
 };
 
 /// The numbers are x, y and any weights. x and y, where not given, are the columns of those names,
-/// or else the only columns left. Throws InputError if that does not settle them.
+/// or else the only columns left that are not text. Throws InputError if that does not settle them.
 GpuLab::Files::Selection selectColumns(GpuLab::Files::Table& table, const RoleFlags& flags);
 
 } // namespace LinReg::Driver

@@ -36,8 +36,9 @@ void runOnFile(ListOperation operation, const FileArguments& arguments,
     if (!options.outDirectory.empty()) {
         throw InputError("--out is the folder of the driver and of bench; name the result with -o");
     }
-    Files::NumberList list = Files::parseNumberList(Files::readFile(arguments.path),
-                                                    Files::displayName(arguments.path), Harness::decimalMarkNamed(arguments.decimal));
+    Files::NumberList list =
+        Files::parseNumberList(Files::readFile(arguments.path), Files::displayName(arguments.path),
+                               Harness::decimalMarkNamed(arguments.decimal));
     for (const std::string& note : list.notes) {
         Harness::note(options, note);
     }

@@ -23,7 +23,8 @@ enum class Status {
 const char* describe(Status status);
 
 /// y = slope * x + intercept. A figure that is undefined is NaN, and unless the status is Ok all
-/// are. Weights are inverse variances, as in R's lm: only their ratios move the line and its errors.
+/// are. Weights are inverse variances, as in R's lm: only their ratios move the line and its
+/// errors.
 struct Fit {
     double slope = std::numeric_limits<double>::quiet_NaN();
     double intercept = std::numeric_limits<double>::quiet_NaN();

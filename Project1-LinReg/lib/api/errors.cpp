@@ -69,8 +69,8 @@ void refuseFault(std::string_view call, const Moments& moments) {
         return;
     }
     const Fault fault = Fault::unpack(moments.tally.fault);
-    const std::string value = std::array{"x[", "y[", "weights["}.at(fault.column) +
-                              std::to_string(fault.index) + "] is ";
+    const std::string value =
+        std::array{"x[", "y[", "weights["}.at(fault.column) + std::to_string(fault.index) + "] is ";
     refuse(call, value + (fault.status == Status::Infinite         ? "infinite"
                           : fault.status == Status::NegativeWeight ? "negative"
                                                                    : "NaN; set dropNan to leave "
@@ -80,8 +80,8 @@ void refuseFault(std::string_view call, const Moments& moments) {
 Fit solveOrThrow(std::string_view call, const Moments& moments, bool throughOrigin, Device used) {
     const Fit fit = solve(moments, throughOrigin, used);
     if (fit.status == Status::TooFewPoints) {
-        refuse(call, describe(fit.status) + std::string(fit.n == 0 ? ", and there are none"
-                                                                   : ", and there is one") +
+        refuse(call, describe(fit.status) +
+                         std::string(fit.n == 0 ? ", and there are none" : ", and there is one") +
                          (fit.dropped > 0 ? " after dropping " + std::to_string(fit.dropped) : ""));
     }
     if (fit.status != Status::Ok) {

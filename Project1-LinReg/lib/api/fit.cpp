@@ -58,7 +58,8 @@ using namespace detail;
 Fit fit(const Points& points, const Options& options) {
     const Columns columns = columnsOf("fit", points, options);
     const Device device = chooseDevice(columns, options.device);
-    return solveOrThrow("fit", momentsOfHost("fit", columns, device), options.throughOrigin, device);
+    return solveOrThrow("fit", momentsOfHost("fit", columns, device), options.throughOrigin,
+                        device);
 }
 
 void fit(const DevicePoints& points, GpuLab::DeviceSpan<Fit> result, [[maybe_unused]] Stream stream,
@@ -69,7 +70,8 @@ void fit(const DevicePoints& points, GpuLab::DeviceSpan<Fit> result, [[maybe_unu
     }
     gpuCall("fit", [&] {
 #ifdef GPULAB_HAS_CUDA
-        momentsOnGpu(columns, {.fits = result.data(), .throughOrigin = options.throughOrigin}, stream);
+        momentsOnGpu(columns, {.fits = result.data(), .throughOrigin = options.throughOrigin},
+                     stream);
 #endif
     });
 }

@@ -18,7 +18,8 @@ __global__ void addEachPoint(Job job, SweepState* state) {
 
 void atomicFit(const Job& job) {
     fitInTwoSweeps(job, "atomicFit", [&](SweepState* state) {
-        addEachPoint<<<blocksFor(job.size, job.blockSize), job.blockSize, 0, job.stream>>>(job, state);
+        addEachPoint<<<blocksFor(job.size, job.blockSize), job.blockSize, 0, job.stream>>>(job,
+                                                                                           state);
     });
 }
 

@@ -61,7 +61,8 @@ __device__ inline Moments screenedBatch(const Columns& columns, const Walk& walk
     for (unsigned k = 0; k < screenedPoints; ++k) {
         const std::size_t i = walk.first + k * walk.step;
         const double weight = columns.weighted ? weights[k] : 1;
-        weights[k] = i < walk.end && admit(x[k], y[k], weight, i, columns.dropNan, tally) ? weight : 0;
+        weights[k] =
+            i < walk.end && admit(x[k], y[k], weight, i, columns.dropNan, tally) ? weight : 0;
         if (weights[k] > most) {
             most = weights[k];
             x0 = x[k];

@@ -20,7 +20,8 @@ struct Block {
 // Asks for the same place in the next block, so that memory works while this one is measured.
 void prefetchNext([[maybe_unused]] const double* place) {
 #ifdef __GNUC__
-    const std::uintptr_t next = reinterpret_cast<std::uintptr_t>(place) + blockPoints * sizeof(double);
+    const std::uintptr_t next =
+        reinterpret_cast<std::uintptr_t>(place) + blockPoints * sizeof(double);
     __builtin_prefetch(reinterpret_cast<const void*>(next)); // NOLINT(performance-no-int-to-ptr)
 #endif
 }

@@ -21,9 +21,15 @@ struct Lanes {
 #else
     double lane[count];
 
-    void operator+=(const Lanes& other) { combine(other, [](double& a, double b) { a += b; }); }
-    void operator-=(const Lanes& other) { combine(other, [](double& a, double b) { a -= b; }); }
-    void operator*=(const Lanes& other) { combine(other, [](double& a, double b) { a *= b; }); }
+    void operator+=(const Lanes& other) {
+        combine(other, [](double& a, double b) { a += b; });
+    }
+    void operator-=(const Lanes& other) {
+        combine(other, [](double& a, double b) { a -= b; });
+    }
+    void operator*=(const Lanes& other) {
+        combine(other, [](double& a, double b) { a *= b; });
+    }
 
     template <class Operation>
     void combine(const Lanes& other, Operation operation) {

@@ -6,7 +6,8 @@
 
 namespace LinReg::detail {
 
-/// Every pointer is into the memory of the rung's processor. A GPU rung queues its work on `stream`.
+/// Every pointer is into the memory of the rung's processor. A GPU rung queues its work on
+/// `stream`.
 struct Job {
     const double* x = nullptr;
     const double* y = nullptr;

@@ -33,7 +33,8 @@ __global__ void __launch_bounds__(1024) addEachBlock(Job job, SweepState* state)
 void sharedFit(const Job& job) {
     const unsigned blocks = blocksFor(job.size, job.blockSize * pointsPerThread);
     fitInTwoSweeps(job, "sharedFit", [&](SweepState* state) {
-        addEachBlock<<<blocks, job.blockSize, job.blockSize * sizeof(Sums), job.stream>>>(job, state);
+        addEachBlock<<<blocks, job.blockSize, job.blockSize * sizeof(Sums), job.stream>>>(job,
+                                                                                          state);
     });
 }
 

@@ -139,8 +139,8 @@ void seriesOnGpu(const Columns& columns, const std::uint64_t* offsets, std::size
     const auto teamWidth =
         static_cast<unsigned>(std::bit_floor(std::clamp<std::size_t>(busyThreads, 1, warpLanes)));
     const DeviceScratch<Moments> parts(2 * cutCount, stream);
-    const Plan plan{offsets,   seriesCount,  size, cutCount,
-                    teamWidth, parts.data(), parts.data() + cutCount};
+    const Plan plan{
+        offsets, seriesCount, size, cutCount, teamWidth, parts.data(), parts.data() + cutCount};
 
     const unsigned blocks = blocksFor((cutCount + seriesCount) * teamWidth, threads);
     withKernelType(columns, [&]<class T>(T) {

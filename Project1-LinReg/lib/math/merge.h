@@ -35,7 +35,7 @@ GPULAB_HOST_DEVICE inline Moments merge(const Moments& first, const Moments& sec
 
     // The common slope is the mean of the three slopes, each weighted by its sxx.
     const double perSxx = inverse(both.sxx);
-    both.slope = (a.sxx * a.slope + b.sxx * b.slope + lever * stepY) * perSxx;
+    both.slope = roundedSlope((a.sxx * a.slope + b.sxx * b.slope + lever * stepY) * perSxx);
 
     // Seen from that slope, each set is a little tilted and a little raised. The mean of the tilts
     // is what rounding left out of the slope.
@@ -53,8 +53,8 @@ GPULAB_HOST_DEVICE inline Moments merge(const Moments& first, const Moments& sec
     const double missA = tiltA - both.slopeLow;
     const double missB = tiltB - both.slopeLow;
     const double missStep = gap - both.slopeLow * stepX;
-    both.rss =
-        a.rss + b.rss + (a.sxx * missA * missA + b.sxx * missB * missB + pull * missStep * missStep);
+    both.rss = a.rss + b.rss +
+               (a.sxx * missA * missA + b.sxx * missB * missB + pull * missStep * missStep);
     return both;
 }
 

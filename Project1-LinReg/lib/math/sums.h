@@ -1,11 +1,13 @@
 // From points to their Moments, by measuring twice.
 //
-// The textbook formula subtracts (sum of x)^2 / n from the sum of x^2. For x near 10^8 the two agree
-// in most of their digits, and the difference is rounding error. So every sum here is of distances
-// from a Frame: first from one of the points, which gives a rough line, and then from that line.
-// The second sums are of residuals, which are as small as the noise, and nothing large is left to
-// cancel.
+// The textbook formula subtracts (sum of x)^2 / n from the sum of x^2. For x near 10^8 the two
+// agree in most of their digits, and the difference is rounding error. So every sum here is of
+// distances from a Frame: first from one of the points, which gives a rough line, and then from
+// that line. The second sums are of residuals, which are as small as the noise, and nothing large
+// is left to cancel.
 #pragma once
+
+#include <cstring>
 
 #include <gpulab/detail/host_device.h>
 #include <linreg/detail/moments.h>
@@ -53,7 +55,8 @@ struct SumsOf {
 
 using Sums = SumsOf<double>;
 
-/// 0 in place of an overflow: points of constant x, or of next to no weight, have no say in a slope.
+/// 0 in place of an overflow: points of constant x, or of next to no weight, have no say in a
+/// slope.
 GPULAB_HOST_DEVICE inline double inverse(double value) {
     return value > 1e-300 ? 1 / value : 0;
 }
@@ -61,6 +64,16 @@ GPULAB_HOST_DEVICE inline double inverse(double value) {
 /// Rounding can leave a sum of squares just below 0. NaN stays NaN.
 GPULAB_HOST_DEVICE inline double notNegative(double value) {
     return value < 0 ? 0 : value;
+}
+
+/// To 40 bits. Any near slope serves a frame, since slopeLow takes the rest, and this turns
+/// 1.9999999999999998 into 2, from which points on an exact line have residuals of exactly 0.
+GPULAB_HOST_DEVICE inline double roundedSlope(double slope) {
+    std::uint64_t bits = 0;
+    memcpy(&bits, &slope, sizeof(bits));
+    bits = (bits + 0x1000) & ~std::uint64_t{0x1FFF};
+    memcpy(&slope, &bits, sizeof(bits));
+    return slope;
 }
 
 /// The tally is left to the caller.
@@ -85,7 +98,8 @@ GPULAB_HOST_DEVICE inline Moments momentsOf(const Frame& frame, const Sums& sums
 /// The frame of the second sweep, from the first sweep's sums about the point (x0, y0).
 GPULAB_HOST_DEVICE inline Frame roughLine(double x0, double y0, const Sums& sums) {
     const Moments rough = momentsOf({x0, y0}, sums);
-    return {x0, y0, rough.meanX, rough.slopeLow, rough.level - rough.slopeLow * rough.meanX};
+    const double slope = roundedSlope(rough.slopeLow);
+    return {x0, y0, rough.meanX, slope, rough.level - slope * rough.meanX};
 }
 
 /// sweep(frame) returns the Sums of the points. (x0, y0) is the heaviest of them.

@@ -18,9 +18,7 @@ if TYPE_CHECKING:
 _MERGED_AT_ONCE = 32
 
 
-def _measure_chunk(
-    x: Any, y: Any, weights: Any, drop_nan: bool, device: str, index: int
-) -> _State:
+def _measure_chunk(x: Any, y: Any, weights: Any, drop_nan: bool, device: str, index: int) -> _State:
     try:
         return measure(x, y, weights, drop_nan, device)
     except ValueError as error:
@@ -55,10 +53,11 @@ def _chunked_alike(vectors: dict[str, Any]) -> list[Any]:
     for name, length in lengths.items():
         if length != lengths["x"]:
             raise ValueError(
-                f"x has {lengths['x']} values and {name} has {length}; "
-                "they must be the same length"
+                f"x has {lengths['x']} values and {name} has {length}; they must be the same length"
             )
-    chunks = max((v.chunks for v in vectors.values() if _arrays.is_dask(v)), key=lambda c: len(c[0]))
+    chunks = max(
+        (v.chunks for v in vectors.values() if _arrays.is_dask(v)), key=lambda c: len(c[0])
+    )
     return [
         vector.rechunk(chunks) if _arrays.is_dask(vector) else dask.array.from_array(vector, chunks)
         for vector in vectors.values()

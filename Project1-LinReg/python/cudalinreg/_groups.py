@@ -61,7 +61,9 @@ def _number_labels(groups: Any) -> tuple[NDArray[Any], NDArray[np.uint32]]:
 def _fit_on_gpu(
     arrays: list[Any], codes: NDArray[np.uint32], drop_nan: bool, through_origin: bool
 ) -> bytes:
-    for name, values in zip(("y", "weights", "groups"), (*arrays[1:2], arrays[-1], codes), strict=True):
+    for name, values in zip(
+        ("y", "weights", "groups"), (*arrays[1:2], arrays[-1], codes), strict=True
+    ):
         if len(values) != len(arrays[0]):
             raise ValueError(
                 f"x has {len(arrays[0])} values and {name} has {len(values)}; "

@@ -23,5 +23,7 @@ def measure(x: Any, y: Any, weights: Any, drop_nan: bool, device: str) -> _State
 
         return measure_chunks(x, y, weights, drop_nan, device)
     arrays, on_gpu = _arrays.vectors(x, y, weights, device)
-    x, y, weights, *_ = *(map(_arrays.capsule, arrays) if on_gpu else arrays), None
+    if on_gpu:
+        arrays = [_arrays.capsule(values) for values in arrays]
+    x, y, weights, *_ = *arrays, None
     return _core.measure(x, y, weights, drop_nan, device)

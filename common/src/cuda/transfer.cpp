@@ -134,7 +134,7 @@ void transfer(const void* from, void* to, std::size_t bytes, bool toGpu, Stream 
         const std::size_t begin = shares.begin(share);
         const auto copy = toGpu ? &Lane::upload : &Lane::download;
         (lane.*copy)(static_cast<const std::byte*>(from) + begin,
-                             static_cast<std::byte*>(to) + begin, shares.end(share) - begin);
+                     static_cast<std::byte*>(to) + begin, shares.end(share) - begin);
     });
 }
 

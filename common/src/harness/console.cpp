@@ -116,8 +116,9 @@ void Console::bySize(const Ladder& ladder, std::span<const Row> rows) const {
         titles = names;
     }
     const std::string& answer = ladder.summary->answer;
-    std::vector<std::vector<std::string>> cells{{"N", titles[0] + " ms", titles[1] + " ms", "speed-up",
-                                                 titles[0] + " " + answer, titles[1] + " " + answer}};
+    std::vector<std::vector<std::string>> cells{{"N", titles[0] + " ms", titles[1] + " ms",
+                                                 "speed-up", titles[0] + " " + answer,
+                                                 titles[1] + " " + answer}};
     for (const auto& [size, pair] : pairs) {
         if (pair[0] != nullptr && pair[1] != nullptr) {
             const double fast = pair[0]->measured.timing.ms;

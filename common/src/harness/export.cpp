@@ -38,7 +38,7 @@ Json toJson(const Row& row) {
             {"share_of_limit", rounded(row.shareOfLimit)},
             {"ms_with_transfers", rounded(measured.withTransfersMs)},
             {"scratch_bytes", orNull(measured.scratchBytes)},
-{"answer", orNull(row.answer)}};
+            {"answer", orNull(row.answer)}};
 }
 
 Json toJson(const HeadlineResult& headline) {

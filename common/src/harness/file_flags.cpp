@@ -17,9 +17,11 @@ Files::DecimalMark decimalMarkNamed(const std::string& name) {
 
 void TableFlags::declare(Arguments& arguments) {
     declareDecimal(arguments, decimal_);
-    arguments.option("--dates", dates_, "The order of 01/02/2024, where the text leaves it in doubt",
+    arguments.option("--dates", dates_,
+                     "The order of 01/02/2024, where the text leaves it in doubt",
                      {"day-first", "month-first"});
-    arguments.option("--header", header_, "The header's line, or 0 for none, if it is misjudged", {});
+    arguments.option("--header", header_, "The header's line, or 0 for none, if it is misjudged",
+                     {});
 }
 
 Files::TableOptions TableFlags::options() const {

@@ -10,8 +10,8 @@ namespace LinReg::detail {
 enum class Type { Float64, Float32, Int8, Int16, Int32, Int64, UInt8, UInt16, UInt32, UInt64 };
 
 template <class T>
-concept Number =
-    std::is_same_v<T, float> || std::is_same_v<T, double> || (std::is_integral_v<T> && sizeof(T) <= 8);
+concept Number = std::is_same_v<T, float> || std::is_same_v<T, double> ||
+                 (std::is_integral_v<T> && sizeof(T) <= 8);
 
 constexpr Type integerType(bool isSigned, std::size_t bytes) {
     return static_cast<Type>(static_cast<int>(isSigned ? Type::Int8 : Type::UInt8) +

@@ -23,7 +23,7 @@ struct Moments {
     double y0 = 0;
     double meanX = 0;    ///< From the origin.
     double sxx = 0;      ///< The sum of squares of x about its mean.
-    double slope = 0;    ///< Right but for rounding...
+    double slope = 0;    ///< Its first 40 bits...
     double slopeLow = 0; ///< ...and the rest of it.
     double level = 0;
     double rss = 0; ///< The sum of squares of y about the line.

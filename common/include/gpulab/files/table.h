@@ -27,7 +27,8 @@ struct TableColumn {
     std::string name{};                    ///< Empty without a header.
     std::vector<std::string> otherNames{}; ///< From the other rows of a header of several.
     bool hasData = true;                   ///< In the first rows.
-    bool holdsDates = false;               ///< Known once a value of it has been read.
+    bool isText = false;     ///< In the first rows it has words, and nothing like a number.
+    bool holdsDates = false; ///< Known once a value of it has been read.
 };
 
 /// The columns to read, from 0. None may be there twice.

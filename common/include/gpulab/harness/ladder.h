@@ -27,7 +27,7 @@ struct RungInfo {
     std::size_t maxSize = std::numeric_limits<std::size_t>::max();
     bool isSlow = false;        ///< The benchmark's sweep stops it at 2^24.
     bool omitsCaseName = false; ///< In the heading of its first case, as the course does for one.
-    bool headlineOnly = false; ///< Does another job than the ladder, so only a headline runs it.
+    bool headlineOnly = false;  ///< Does another job than the ladder, so only a headline runs it.
 };
 
 /// One input with its right answer, on which any rung of the ladder can run.

@@ -1,12 +1,14 @@
 #include "cell_values.h"
 
 #include <algorithm>
+#include <charconv>
 #include <limits>
 
 #include <fmt/format.h>
 
 #include "../cell.h"
-#include "date.h"
+#include "../text.h"
+#include "plain_number.h"
 
 namespace GpuLab::Files {
 namespace {
@@ -39,15 +41,12 @@ std::string tidyCell(std::string_view cell, char separator) {
 
 CellValues::CellValues(const TableOptions& options, char separator, Neighbours neighbours)
     : given_(options), separator_(separator), neighbours_(std::move(neighbours)),
-      order_(options.dateOrder) {
-    setMark(options.mark);
-}
+      mark_(options.mark), order_(options.dateOrder) {}
 
-void CellValues::setMark(DecimalMark mark) {
-    mark_ = mark;
-    plainMark_ = mark == DecimalMark::Point                        ? '.'
-                 : mark == DecimalMark::Comma && separator_ != ',' ? ','
-                                                                   : '0';
+char CellValues::plainMark() const {
+    return mark_ == DecimalMark::Point                        ? '.'
+           : mark_ == DecimalMark::Comma && separator_ != ',' ? ','
+                                                              : noMark;
 }
 
 // A selected cell that reads in only one way settles it. So do the other columns, if they agree.
@@ -90,7 +89,7 @@ CellValues::Reading CellValues::readNumber(const std::string& text) {
             return faultOf(text, "may have decimals or thousands; pass --decimal comma or "
                                  "--decimal point");
         }
-        setMark(mark == DecimalMark::Detect ? DecimalMark::Point : mark);
+        mark_ = mark == DecimalMark::Detect ? DecimalMark::Point : mark;
     }
     const bool usesComma = mark_ == DecimalMark::Comma;
     const std::optional<std::string_view> number = plainNumber(text, mark_, buffer_);
@@ -108,11 +107,7 @@ CellValues::Reading CellValues::readNumber(const std::string& text) {
     return {value};
 }
 
-CellValues::Reading CellValues::readAsDate(std::string_view cell) {
-    const DateReadings date = readDate(cell);
-    if (!date.any()) {
-        return read(cell);
-    }
+CellValues::Reading CellValues::readAsDate(std::string_view cell, const DateReadings& date) {
     if (date.dayFirst == date.monthFirst) {
         return {*date.dayFirst, true};
     }
@@ -122,12 +117,11 @@ CellValues::Reading CellValues::readAsDate(std::string_view cell) {
         return faultOf(cell, "may have the day or the month first; pass --dates day-first or "
                              "--dates month-first");
     }
-    const bool dayFirst = order_ == DateOrder::DayFirst;
-    if (const std::optional<double> days = dayFirst ? date.dayFirst : date.monthFirst) {
+    if (const std::optional<double> days = date.under(order_)) {
         return {*days, true};
     }
     return faultOf(cell, fmt::format("is not a date in a table with the {} first",
-                                     dayFirst ? "day" : "month"));
+                                     order_ == DateOrder::DayFirst ? "day" : "month"));
 }
 
 CellValues::Reading CellValues::read(std::string_view cell) {
@@ -141,12 +135,13 @@ CellValues::Reading CellValues::read(std::string_view cell) {
     if ((mark_ != DecimalMark::Detect && plainNumber(text, mark_, buffer_)) || isNumber(text)) {
         return readNumber(text);
     }
-    if (readDate(text).any()) {
-        return readAsDate(text);
+    if (const DateReadings date = readDate(text); date.any()) {
+        return readAsDate(text, date);
     }
-    return faultOf(text, resemblesDate(text) ? "is not a date such as 2024-01-31 12:30, with a real "
-                                               "day and a year of four digits"
-                                             : "is not a number");
+    return faultOf(text, resemblesDate(text)
+                             ? "is not a date such as 2024-01-31 12:30, with a real "
+                               "day and a year of four digits"
+                             : "is not a number");
 }
 
 std::vector<std::string> CellValues::notes() const {

@@ -145,6 +145,7 @@ DateOrder DateReadings::orderShown() const {
 }
 
 DateReadings readDate(std::string_view cell) {
+
     constexpr Part firstDay{1, 1};
     Scanner text(cell);
     const Part first = text.takePart();

@@ -8,7 +8,8 @@ namespace GpuLab::Files {
 
 inline constexpr std::size_t batchRows = std::size_t{1} << 16;
 
-std::unique_ptr<Table> openTextTable(InputFile file, std::string start, const TableOptions& options);
+std::unique_ptr<Table> openTextTable(InputFile file, std::string start,
+                                     const TableOptions& options);
 std::unique_ptr<Table> openNpyTable(InputFile file, std::string start);
 
 } // namespace GpuLab::Files

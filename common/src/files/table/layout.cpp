@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <span>
 
 #include <fmt/format.h>
 
@@ -62,7 +63,8 @@ public:
             header = findHeader(solid);
         }
         std::size_t top = header.value_or(0);
-        std::size_t data = header ? *header + 1 : firstRowWithoutHeader(solid, headerLine.has_value());
+        std::size_t data =
+            header ? *header + 1 : firstRowWithoutHeader(solid, headerLine.has_value());
         if (header && !headerLine) {
             while (top > 0 && isHeaderRow(top - 1) && namesOf(rows_[top - 1])) {
                 --top;
@@ -82,6 +84,7 @@ public:
         }
         for (std::size_t column = 0; column < layout.columns.size(); ++column) {
             layout.columns[column].hasData = column < usedWidth_ && hasData_[column];
+            layout.columns[column].isText = layout.columns[column].hasData && isText(column, data);
         }
         const SampleRow& last = rows_[std::min(data, rows_.size() - 1)];
         const bool isPast = data == rows_.size();
@@ -108,7 +111,9 @@ private:
             }
             usedWidth_ = std::max(usedWidth_, row.record.usedWidth());
             for (std::size_t i = 0; i < sample_.width; ++i) {
-                votes[i] += row.kinds[i] == CellKind::Value ? 2 : row.kinds[i] == CellKind::Word ? -1 : 0;
+                votes[i] += row.kinds[i] == CellKind::Value  ? 2
+                            : row.kinds[i] == CellKind::Word ? -1
+                                                             : 0;
                 hasData_[i] = hasData_[i] || !row.record.cells[i].empty();
             }
         }
@@ -120,6 +125,20 @@ private:
         }
     }
 
+    bool isText(std::size_t column, std::size_t data) const {
+        bool hasWords = false;
+        for (const SampleRow& row : std::span(rows_).subspan(data)) {
+            if (isFull(row) && row.kinds[column] != CellKind::Missing) {
+                hasWords = true;
+                if (row.kinds[column] == CellKind::Value ||
+                    startsLikeValue(row.record.cells[column])) {
+                    return false;
+                }
+            }
+        }
+        return hasWords;
+    }
+
     Content contentOf(const SampleRow& row) const {
         Content content;
         for (const std::size_t i : valueColumns_) {
@@ -127,9 +146,9 @@ private:
                 continue;
             }
             const std::string_view cell = row.record.cells[i];
-            ++(row.kinds[i] == CellKind::Value                ? content.values
+            ++(row.kinds[i] == CellKind::Value              ? content.values
                : startsLikeValue(cell) || holdsNumber(cell) ? content.spoiled
-                                                              : content.words);
+                                                            : content.words);
         }
         return content;
     }
@@ -153,8 +172,10 @@ private:
     std::size_t rowOnLine(std::size_t line) const {
         const auto row = std::ranges::find(rows_, line, &SampleRow::line);
         if (row == rows_.end() || filledCount(*row) == 0) {
-            refuseLine(name_, line, fmt::format("--header names this line, but it is empty, or not "
-                                                "among the file's first {} rows", Sample::maxRows));
+            refuseLine(name_, line,
+                       fmt::format("--header names this line, but it is empty, or not "
+                                   "among the file's first {} rows",
+                                   Sample::maxRows));
         }
         return static_cast<std::size_t>(row - rows_.begin());
     }
@@ -186,9 +207,10 @@ private:
     // Such as "s,kg", ",[m]" or a rule of dashes.
     bool isUnitsRow(const SampleRow& row) const {
         const Content content = contentOf(row);
-        const bool isRule = row.record.text.find_first_not_of("-=+:| \t\r\n") == std::string_view::npos;
-        return !isFiller(row) &&
-               (isRule || (content.words > 0 && content.values == 0 && row.kinds.size() >= valueWidth_));
+        const bool isRule =
+            row.record.text.find_first_not_of("-=+:| \t\r\n") == std::string_view::npos;
+        return !isFiller(row) && (isRule || (content.words > 0 && content.values == 0 &&
+                                             row.kinds.size() >= valueWidth_));
     }
 
     // ",0,1" from pandas, or "country,2019,2020".
@@ -266,7 +288,8 @@ private:
     void nameColumns(Layout& layout, std::size_t top, std::size_t end) {
         headerRow_ = top;
         for (std::size_t index = top; index < end; ++index) {
-            if (filledCount(rows_[index]) > filledCount(rows_[headerRow_]) && namesOf(rows_[index])) {
+            if (filledCount(rows_[index]) > filledCount(rows_[headerRow_]) &&
+                namesOf(rows_[index])) {
                 headerRow_ = index;
             }
         }
@@ -305,10 +328,11 @@ private:
             skipped += isFiller(rows_[index]) || (layout.hasHeader && index == headerRow_) ? 0 : 1;
         }
         const SampleRow& first = rows_[layout.hasHeader ? headerRow_ : top];
-        const std::string text = quote(tidyText(first.record.text.substr(
-            0, first.record.text.find_last_not_of("\r\n") + 1)));
+        const std::string text = quote(
+            tidyText(first.record.text.substr(0, first.record.text.find_last_not_of("\r\n") + 1)));
         const std::string others =
-            skipped > 0 ? fmt::format(", and skipped {} other line(s) above the data", skipped) : "";
+            skipped > 0 ? fmt::format(", and skipped {} other line(s) above the data", skipped)
+                        : "";
         const bool isOdd = layout.hasHeader ? first.count(CellKind::Value) > 0
                                             : first.record.cells == Names{"0", "1"};
         if (skipped > 0 || isOdd) {

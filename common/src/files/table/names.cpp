@@ -33,7 +33,9 @@ constexpr std::array<Accent, 12> accents{{
 }};
 
 char32_t toLower(char32_t code) {
-    const auto within = [&](char32_t first, char32_t last) { return code >= first && code <= last; };
+    const auto within = [&](char32_t first, char32_t last) {
+        return code >= first && code <= last;
+    };
     if (within(U'A', U'Z') || (within(U'À', U'Þ') && code != U'×') || within(U'Α', U'Ω') ||
         within(U'А', U'Я')) {
         return code + 0x20;
@@ -85,7 +87,8 @@ std::string foldName(std::string_view text) {
 std::string nameIn(std::string_view cell) {
     std::string text = tidyText(cell);
     std::erase(text, '\0');
-    for (std::size_t at = text.find("\"\""); at != std::string::npos; at = text.find("\"\"", at + 1)) {
+    for (std::size_t at = text.find("\"\""); at != std::string::npos;
+         at = text.find("\"\"", at + 1)) {
         text.erase(at, 1);
     }
     return composeAccents(std::string(trim(text)));
@@ -102,7 +105,8 @@ std::uint32_t Labels::numberOf(std::string_view cell) {
     const std::string text = nameIn(cell);
     std::uint32_t number = Rows::noLabel;
     if (!isMissing(text) || foldName(text) == "none") {
-        const auto [entry, isNew] = numbers_.emplace(text, static_cast<std::uint32_t>(texts_.size()));
+        const auto [entry, isNew] =
+            numbers_.emplace(text, static_cast<std::uint32_t>(texts_.size()));
         if (isNew) {
             texts_.push_back(text);
         }

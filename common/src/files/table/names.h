@@ -10,7 +10,8 @@
 
 namespace GpuLab::Files {
 
-/// Joins Latin letters to accents that follow them as characters of their own, as macOS stores them.
+/// Joins Latin letters to accents that follow them as characters of their own, as macOS stores
+/// them.
 std::string composeAccents(std::string text);
 
 /// In lower case (Latin, Greek and Cyrillic), with one space for each run of spaces, `_` and `.`.
@@ -25,6 +26,8 @@ public:
     /// Rows::noLabel for a missing cell.
     std::uint32_t numberOf(std::string_view cell);
     const std::vector<std::string>& texts() const { return texts_; }
+    /// Takes back the newest label. No cell may be numbered after that.
+    void forgetLast() { texts_.pop_back(); }
 
 private:
     struct Hash : std::hash<std::string_view> {

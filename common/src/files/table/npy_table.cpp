@@ -28,16 +28,18 @@ public:
             throw InputError(name_ + ": the array is empty");
         }
         if (shape.size() != 2 || std::min(shape[0], shape[1]) > maxColumns) {
-            throw InputError(fmt::format("{}: the array has shape ({}); a table has two dimensions, "
-                                         "and up to a million columns. Save numpy.column_stack((x, y))",
-                                         name_, fmt::join(shape, ", ")));
+            throw InputError(
+                fmt::format("{}: the array has shape ({}); a table has two dimensions, "
+                            "and up to a million columns. Save numpy.column_stack((x, y))",
+                            name_, fmt::join(shape, ", ")));
         }
         if (header_.type.find('c') != std::string::npos) {
             throw InputError(name_ + ": the array is complex; save its real or imaginary part");
         }
         const bool isTurned = shape[1] > shape[0] && (shape[0] == 2 || shape[1] > widestUsual);
         if (isTurned) {
-            notes_.push_back(fmt::format("{}: took the array's {} rows as columns", name_, shape[0]));
+            notes_.push_back(
+                fmt::format("{}: took the array's {} rows as columns", name_, shape[0]));
         }
         rowCount_ = shape[isTurned ? 1 : 0];
         isByColumn_ = header_.fortranOrder != isTurned;
@@ -54,7 +56,8 @@ public:
 
     bool next(Rows& rows) override {
         const std::size_t width = isByColumn_ ? 1 : columns_.size();
-        const std::size_t most = std::clamp<std::size_t>(batchBytes / elementBytes_ / width, 1, batchRows);
+        const std::size_t most =
+            std::clamp<std::size_t>(batchBytes / elementBytes_ / width, 1, batchRows);
         const std::size_t count = std::min(most, rowCount_ - done_);
         const Values whole = isByColumn_ ? Values{} : read(done_ * width, count * width);
         // Calls use(row, value) for a column's values in this batch.

@@ -104,7 +104,8 @@ private:
 } // namespace
 
 std::size_t Record::usedWidth() const {
-    const auto last = std::find_if_not(cells.rbegin(), cells.rend(), std::mem_fn(&std::string_view::empty));
+    const auto last =
+        std::find_if_not(cells.rbegin(), cells.rend(), std::mem_fn(&std::string_view::empty));
     return static_cast<std::size_t>(cells.rend() - last);
 }
 

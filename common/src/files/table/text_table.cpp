@@ -1,92 +1,91 @@
-// The rows of a text table. A row is first tried as a plain one, in a single scan that converts its
-// numbers as it passes them. Only a row with something unusual is split into cells and examined.
+// The rows of a text table. Most pass through plain_rows.h; one that does not is split into cells
+// and examined here, which settles conventions and finds what to tell the user.
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numeric>
 
 #include <fmt/format.h>
 
 #include "cell_values.h"
 #include "formats.h"
 #include "layout.h"
-#include "names.h"
-#include "record.h"
+#include "plain_rows.h"
 #include "text_window.h"
 
 namespace GpuLab::Files {
 namespace {
 
+using Holds = PlainRows::Holds;
+
+// Whether the last value is the sum or the mean of the others, as rounded for a report.
+bool endsInSummary(const std::vector<double>& values) {
+    double sum = 0;
+    double count = 0;
+    for (std::size_t row = 0; row + 1 < values.size(); ++row) {
+        sum += std::isnan(values[row]) ? 0 : values[row];
+        count += std::isnan(values[row]) ? 0 : 1;
+    }
+    const auto isLast = [&](double value) {
+        return std::abs(values.back() - value) <= 0.005 * std::abs(value);
+    };
+    return count >= 2 && (isLast(sum) || isLast(sum / count));
+}
+
 class TextTable final : public Table {
 public:
-    TextTable(const std::string& name, InputFile file, std::string start, const TableOptions& options)
+    TextTable(const std::string& name, InputFile file, std::string start,
+              const TableOptions& options)
         : Table(name), window_(std::move(file), std::move(start)), layout_(readLayout(options)),
           values_(options, layout_.separator, [this](auto& visit) { visitWindow(visit); }),
-          at_(layout_.dataOffset), line_(layout_.dataLine) {
+          plainRows_(layout_.separator), at_(layout_.dataOffset), line_(layout_.dataLine) {
         columns_ = layout_.columns;
         notes_ = layout_.notes;
-        for (const char end : {'\n', '\r', layout_.separator, isSpaced() ? '\t' : '\n'}) {
-            endsCell_[static_cast<unsigned char>(end)] = true;
-        }
     }
 
     void select(const Selection& selection) override {
-        slotOf_.assign(std::max(layout_.width, columns_.size()), nullptr);
-        slots_.resize(selection.numbers.size() + (selection.label ? 1 : 0));
-        numberCount_ = selection.numbers.size();
-        for (std::size_t i = 0; i < slots_.size(); ++i) {
-            slots_[i].column = i < numberCount_ ? selection.numbers[i] : *selection.label;
-            slotOf_.at(slots_[i].column) = &slots_[i];
-            lastSelected_ = std::max(lastSelected_, slots_[i].column);
+        selection_ = selection;
+        plan_.resize(columns_.size());
+        for (const std::size_t column : selection.numbers) {
+            plan_.at(column).holds = Holds::Unknown;
+            selectedWidth_ = std::max(selectedWidth_, column + 1);
         }
+        if (selection.label) {
+            plan_.at(*selection.label).holds = Holds::Labels;
+            selectedWidth_ = std::max(selectedWidth_, *selection.label + 1);
+        }
+        // The usual row may have empty cells to spare, or stop short of some columns of text.
+        plan_.resize(std::max(layout_.width, selectedWidth_), {Holds::Nothing});
     }
 
     bool next(Rows& rows) override {
         resize(rows, batchRows);
-        for (std::size_t i = 0; i < numberCount_; ++i) {
-            slots_[i].numbers = rows.numbers[i].data();
+        for (std::size_t i = 0; i < rows.numbers.size(); ++i) {
+            plan_[selection_.numbers[i]].numbers = rows.numbers[i].data();
         }
-        // The usual row may stop short of a selected column of text.
-        const bool mayBePlain = lastSelected_ < layout_.width;
         std::size_t count = 0;
         while (count < batchRows && hasText()) {
-            rows.lines[count] = line_;
-            const std::size_t begin = at_;
-            if ((mayBePlain && scanPlainRow(count)) || splitRow()) {
-                convertCells(rows, count++);
-                lastRow_ = {begin, rows.lines[count - 1]};
+            count = takePlainRows(rows, count);
+            if (count < batchRows && at_ < window_.lines().size() && takeOtherRow(rows, count)) {
+                ++count;
             }
         }
         resize(rows, count);
-        if (count < batchRows && !finished_) {
-            finish();
+        if (!hasText() && !finished_) {
+            finish(rows);
         }
-        return count > 0;
+        ++batches_;
+        return !rows.lines.empty();
     }
 
     const std::vector<std::string>& labels() const override { return labels_.texts(); }
 
 private:
-    enum class Holds { Unknown, Numbers, Dates };
-
-    // A selected column.
-    struct Slot {
-        std::size_t column = 0;
-        Holds holds = Holds::Unknown;
-        double* numbers = nullptr;
-        std::optional<std::string_view> cell{}; // Of this row, unless it is converted already.
-    };
-
-    struct Place {
-        std::size_t offset = 0;
-        std::uint64_t line = 0;
-    };
-
-    bool isSpaced() const { return layout_.separator == blanks; }
-
     Layout readLayout(const TableOptions& options) {
         // Very wide rows, or long notes, can leave the first window with too little to go by.
         constexpr std::ptrdiff_t enoughLines = 16;
-        while (!window_.isLast() && std::ranges::count_if(window_.lines(), isLineEnd) < enoughLines &&
+        while (!window_.isLast() &&
+               std::ranges::count_if(window_.lines(), isLineEnd) < enoughLines &&
                window_.lines().size() < TextWindow::maxBytes / 2) {
             window_.advance(0, 1);
         }
@@ -94,18 +93,18 @@ private:
     }
 
     void resize(Rows& rows, std::size_t count) const {
-        rows.numbers.resize(numberCount_);
+        rows.numbers.resize(selection_.numbers.size());
         for (std::vector<double>& column : rows.numbers) {
             column.resize(count);
         }
-        rows.labels.resize(slots_.size() > numberCount_ ? count : 0);
+        rows.labels.resize(selection_.label ? count : 0);
         rows.lines.resize(count);
     }
 
     void advance() {
         window_.advance(at_, line_);
         at_ = layout_.dataOffset = 0;
-        lastRow_ = {};
+        lastRow_ = nullptr;
     }
 
     bool hasText() {
@@ -115,76 +114,22 @@ private:
         return at_ < window_.lines().size();
     }
 
-    bool endsCell(char character) const { return endsCell_[static_cast<unsigned char>(character)]; }
-
-    const char* skipBlanks(const char* at) const {
-        while (*at == ' ' || (*at == '\t' && layout_.separator != '\t')) {
-            ++at;
-        }
-        return at;
-    }
-
-    // Returns the cell's end, or nullptr if the row needs a closer look.
-    const char* scanCell(const char* at, const char* limit, Slot* slot, std::size_t row) {
-        const bool isQuoted = *at == '"';
-        const char* begin = at + (isQuoted ? 1 : 0);
-        if (slot != nullptr && slot->holds == Holds::Numbers) {
-            const char* end = readPlainNumber(begin, limit, values_.plainMark(), slot->numbers[row]);
-            if (end != nullptr && (isQuoted ? *end == '"' : endsCell(*end))) {
-                slot->cell.reset();
-                return end + (isQuoted ? 1 : 0);
-            }
-        }
-        const char* end = begin;
-        while (isQuoted ? *end != '"' && !isLineEnd(*end) : !endsCell(*end)) {
-            ++end;
-        }
-        if (slot != nullptr) {
-            slot->cell = trim({begin, end});
-            if (slot->cell->empty() || std::find(begin, end, '#') != end) {
-                return nullptr;
-            }
-        }
-        return !isQuoted ? end : *end == '"' ? end + 1 : nullptr;
-    }
-
-    bool scanPlainRow(std::size_t row) {
+    // Returns the new count of rows.
+    std::size_t takePlainRows(Rows& rows, std::size_t count) {
         const std::string_view lines = window_.lines();
-        const char* limit = lines.data() + lines.size();
-        const char* at = skipBlanks(lines.data() + at_);
-        if (*at == '#' || *at == '%' || *at == '/' || *at == '`') {
-            return false;
-        }
-        for (std::size_t column = 0; column < layout_.width; ++column) {
-            if (column > 0) {
-                if (!endsCell(*at) || isLineEnd(*at)) {
-                    return false;
-                }
-                at = skipBlanks(at + 1);
-            }
-            // Past the last column there may only be the empty cells that a spreadsheet writes.
-            const bool isEmpty = endsCell(*at);
-            if (isSpaced() ? isEmpty || *at == '#' || column >= columns_.size()
-                           : column >= columns_.size() && !isEmpty) {
-                return false;
-            }
-            at = scanCell(at, limit, slotOf_[column], row);
-            if (at == nullptr) {
-                return false;
-            }
-        }
-        at = skipBlanks(at);
-        if (!isLineEnd(*at)) {
-            return false;
-        }
-        at += *at == '\r' && at + 1 < limit && at[1] == '\n' ? 2 : 1;
-        at_ = static_cast<std::size_t>(at - lines.data());
-        ++line_;
-        return true;
+        PlainRows::Run run{lines.data() + at_, lastRow_, lines.data() + lines.size(), count,
+                           batchRows};
+        plainRows_.scan(run, plan_, values_.plainMark(), values_.dateOrder(), labels_,
+                        selection_.label ? rows.labels.data() : nullptr);
+        std::iota(rows.lines.data() + count, rows.lines.data() + run.row, line_);
+        line_ += run.row - count;
+        at_ = static_cast<std::size_t>(run.at - lines.data());
+        lastRow_ = run.previous;
+        return run.row;
     }
 
     // False for a comment or a blank row.
-    bool splitRow() {
+    bool takeOtherRow(Rows& rows, std::size_t row) {
         splitDataRecord(window_.lines().substr(at_), layout_.separator, layout_.width, record_);
         if (record_.quotes == Record::Quotes::Open && !window_.isLast()) {
             advance();
@@ -199,9 +144,15 @@ private:
         }
         if (isRow) {
             checkWidth();
-            for (Slot& slot : slots_) {
-                slot.cell = slot.column < record_.cells.size() ? record_.cells[slot.column] : "";
+            record_.cells.resize(columns_.size());
+            for (const std::size_t column : selection_.numbers) {
+                plan_[column].numbers[row] = convert(column);
             }
+            if (selection_.label) {
+                rows.labels[row] = labels_.numberOf(record_.cells[*selection_.label]);
+            }
+            rows.lines[row] = line_;
+            lastRow_ = record_.text.data();
         }
         at_ += record_.text.size();
         line_ += record_.lineCount;
@@ -210,8 +161,8 @@ private:
 
     void checkWidth() const {
         const bool isLong = record_.usedWidth() > columns_.size();
-        if (!isLong && record_.cells.size() >= layout_.leastWidth &&
-            (record_.cells.size() > lastSelected_ || layout_.width <= lastSelected_)) {
+        if (!isLong && record_.cells.size() >=
+                           std::max(layout_.leastWidth, std::min(selectedWidth_, layout_.width))) {
             return;
         }
         const std::string_view text = record_.text.substr(0, record_.text.find_first_of("\r\n"));
@@ -223,32 +174,22 @@ private:
                                       : "; start a note with #, and write NA for a missing cell"));
     }
 
-    void convertCells(Rows& rows, std::size_t row) {
-        for (std::size_t i = 0; i < numberCount_; ++i) {
-            if (Slot& slot = slots_[i]; slot.cell) {
-                slot.numbers[row] = convert(slot, *slot.cell, rows.lines[row]);
-            }
-        }
-        if (slots_.size() > numberCount_) {
-            rows.labels[row] = labels_.numberOf(*slots_.back().cell);
-        }
-    }
-
-    double convert(Slot& slot, std::string_view cell, std::uint64_t line) {
-        const CellValues::Reading reading =
-            slot.holds == Holds::Dates ? values_.readAsDate(cell) : values_.read(cell);
+    double convert(std::size_t column) {
+        const std::string_view cell = record_.cells[column];
+        const CellValues::Reading reading = values_.read(cell);
         if (!reading.fault.empty()) {
-            refuseCell(line, slot.column, "holds " + reading.fault);
+            refuseCell(line_, column, "holds " + reading.fault);
         }
-        const Holds holds = reading.isDate ? Holds::Dates : Holds::Numbers;
-        if (slot.holds != holds && !std::isnan(reading.value)) {
-            if (slot.holds != Holds::Unknown) {
-                refuseCell(line, slot.column,
+        Holds& holds = plan_[column].holds;
+        if (const Holds found = reading.isDate ? Holds::Dates : Holds::Numbers;
+            found != holds && !std::isnan(reading.value)) {
+            if (holds != Holds::Unknown) {
+                refuseCell(line_, column,
                            fmt::format("holds {} among {}", quote(tidyText(cell)),
                                        reading.isDate ? "numbers" : "dates"));
             }
-            slot.holds = holds;
-            columns_[slot.column].holdsDates = reading.isDate;
+            holds = found;
+            columns_[column].holdsDates = reading.isDate;
         }
         return reading.value;
     }
@@ -258,61 +199,79 @@ private:
         for (std::string_view rest = window_.lines().substr(layout_.dataOffset); !rest.empty();
              rest.remove_prefix(record.text.size())) {
             splitDataRecord(rest, layout_.separator, layout_.width, record);
-            for (std::size_t i = 0; i < std::min(record.cells.size(), columns_.size()); ++i) {
-                const bool isNumber = slotOf_[i] != nullptr && slotOf_[i]->numbers != nullptr;
-                if (!record.isComment && !visit(record.cells[i], isNumber)) {
+            for (std::size_t i = 0; i < std::min(record.cells.size(), plan_.size()); ++i) {
+                if (!record.isComment && !visit(record.cells[i], plan_[i].numbers != nullptr)) {
                     return;
                 }
             }
         }
     }
 
-    void finish() {
+    void finish(Rows& rows) {
         finished_ = true;
         for (const std::string& note : values_.notes()) {
             notes_.push_back(name_ + ": " + note);
         }
-        for (const Slot& slot : slots_) {
-            const std::string column = name_ + ": " + mention(slot.column);
-            if (slot.holds == Holds::Dates) {
-                notes_.push_back(column + " holds dates, read as days since 1970-01-01");
-            } else if (slot.holds == Holds::Numbers && foldName(titleOf(slot.column)) == "date") {
-                notes_.push_back(column + " holds plain numbers, which were not read as dates");
+        for (const std::size_t column : selection_.numbers) {
+            const std::string about = name_ + ": " + mention(column);
+            if (plan_[column].holds == Holds::Unknown) {
+                notes_.push_back(about + " holds no values");
+            } else if (plan_[column].holds == Holds::Dates) {
+                notes_.push_back(about + " holds dates, read as days since 1970-01-01");
+            } else if (foldName(titleOf(column)) == "date") {
+                notes_.push_back(about + " holds plain numbers, which were not read as dates");
             }
         }
         if (hiddenRows_ > 0) {
             notes_.push_back(fmt::format("{}:{}: skipped {} comment line(s) that look like rows",
                                          name_, firstHiddenRow_, hiddenRows_));
         }
-        if (lastRow_.line > 0) {
-            noteTotals();
+        if (lastRow_ != nullptr && !rows.lines.empty()) {
+            dealWithTotals(rows);
         }
     }
 
-    void noteTotals() {
+    // A last row that is named as a total is left out if the numbers bear that out.
+    void dealWithTotals(Rows& rows) {
         constexpr std::array words{"total", "totals", "grand total", "sum", "mean", "average"};
-        splitRecord(window_.lines().substr(lastRow_.offset), layout_.separator, record_);
-        const std::string_view first = record_.cells.front();
-        if (std::ranges::count(words, foldName(first.substr(0, first.find(':')))) > 0) {
-            notes_.push_back(fmt::format("{}:{}: the row {} was read as data; if it sums up the "
-                                         "others, start it with #",
-                                         name_, lastRow_.line, quote(first)));
+        const std::string_view lines = window_.lines();
+        splitRecord(lines.substr(static_cast<std::size_t>(lastRow_ - lines.data())),
+                    layout_.separator, record_);
+        const auto name = std::ranges::find_if(record_.cells, [&](std::string_view cell) {
+            return std::ranges::count(words, foldName(cell.substr(0, cell.find(':')))) > 0;
+        });
+        // Among groups, it may be the name of one.
+        const bool isGroup =
+            selection_.label && std::ranges::count(rows.labels, rows.labels.back()) > 1;
+        if (name == record_.cells.end() || isGroup) {
+            return;
+        }
+        const bool isSummary = batches_ == 0 && std::ranges::any_of(rows.numbers, endsInSummary);
+        notes_.push_back(
+            fmt::format("{}:{}: the row {} {}", name_, rows.lines.back(), quote(*name),
+                        isSummary ? "sums up the others, and was skipped"
+                                  : "was read as data; if it sums up the others, start it with #"));
+        if (isSummary) {
+            if (selection_.label && rows.labels.back() != Rows::noLabel) {
+                labels_.forgetLast();
+            }
+            resize(rows, rows.lines.size() - 1);
         }
     }
 
     TextWindow window_;
     Layout layout_;
     CellValues values_;
+    PlainRows plainRows_;
     Labels labels_;
-    std::array<bool, 256> endsCell_{};
-    std::vector<Slot> slots_; // The numbers, and then the label.
-    std::vector<Slot*> slotOf_;
-    std::size_t numberCount_ = 0;
-    std::size_t lastSelected_ = 0;
+    Selection selection_;
+    std::vector<PlainRows::Column> plan_;
+    std::size_t selectedWidth_ = 0;
     std::size_t at_;
     std::uint64_t line_;
     Record record_;
-    Place lastRow_;
+    const char* lastRow_ = nullptr;
+    std::size_t batches_ = 0;
     std::size_t hiddenRows_ = 0;
     std::uint64_t firstHiddenRow_ = 0;
     bool finished_ = false;
@@ -320,7 +279,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<Table> openTextTable(InputFile file, std::string start, const TableOptions& options) {
+std::unique_ptr<Table> openTextTable(InputFile file, std::string start,
+                                     const TableOptions& options) {
     const std::string name = file.name();
     return std::make_unique<TextTable>(name, std::move(file), std::move(start), options);
 }

@@ -23,7 +23,7 @@ TextWindow::TextWindow(InputFile file, std::string start)
     : file_(std::move(file)), encoding_(encodingOf(start, file_.name())) {
     (encoding_ == Encoding::Bytes ? text_ : undecoded_) = std::move(start);
     read();
-    if (looksBinary(std::string_view(text_).substr(0, 4096))) {
+    if (looksBinary({text_.data(), std::min<std::size_t>(text_.size() - paddingBytes, 4096)})) {
         throw InputError(file_.name() + ": this is binary data, neither text nor .npy");
     }
     const std::size_t mark = text_.starts_with("\xEF\xBB\xBF") ? 3 : 0;
@@ -32,6 +32,7 @@ TextWindow::TextWindow(InputFile file, std::string start)
 }
 
 void TextWindow::advance(std::size_t used, std::size_t line) {
+    text_.resize(text_.size() - paddingBytes);
     text_.erase(0, used);
     if (text_.size() > maxBytes) {
         refuseLine(file_.name(), line, "the row is longer than 16 MB; a quote may not be closed");
@@ -58,6 +59,7 @@ void TextWindow::read() {
     // A last CR waits for the next read, which may bring its LF.
     const std::size_t held = !atEnd_ && text_.ends_with('\r') ? 1 : 0;
     wholeBytes_ = std::string_view(text_).substr(0, text_.size() - held).find_last_of("\r\n") + 1;
+    text_.append(paddingBytes, ' ');
 }
 
 } // namespace GpuLab::Files

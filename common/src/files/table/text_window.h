@@ -16,11 +16,14 @@ public:
     /// The longest row.
     static constexpr std::size_t maxBytes = std::size_t{16} << 20;
 
+    static constexpr std::size_t paddingBytes = 32;
+
     /// Throws InputError for a file that is not text.
     TextWindow(InputFile file, std::string start);
 
-    /// Whole lines, each with its line end, so a scan that stops there needs no other check. They
-    /// are UTF-8 or Latin-1, and valid until the next call of advance().
+    /// Whole lines, each with its line end, so a scan that stops there needs no other check, and
+    /// paddingBytes more may be read. They are UTF-8 or Latin-1, and valid until the next call of
+    /// advance().
     std::string_view lines() const { return {text_.data(), wholeBytes_}; }
     bool isLast() const { return atEnd_; }
 

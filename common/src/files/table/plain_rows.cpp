@@ -1,0 +1,156 @@
+#include "plain_rows.h"
+
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+#include "../cell.h"
+#include "date.h"
+#include "plain_date.h"
+#include "plain_number.h"
+#include "text_window.h"
+
+namespace GpuLab::Files {
+
+// Each step returns where it ended, or nullptr if the row needs a closer look.
+struct PlainRows::Cursor {
+    const std::array<bool, 256>& ends;
+    const char* limit;
+    char separator;
+    char mark;
+    DateOrder order;
+    std::string_view label{};
+
+    bool endsCell(char character) const { return ends[static_cast<unsigned char>(character)]; }
+
+    const char* skipBlanks(const char* at) const {
+        while (*at == ' ' || (*at == '\t' && separator != '\t')) {
+            ++at;
+        }
+        return at;
+    }
+
+    const char* takeText(const char* at, std::string_view& text) const {
+        const bool isQuoted = *at == '"';
+        const char* begin = at + (isQuoted ? 1 : 0);
+        const char* end = begin;
+        while (isQuoted ? *end != '"' && !isLineEnd(*end) : !endsCell(*end)) {
+            ++end;
+        }
+        text = {begin, end};
+        return !isQuoted ? end : *end == '"' ? end + 1 : nullptr;
+    }
+
+    const char* takeNumber(const char* at, double& value) const {
+        const bool isQuoted = *at == '"';
+        const char* end = readPlainNumber(at + (isQuoted ? 1 : 0), limit, mark, value);
+        return end == nullptr || !isQuoted ? end : *end == '"' ? end + 1 : nullptr;
+    }
+
+    // A date in a rarer form, or a missing value.
+    const char* takeValue(const char* at, Holds holds, double& value) const {
+        std::string_view text;
+        const char* end = takeText(at, text);
+        if (holds == Holds::Dates) {
+            if (const std::optional<double> days = readDate(text).under(order)) {
+                value = *days;
+                return end;
+            }
+        }
+        value = std::numeric_limits<double>::quiet_NaN();
+        return isMissing(text) ? end : nullptr;
+    }
+
+    // Any cell but a bare number.
+    const char* takeCell(const char* at, const Column& column, std::size_t row) {
+        at = skipBlanks(at);
+        if (separator == blanks && (endsCell(*at) || *at == '#')) {
+            return nullptr;
+        }
+        std::string_view text;
+        switch (column.holds) {
+        case Holds::Anything:
+            return takeText(at, text);
+        case Holds::Nothing:
+            return endsCell(*at) ? at : nullptr;
+        case Holds::Labels:
+            at = takeText(at, label);
+            return std::ranges::find(label, '#') == label.end() ? at : nullptr;
+        case Holds::Numbers:
+            if (const char* end = takeNumber(at, column.numbers[row])) {
+                return end;
+            }
+            break;
+        case Holds::Dates:
+            if (const char* end = readPlainDate(at, separator != blanks, column.numbers[row]);
+                end != nullptr && endsCell(*end)) {
+                return end;
+            }
+            break;
+        case Holds::Unknown:
+            break;
+        }
+        return takeValue(at, column.holds, column.numbers[row]);
+    }
+
+    // A comment starts with one of these, and a blank row with an empty cell.
+    bool mayBeNoRow(const char* at) const {
+        at = skipBlanks(at);
+        return endsCell(*at) || *at == '#' || *at == '%' || *at == '/' || *at == '`' ||
+               (*at == '"' && (at[1] == '"' || at[1] == ' ' || at[1] == '\t')) || *at == '\xC2';
+    }
+
+    const char* takeRow(const char* at, const Column* column, const Column* last, std::size_t row) {
+        if (!isDigit(*at) && mayBeNoRow(at)) {
+            return nullptr;
+        }
+        for (;; ++column) {
+            const char* end = column->holds == Holds::Numbers && *at > ','
+                                  ? readPlainNumber(at, limit, mark, column->numbers[row])
+                                  : nullptr;
+            if (end == nullptr && (end = takeCell(at, *column, row)) == nullptr) {
+                return nullptr;
+            }
+            at = end;
+            if (column == last) {
+                break;
+            }
+            if (*at != separator && (separator != blanks || *at != '\t') &&
+                *(at = skipBlanks(at)) != separator) {
+                return nullptr;
+            }
+            ++at;
+        }
+        if (*at == '\n') {
+            return at + 1;
+        }
+        at = skipBlanks(at);
+        return !isLineEnd(*at) ? nullptr : at + (*at == '\r' && at[1] == '\n' ? 2 : 1);
+    }
+};
+
+PlainRows::PlainRows(char separator) : separator_(separator) {
+    for (const char end : {'\n', '\r', separator, separator == blanks ? '\t' : '\n'}) {
+        endsCell_[static_cast<unsigned char>(end)] = true;
+    }
+}
+
+void PlainRows::scan(Run& run, const std::vector<Column>& columns, char mark, DateOrder order,
+                     Labels& labels, std::uint32_t* labelOfRow) const {
+    // Copies, which the compiler can keep in registers across the stores of the numbers.
+    Cursor cursor{endsCell_, run.limit, separator_, mark, order};
+    Run now = run;
+    for (; now.row < now.endRow && now.at < now.limit; ++now.row) {
+        const char* next = cursor.takeRow(now.at, &columns.front(), &columns.back(), now.row);
+        if (next == nullptr) {
+            break;
+        }
+        if (labelOfRow != nullptr) {
+            labelOfRow[now.row] = labels.numberOf(cursor.label);
+        }
+        now.previous = std::exchange(now.at, next);
+    }
+    run = now;
+}
+
+} // namespace GpuLab::Files
