@@ -11,6 +11,8 @@
 #include <gpulab/transfer.h>
 
 #include "api/calls.h"
+#include "api/errors.h"
+#include "fit/block.h"
 
 namespace {
 
@@ -64,10 +66,9 @@ Device deviceNamed(const std::string& name) {
     return name == "gpu" ? Device::Gpu : name == "cpu" ? Device::Cpu : Device::Auto;
 }
 
-State measure(const Array& x, const Array& y, const std::optional<Array>& weights, bool dropNan,
-              const std::string& device) {
-    const Columns columns = columnsOf(x, y, weights, dropNan);
-    // Taking the GIL back can cost a thread's whole turn, 5 ms, which is far more than a small fit.
+State measure(const Array& x, const Array& y, const std::optional<Array>& weights, bool dropNan, const std::string& device, bool oneThread) {
+ const Columns columns = columnsOf(x, y, weights, dropNan);
+ // Taking the GIL back can cost a thread's whole turn, 5 ms, which is far more than a small fit.
     constexpr std::size_t quickPoints = 4096;
     const bool isResident = x.device_type() != nanobind::device::cpu::value;
     std::optional<nanobind::gil_scoped_release> released;
@@ -80,6 +81,11 @@ State measure(const Array& x, const Array& y, const std::optional<Array>& weight
         return stateOf(momentsOfDevice(call, columns, nullptr), true);
     }
     const Device chosen = chooseDevice(columns, deviceNamed(device));
+    if (oneThread && chosen == Device::Cpu) {
+        const Moments moments = momentsOfRange(columns, 0, columns.x.size);
+        refuseFault(call, moments);
+        return stateOf(moments, false);
+    }
     return stateOf(momentsOfHost(call, columns, chosen), chosen == Device::Gpu);
 }
 
@@ -96,7 +102,10 @@ auto solveState(const State& state, bool throughOrigin) {
 // _groups.py reads these as a NumPy record array.
 template <class Work>
 nanobind::bytes fitsAsBytes(Work work) {
-    static_assert(sizeof(Fit) == 72);
+    static_assert(offsetof(Fit, intercept) == 8 && offsetof(Fit, slopeStderr) == 16 &&
+                  offsetof(Fit, interceptStderr) == 24 && offsetof(Fit, residualSd) == 32 &&
+                  offsetof(Fit, r2) == 40 && offsetof(Fit, n) == 48 && offsetof(Fit, dropped) == 56 &&
+                  offsetof(Fit, status) == 64 && sizeof(Fit) == 72);
     std::vector<Fit> fits;
     {
         const nanobind::gil_scoped_release released;
@@ -139,7 +148,8 @@ void translate(const std::exception_ptr& thrown, void*) {
     try {
         std::rethrow_exception(thrown);
     } catch (const GpuLab::InputError& error) {
-        std::string message = std::string(error.what()).substr(call.size() + 2);
+        std::string message = error.what();
+ message.erase(0, message.starts_with(call) ? call.size() + 2 : 0);
         if (const std::size_t at = message.find("set dropNan"); at != std::string::npos) {
             message.replace(at, 11, "pass drop_nan=True");
         }
@@ -155,8 +165,7 @@ void translate(const std::exception_ptr& thrown, void*) {
 
 NB_MODULE(_core, module) { // NOLINT(performance-unnecessary-value-param): nanobind's signature
     nanobind::register_exception_translator(translate);
-    module.def("measure", measure, arg("x"), arg("y"), arg("weights").none(), arg("drop_nan"),
-               arg("device"));
+    module.def("measure", measure, arg("x"), arg("y"), arg("weights").none(), arg("drop_nan"), arg("device"), arg("one_thread"));
     module.def("merge", mergeStates);
     module.def("solve", solveState);
     module.def("fit_host_groups", fitHostGroups, arg("x"), arg("y"), arg("weights").none(),

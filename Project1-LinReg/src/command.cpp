@@ -42,12 +42,11 @@ public:
         if (selection_.label) {
             dropUnlabelled(rows);
         }
-        const auto columnOf = [&](std::size_t i) { return Column(rows.numbers[i]).view; };
-        const detail::Columns columns{.x = columnOf(0),
-                                      .y = columnOf(1),
-                                      .weights = isWeighted() ? columnOf(2) : detail::Strided{},
-                                      .weighted = isWeighted(),
-                                      .dropNan = true};
+        Points points{rows.numbers[0], rows.numbers[1]};
+        if (isWeighted()) {
+            points.weights = rows.numbers[2];
+        }
+        const detail::Columns columns = detail::columnsOf(table_.name(), points, {.dropNan = true});
         try {
             all_ = merge(all_, detail::momentsOfHost(table_.name(), columns, device_));
         } catch (const InputError&) {
@@ -86,15 +85,14 @@ private:
 
     // The library names a bad value by its index, and the user needs its line.
     void refuseByLine(const Rows& rows) const {
-        for (std::size_t i = 0; i < rows.numbers.size(); ++i) {
-            const std::vector<double>& column = rows.numbers[i];
-            const auto bad = std::ranges::find_if(
-                column, [&](double value) { return std::isinf(value) || (i == 2 && value < 0); });
-            if (bad != column.end()) {
-                table_.refuseCell(rows.lines[static_cast<std::size_t>(bad - column.begin())],
-                                  selection_.numbers[i],
-                                  std::isinf(*bad) ? "is infinite"
-                                                   : "is negative, and a weight cannot be");
+        for (std::size_t row = 0; row < rows.lines.size(); ++row) {
+            for (std::size_t i = 0; i < rows.numbers.size(); ++i) {
+                const double value = rows.numbers[i][row];
+                const bool isUsed = !isWeighted() || rows.numbers[2][row] != 0;
+                if (isUsed && (std::isinf(value) || (i == 2 && value < 0))) {
+                    table_.refuseCell(rows.lines[row], selection_.numbers[i],
+                                      std::isinf(value) ? "is infinite" : "is negative, and a weight cannot be");
+                }
             }
         }
     }

@@ -76,6 +76,22 @@ TEST_P(Line, AFarPointOfNoWeightCostsNoDigits) {
     }
 }
 
+TEST_P(Line, AFarPointOnTheLineCostsNoDigitsWhereverItComes) {
+    for (const std::size_t place : {0, 1, 512, 4999}) {
+        Cloud cloud(5000);
+        for (std::size_t i = 0; i < cloud.x.size(); ++i) {
+            cloud.x[i] = i == place ? 1e17 : cloud.x[i];
+            cloud.y[i] = 2 * cloud.x[i] + uniform(1, i);
+            cloud.weights[i] = i == place ? 2 : 1;
+        }
+        const Fit right = Driver::referenceFit(cloud.x, cloud.y).fit;
+        for (const Fit& found : {fitOf({cloud.x, cloud.y}), fitOf({cloud.x, cloud.y, cloud.weights})}) {
+            EXPECT_NEAR(found.intercept, right.intercept, 1e-6) << place;
+            EXPECT_NEAR(found.residualSd, right.residualSd, 1e-4) << place;
+        }
+    }
+}
+
 TEST_P(Line, KernelWeightsThatUnderflowAreHarmless) {
     Cloud cloud(40'000);
     std::iota(cloud.x.begin(), cloud.x.end(), 0.0);
@@ -101,7 +117,7 @@ TEST_P(Line, SmallWeightsOfZeroAndNansAreLeftOut) {
     const Fit dropping = fitOf({holed.x, holed.y}, {.dropNan = true});
     EXPECT_TRUE(matches(dropping, kept.x, kept.y));
     EXPECT_EQ(dropping.dropped, cloud.x.size() - kept.x.size());
-    EXPECT_TRUE(matches(fitOf({cloud.x, cloud.y, holed.weights}), kept.x, kept.y));
+    EXPECT_TRUE(matches(fitOf({holed.x, holed.y, holed.weights}), kept.x, kept.y));
 }
 
 // Sum of xy = 25 and of xx = 14, and of yy = 49.

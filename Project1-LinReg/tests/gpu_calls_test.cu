@@ -53,10 +53,9 @@ TEST_F(Resident, SmallSeriesWithAnyOffsetsAreRightOrSayTheyAreBad) {
     const auto x = toGpu(cloud.x);
     const auto y = toGpu(cloud.y);
     for (std::uint64_t trial = 0; trial < 8; ++trial) {
-        std::vector<std::uint64_t> offsets;
-        for (std::uint64_t i = 0; i < 9; ++i) {
-            offsets.push_back(trial == 0 ? 3700 * i
-                                         : static_cast<std::uint64_t>(33'000 * uniform(trial, i)));
+        std::vector<std::uint64_t> offsets(9);
+ for (std::uint64_t i = 0; i < 9; ++i) {
+ offsets[i] = trial == 0 ? 3700 * i : static_cast<std::uint64_t>(33'000 * uniform(trial, i));
         }
         const auto offsetsOnGpu = toGpu(offsets);
         DeviceBuffer<Fit> results(8);

@@ -74,14 +74,14 @@ TEST(Table, ReadsEveryWayOfSavingTheSameRows) {
              "\xEF\xBB\xBFx,y\r1.5,1.2e3\r2,.25\r-3.,+7\r\x1A",
              asUtf16("x\ty\r\n1.5\t1200\r\n2\t0.25\r\n-3\t7\r\n"),
              "X ; Y\n1,5;1.200\n2;0,25\n-3;7\n",
-             "x;y\n1,5;1 200\n2;0,25\n\xE2\x88\x92"
-             "3;7\n",
+             "x;y\n1,5;1 200\n2;0,25\n\u22123;7\n",
              "x y\n1,5 1200\n2 0,25\n-3 7\n",
              "   x       y\n-----  -----\n  1.5   1200  \n    2 \t 0.25\n   -3      7\n",
              "\"x\",\"y\"\n\"1.5\",\"1,200\"\n\"2\",\"0.25\"\n\"-3\",\"7\"\n",
              "x,y\n\"1,5\",1.200\n2,\"0,25\"\n-3,7\n",
              "x, y,\n1.5, 1200,\n\n2 , 0.25,\n,,\n-3, 7,\n,,\n",
-             "sep=;\nx;y\n1.5;1200\n2;0.25\n-3;7\n",
+             "n,x,y\n,+1.5,+1200\n,+2,+2.5e-1\n\"\",\"\",\"\"\nFlat #2,-3,7 # ok\n",
+"sep=;\nx;y\n1.5;1200\n2;0.25\n-3;7\n",
              "Report,\nRows,3\nMade,2024-01-05\n\nx,y\nm,kg\n1.5,1200\n2,0.25\n-3,7\n",
              "Owner,Lab\nx,y\n1.5,1200\n2,0.25\n-3,7\n",
              "# by \"hand\n# x y\n1.5 1200 # first\n# note\n2 0.25\n-3 7\n",
@@ -167,7 +167,9 @@ TEST(Table, WhatIsBrokenNamesTheLineAndTheCause) {
     EXPECT_TRUE(refuses("x,y\n2024-01-01,2\n5,3\n", "holds \"5\" among dates"));
     EXPECT_TRUE(refuses("x,y\n2023-02-28,2\n2023-02-29,3\n",
                         "t.csv:3: column \"x\" holds \"2023-02-29\", which is not a date"));
-    EXPECT_TRUE(refuses("x,y\n1,2\n3,1e999\n", "outside the range"));
+    EXPECT_TRUE(refuses("x,y\n1,2\n3,6\xFF" + std::string("5\n"), "not a number"));
+ EXPECT_TRUE(refuses("x,y\n1,2\n3,+-4\n", "not a number"));
+ EXPECT_TRUE(refuses("x,y\n1,2\n3,1e999\n", "outside the range"));
     EXPECT_TRUE(refuses("x,y\n", "found no rows of numbers"));
     EXPECT_TRUE(refuses("1\n2\n", "a table needs two columns"));
     EXPECT_TRUE(refuses("", "the file is empty"));
@@ -184,12 +186,21 @@ TEST(Table, ARowOfTotalsIsSkippedOnlyIfItIsOne) {
     const Contents named = read("firm,x,y\na,1,2\nb,3,4\nTotal,9,9\n");
     EXPECT_EQ(named.lines.size(), 3U);
     EXPECT_TRUE(holds(named.notes, "was read as data"));
+    EXPECT_EQ(read("x,y,z\n2019,10,Good\n2020,14,Poor\n2021,12,Average\n").lines.size(), 3U);
+    EXPECT_EQ(read("z,x,y\nGood,2019,10\nPoor,2020,14\nAverage,2021,40\n").lines.size(), 3U);
+
+    std::string longer = "shop,x,y\n";
+    for (int row = 0; row < 70'000; ++row) {
+        longer += "a,1,2\n";
+    }
+    EXPECT_EQ(read(longer + "Total,70000,140000\n").lines.size(), 70'000U);
 }
 
 TEST(Table, SpellingsOfALabelAreOneLabel) {
     const Contents found = read(
         "g,x\nCaf\xC3\xA9,1\n Cafe\xCC\x81 ,2\n\"Caf\xE9\",3\nNone,4\nNA,5\n,6\n", {"x"}, {}, "G");
-    const std::string cafe = "Caf\xC3\xA9";
+    EXPECT_EQ(read("x,g\n1,a\n2,a # checked\n3,No #2\n", {"x"}, {}, "g").labels, (std::vector<std::string>{"a", "a", "No #2"}));
+ const std::string cafe = "Caf\xC3\xA9";
     EXPECT_EQ(found.labels, (std::vector<std::string>{cafe, cafe, cafe, "None", "?", "?"}));
 }
 

@@ -26,9 +26,11 @@ public:
     template <GpuLab::HostArray A>
         requires detail::Number<GpuLab::ElementOf<A>>
     Column(const A& array)
-        : view{std::data(array), std::size(array), detail::typeOf<GpuLab::ElementOf<A>>} {}
+        : view_{std::data(array), std::size(array), detail::typeOf<GpuLab::ElementOf<A>>} {}
 
-    detail::Strided view;
+private:
+    friend struct detail::Viewer;
+    detail::Strided view_;
 };
 
 /// The same of GPU memory: a DeviceSpan or a DeviceBuffer.
@@ -37,12 +39,14 @@ public:
     template <GpuLab::DeviceArray A>
         requires detail::Number<GpuLab::ElementOf<A>>
     DeviceColumn(const A& array)
-        : view{array.data(), array.size(), detail::typeOf<GpuLab::ElementOf<A>>} {}
+        : view_{array.data(), array.size(), detail::typeOf<GpuLab::ElementOf<A>>} {}
 
-    detail::Strided view;
+private:
+    friend struct detail::Viewer;
+    detail::Strided view_;
 };
 
-/// A point of weight 0 is left out, and not counted.
+/// A point of weight 0 is left out, whatever it holds, and not counted.
 struct Points {
     Column x;
     Column y;

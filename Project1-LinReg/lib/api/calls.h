@@ -16,9 +16,9 @@ void checkColumns(std::string_view call, const Columns& columns);
 /// From Points or DevicePoints, checked.
 template <class AnyPoints>
 Columns columnsOf(std::string_view call, const AnyPoints& points, const Options& options) {
-    const Columns columns{.x = points.x.view,
-                          .y = points.y.view,
-                          .weights = points.weights ? points.weights->view : Strided{},
+    const Columns columns{.x = Viewer::of(points.x),
+                          .y = Viewer::of(points.y),
+                          .weights = points.weights ? Viewer::of(*points.weights) : Strided{},
                           .weighted = points.weights.has_value(),
                           .dropNan = options.dropNan};
     checkColumns(call, columns);

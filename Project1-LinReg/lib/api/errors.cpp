@@ -24,7 +24,7 @@ const char* describe(Status status) {
     case Status::NegativeWeight:
         return "a weight is negative";
     case Status::OutOfRange:
-        return "the values are too large or too small to square in a 64-bit float; rescale them";
+        return "the values or weights are too large or too small for 64-bit sums; rescale them";
     case Status::BadOffsets:
         break;
     }

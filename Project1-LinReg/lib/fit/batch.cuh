@@ -54,17 +54,20 @@ __device__ inline Moments screenedBatch(const Columns& columns, const Walk& walk
     }
 
     Tally tally;
-    double most = 0;
-    double x0 = 0;
-    double y0 = 0;
+    double heaviest = 0;
 #pragma unroll
     for (unsigned k = 0; k < screenedPoints; ++k) {
         const std::size_t i = walk.first + k * walk.step;
         const double weight = columns.weighted ? weights[k] : 1;
         weights[k] =
             i < walk.end && admit(x[k], y[k], weight, i, columns.dropNan, tally) ? weight : 0;
-        if (weights[k] > most) {
-            most = weights[k];
+        heaviest = weights[k] > heaviest ? weights[k] : heaviest;
+    }
+    double x0 = heaviest > 0 ? DBL_MAX : 0;
+    double y0 = 0;
+#pragma unroll
+    for (unsigned k = 0; k < screenedPoints; ++k) {
+        if (mayBeOrigin(weights[k], heaviest) && fabs(x[k]) <= fabs(x0)) {
             x0 = x[k];
             y0 = y[k];
         }
@@ -96,7 +99,10 @@ __device__ Moments plainBatch(const Columns& columns, std::size_t first, std::si
         x[k] = __ldg(static_cast<const T*>(columns.x.data) + first + k * step);
         y[k] = __ldg(static_cast<const T*>(columns.y.data) + first + k * step);
     }
-    return measureTwice(x[0], y[0], {.count = Size}, [&](const Frame& frame) {
+    const bool fromEnd = fabs(x[Size - 1]) < fabs(x[0]);
+ const T x0 = fromEnd ? x[Size - 1] : x[0];
+ const T y0 = fromEnd ? y[Size - 1] : y[0];
+ return measureTwice(x0, y0, {.count = Size}, [&](const Frame& frame) {
         Sums sums{};
 #pragma unroll
         for (unsigned k = 0; k < Size; ++k) {

@@ -47,9 +47,30 @@ Sums sweep(const Block& block, const Frame& frame) {
     return sums;
 }
 
-Moments measure(const Block& block, std::size_t heaviest) {
-    const double x0 = block.x[heaviest];
-    const double y0 = block.y[heaviest];
+// Without weights, trying both ends is enough for sorted data and for a stray far point.
+std::size_t originOf(const Block& block) {
+    if (block.weights == nullptr) {
+        return std::abs(block.x[block.size - 1]) < std::abs(block.x[0]) ? block.size - 1 : 0;
+    }
+    double heaviest = 0;
+    for (std::size_t i = 0; i < block.size; ++i) {
+        heaviest = std::max(heaviest, block.weights[i]);
+    }
+    std::size_t origin = 0;
+    double nearest = HUGE_VAL;
+    for (std::size_t i = 0; i < block.size; ++i) {
+        if (std::abs(block.x[i]) < nearest && mayBeOrigin(block.weights[i], heaviest)) {
+            nearest = std::abs(block.x[i]);
+            origin = i;
+        }
+    }
+    return origin;
+}
+
+Moments measure(const Block& block) {
+    const std::size_t origin = originOf(block);
+    const double x0 = block.x[origin];
+    const double y0 = block.y[origin];
     const Tally tally{.count = block.size};
     if (block.weights != nullptr) {
         return measureTwice(x0, y0, tally, [&](const Frame& at) { return sweep<true>(block, at); });
@@ -59,18 +80,17 @@ Moments measure(const Block& block, std::size_t heaviest) {
 
 // The same code twice, and the CPU that runs it picks: an installed build must not assume AVX2.
 #if defined(__GNUC__) && defined(__x86_64__)
-[[gnu::target("avx2"), gnu::flatten]] Moments measureWithAvx2(const Block& block,
-                                                              std::size_t heaviest) {
-    return measure(block, heaviest);
+[[gnu::target("avx2"), gnu::flatten]] Moments measureWithAvx2(const Block& block) {
+    return measure(block);
 }
 
-Moments measureFast(const Block& block, std::size_t heaviest) {
-    return __builtin_cpu_supports("avx2") ? measureWithAvx2(block, heaviest)
-                                          : measure(block, heaviest);
+Moments measureFast(const Block& block) {
+    return __builtin_cpu_supports("avx2") ? measureWithAvx2(block)
+                                          : measure(block);
 }
 #else
-Moments measureFast(const Block& block, std::size_t heaviest) {
-    return measure(block, heaviest);
+Moments measureFast(const Block& block) {
+    return measure(block);
 }
 #endif
 
@@ -81,34 +101,22 @@ Moments measureScreened(const Block& block, std::size_t first, bool dropNan) {
     double weights[blockPoints];
     Tally tally;
     std::size_t kept = 0;
-    std::size_t heaviest = 0;
     for (std::size_t i = 0; i < block.size; ++i) {
         x[kept] = block.x[i];
         y[kept] = block.y[i];
         weights[kept] = block.weights != nullptr ? block.weights[i] : 1;
-        if (admit(x[kept], y[kept], weights[kept], first + i, dropNan, tally)) {
-            heaviest = weights[kept] > weights[heaviest] ? kept : heaviest;
-            ++kept;
-        }
+        kept += admit(x[kept], y[kept], weights[kept], first + i, dropNan, tally) ? 1 : 0;
     }
-    Moments moments = kept == 0 ? Moments{} : measureFast({x, y, weights, kept}, heaviest);
+    const Block clean{x, y, block.weights != nullptr ? weights : nullptr, kept};
+ Moments moments = kept == 0 ? Moments{} : measureFast(clean);
     moments.tally = tally;
     return moments;
 }
 
 Moments momentsOfBlock(const Block& block, std::size_t first, bool dropNan) {
-    std::size_t heaviest = 0;
-    bool allPositive = true;
-    if (block.weights != nullptr) {
-        double most = 0;
-        for (std::size_t i = 0; i < block.size; ++i) {
-            allPositive &= block.weights[i] > 0;
-            heaviest = block.weights[i] > most ? i : heaviest;
-            most = std::max(most, block.weights[i]);
-        }
-    }
-    if (allPositive) {
-        if (const Moments moments = measureFast(block, heaviest); !isSpoiled(moments)) {
+    if (block.weights == nullptr || std::all_of(block.weights, block.weights + block.size,
+                                                [](double weight) { return weight > 0; })) {
+        if (const Moments moments = measureFast(block); !isSpoiled(moments)) {
             return moments;
         }
     }

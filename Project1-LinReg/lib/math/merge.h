@@ -11,8 +11,9 @@ GPULAB_HOST_DEVICE inline Tally merge(const Tally& a, const Tally& b) {
 }
 
 GPULAB_HOST_DEVICE inline Moments merge(const Moments& first, const Moments& second) {
-    // The heavier set keeps its origin, so a far point of little weight cannot cost digits.
-    const bool swap = second.weight > first.weight;
+    // Set a keeps its origin.
+    const bool swap = fabs(second.x0) < fabs(first.x0) ? mayBeOrigin(second.weight, first.weight)
+                                                       : !mayBeOrigin(first.weight, second.weight);
     const Moments a = swap ? second : first;
     const Moments b = swap ? first : second;
     Moments both = a;

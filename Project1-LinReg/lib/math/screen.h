@@ -47,12 +47,15 @@ inline Moments placedAt(Moments moments, std::uint64_t first) {
     return moments;
 }
 
-/// Whether the point is used. Either way it enters the tally.
+/// Whether the point is used. It enters the tally, unless its weight is 0.
 GPULAB_HOST_DEVICE inline bool admit(double x, double y, double weight, std::uint64_t index,
                                      bool dropNan, Tally& tally) {
-    if (isFinite(x) && isFinite(y) && isFinite(weight) && weight >= 0) {
-        tally.count += weight > 0 ? 1 : 0;
-        return weight > 0;
+    if (weight == 0) {
+        return false;
+    }
+    if (isFinite(x) && isFinite(y) && isFinite(weight) && weight > 0) {
+        ++tally.count;
+        return true;
     }
     const auto isInfinite = [](double value) { return fabs(value) > DBL_MAX; };
     Fault fault{index, isNan(x) ? 0U : isNan(y) ? 1U : 2U, Status::NotANumber};

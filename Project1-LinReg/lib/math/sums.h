@@ -7,6 +7,7 @@
 // is left to cancel.
 #pragma once
 
+#include <cmath>
 #include <cstring>
 
 #include <gpulab/detail/host_device.h>
@@ -102,7 +103,13 @@ GPULAB_HOST_DEVICE inline Frame roughLine(double x0, double y0, const Sums& sums
     return {x0, y0, rough.meanX, slope, rough.level - slope * rough.meanX};
 }
 
-/// sweep(frame) returns the Sums of the points. (x0, y0) is the heaviest of them.
+/// Every point is rounded at the size of the origin, so the best origin is the nearest to x = 0. But
+/// among far points that outweigh it, it would cost them the digits that tell them apart.
+GPULAB_HOST_DEVICE inline bool mayBeOrigin(double weight, double heaviest) {
+    return weight > 0 && 1024 * weight >= heaviest;
+}
+
+/// sweep(frame) returns the Sums of the points. (x0, y0) is one of them.
 template <class Sweep>
 GPULAB_HOST_DEVICE Moments measureTwice(double x0, double y0, const Tally& tally, Sweep sweep) {
     const Frame frame = roughLine(x0, y0, sweep(Frame{x0, y0}));

@@ -1,6 +1,7 @@
 """From what a caller passes to arrays that the compiled part can read, copying only if it must."""
 
 import sys
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any, Literal, Protocol, TypeAlias
 
 import numpy as np
@@ -109,12 +110,20 @@ def on_host(values: Any, name: str) -> NDArray[Any]:
     return array
 
 
+def on_its_gpu(values: Any) -> AbstractContextManager[object]:
+    """Makes the array's GPU the current one of its library, and so that GPU's stream too."""
+    if _is_torch(values):
+        context: AbstractContextManager[object] = sys.modules["torch"].cuda.device(values.device)
+        return context
+    device = getattr(values, "device", None)
+    return device if isinstance(device, AbstractContextManager) else nullcontext()
+
+
 def capsule(values: Any) -> object:
     """The array's library makes the default stream wait for its own current one."""
-    if not _is_torch(values):
-        return values.__dlpack__(stream=_DEFAULT_STREAM)
-    with sys.modules["torch"].cuda.device(values.device):
-        return values.detach().resolve_neg().__dlpack__(stream=_DEFAULT_STREAM)
+    with on_its_gpu(values):
+        plain = values.detach().resolve_neg() if _is_torch(values) else values
+        return plain.__dlpack__(stream=_DEFAULT_STREAM)
 
 
 def vectors(x: Any, y: Any, weights: Any, device: str) -> tuple[list[Any], bool]:

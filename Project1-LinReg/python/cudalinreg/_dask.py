@@ -20,7 +20,8 @@ _MERGED_AT_ONCE = 32
 
 def _measure_chunk(x: Any, y: Any, weights: Any, drop_nan: bool, device: str, index: int) -> _State:
     try:
-        return measure(x, y, weights, drop_nan, device)
+        # Dask has a thread for each core already.
+        return measure(x, y, weights, drop_nan, device, one_thread=True)
     except ValueError as error:
         raise ValueError(f"in chunk {index}, {error}") from None
 

@@ -39,6 +39,9 @@ class GroupFits:
 def _number_labels(groups: Any) -> tuple[NDArray[Any], NDArray[np.uint32]]:
     """The sorted labels, and each point's place among them."""
     labels = _arrays.to_numpy(groups, "groups")
+    # In a list of text, NumPy would turn a NaN or a number into text too.
+    if labels.dtype.kind == "U" and isinstance(groups, list | tuple):
+        labels = np.array(groups, object).reshape(labels.shape)
     if np.ma.is_masked(groups) or (
         any(map(_arrays.is_missing, labels))
         if labels.dtype.kind == "O"
@@ -71,7 +74,8 @@ def _fit_on_gpu(
             )
     if (codes[1:] < codes[:-1]).any():
         order = np.argsort(codes, kind="stable")
-        arrays = [values[order] for values in arrays]
+        with _arrays.on_its_gpu(arrays[0]):
+            arrays = [values[order] for values in arrays]
     offsets = np.concatenate(([0], np.cumsum(np.bincount(codes)))).astype(np.uint64)
     x, y, weights, *_ = *map(_arrays.capsule, arrays), None
     return _core.fit_gpu_series(x, y, weights, drop_nan, offsets, through_origin)

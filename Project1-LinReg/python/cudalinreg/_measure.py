@@ -14,10 +14,10 @@ if TYPE_CHECKING:
 EMPTY: _State = (0, 0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, False)
 
 
-def measure(x: Any, y: Any, weights: Any, drop_nan: bool, device: str) -> _State:
+def measure(x: Any, y: Any, weights: Any, drop_nan: bool, device: str, one_thread: bool = False) -> _State:
     if type(x) is np.ndarray and type(y) is np.ndarray and weights is None:
         x, y = _arrays.on_host(x, "x"), _arrays.on_host(y, "y")
-        return _core.measure(x, y, None, drop_nan, device)
+        return _core.measure(x, y, None, drop_nan, device, one_thread)
     if any(map(_arrays.is_dask, (x, y, weights))):
         from ._dask import measure_chunks
 
@@ -26,4 +26,4 @@ def measure(x: Any, y: Any, weights: Any, drop_nan: bool, device: str) -> _State
     if on_gpu:
         arrays = [_arrays.capsule(values) for values in arrays]
     x, y, weights, *_ = *arrays, None
-    return _core.measure(x, y, weights, drop_nan, device)
+    return _core.measure(x, y, weights, drop_nan, device, one_thread)

@@ -196,8 +196,9 @@ def test_groups_match_their_own_fits(labels, device):
 
 
 def test_bad_groups_say_what_is_wrong():
-    with pytest.raises(ValueError, match="missing label"):
-        cudalinreg.regress_groups([1, 2], [1, 2], ["a", None])
+    for gap in (None, math.nan):
+        with pytest.raises(ValueError, match="missing label"):
+            cudalinreg.regress_groups([1, 2], [1, 2], ["a", gap])
     with pytest.raises(ValueError, match="groups has 1"):
         cudalinreg.regress_groups([1, 2], [1, 2], [0])
 

@@ -30,6 +30,14 @@ struct Strided {
     std::ptrdiff_t stride = 1; ///< In elements.
 };
 
+/// Sees into a Column or a DeviceColumn.
+struct Viewer {
+    template <class AnyColumn>
+    static Strided of(const AnyColumn& column) {
+        return column.view_;
+    }
+};
+
 struct Columns {
     Strided x{};
     Strided y{};

@@ -43,7 +43,7 @@ CellValues::CellValues(const TableOptions& options, char separator, Neighbours n
     : given_(options), separator_(separator), neighbours_(std::move(neighbours)),
       mark_(options.mark), order_(options.dateOrder) {}
 
-char CellValues::plainMark() const {
+int CellValues::plainMark() const {
     return mark_ == DecimalMark::Point                        ? '.'
            : mark_ == DecimalMark::Comma && separator_ != ',' ? ','
                                                               : noMark;

@@ -28,7 +28,7 @@ public:
     CellValues(const TableOptions& options, char separator, Neighbours neighbours);
 
     /// For readPlainNumber.
-    char plainMark() const;
+    int plainMark() const;
     DateOrder dateOrder() const { return order_; }
     Reading read(std::string_view cell);
 

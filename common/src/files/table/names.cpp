@@ -95,7 +95,8 @@ std::string nameIn(std::string_view cell) {
 }
 
 std::uint32_t Labels::numberOf(std::string_view cell) {
-    if (const auto known = numbers_.find(cell); known != numbers_.end()) {
+    lastWasNew_ = false;
+ if (const auto known = numbers_.find(cell); known != numbers_.end()) {
         return known->second;
     }
     if (texts_.size() == Rows::noLabel) {
@@ -109,6 +110,7 @@ std::uint32_t Labels::numberOf(std::string_view cell) {
             numbers_.emplace(text, static_cast<std::uint32_t>(texts_.size()));
         if (isNew) {
             texts_.push_back(text);
+ lastWasNew_ = true;
         }
         number = entry->second;
     }

@@ -8,7 +8,7 @@ namespace GpuLab::Files {
 namespace {
 
 // Slower, and takes any length and range.
-const char* readByLibrary(const char* at, const char* limit, char mark, double& value) {
+const char* readByLibrary(const char* at, const char* limit, int mark, double& value) {
     if (mark == '.') {
         const auto [end, error] = std::from_chars(at, limit, value);
         return error == std::errc{} ? end : nullptr;
@@ -37,9 +37,10 @@ const char* takeDigits(const char* at, std::uint64_t& digits) {
 
 } // namespace
 
-const char* readLongNumber(const char* at, const char* limit, char mark, double& value) {
+const char* readLongNumber(const char* at, const char* limit, int mark, double& value) {
     const bool negative = *at == '-';
-    const char* first = at + (negative ? 1 : 0);
+    const char* first = at + signLength(*at);
+ at += *at == '+' ? 1 : 0; // from_chars takes no plus.
     std::uint64_t digits = 0;
     const char* end = takeDigits(first, digits);
     std::ptrdiff_t count = end - first;

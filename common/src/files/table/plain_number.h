@@ -17,8 +17,8 @@
 
 namespace GpuLab::Files {
 
-/// In place of a decimal mark that is not settled, or is the separator. UTF-8 has no such byte.
-inline constexpr char noMark = '\xFF';
+/// In place of a decimal mark that is not settled, or is the separator. No char equals it.
+inline constexpr int noMark = 256;
 
 /// The digits at the start of eight bytes, all handled at once.
 struct DigitRun {
@@ -51,12 +51,17 @@ inline constexpr std::array<std::uint64_t, 16> powersOfTen = [] {
 
 inline constexpr double signs[]{1, -1};
 
+/// '+' and '-' are two apart, so one test finds either.
+inline int signLength(char first) {
+ return ((first - '+') & ~2) == 0 ? 1 : 0;
+}
+
 /// readPlainNumber for any length, and with an exponent.
-const char* readLongNumber(const char* at, const char* limit, char mark, double& value);
+const char* readLongNumber(const char* at, const char* limit, int mark, double& value);
 
 /// Reads the number at `at`, and returns its end, or nullptr if it is not a plain one. `mark` is
 /// the decimal mark, or noMark. A line end must come before `limit`, and 32 readable bytes after.
-GPULAB_ALWAYS_INLINE const char* readPlainNumber(const char* at, const char* limit, char mark,
+GPULAB_ALWAYS_INLINE const char* readPlainNumber(const char* at, const char* limit, int mark,
                                                  double& value) {
     // Commas, blanks and line ends all come before the point, the digits and the letters.
     if (static_cast<unsigned char>(at[1]) <= ',' && isDigit(at[0]) && at[1] != mark) {
@@ -64,7 +69,7 @@ GPULAB_ALWAYS_INLINE const char* readPlainNumber(const char* at, const char* lim
         return at + 1;
     }
     const bool negative = *at == '-';
-    const char* end = at + (negative ? 1 : 0);
+    const char* end = at + signLength(*at);
     const DigitRun whole(end);
     std::uint64_t digits = whole.value;
     std::uint64_t power = 1;

@@ -17,9 +17,10 @@ struct PlainRows::Cursor {
     const std::array<bool, 256>& ends;
     const char* limit;
     char separator;
-    char mark;
+    int mark;
     DateOrder order;
     std::string_view label{};
+ bool mayBeBlank = false; // The row starts with an empty cell.
 
     bool endsCell(char character) const { return ends[static_cast<unsigned char>(character)]; }
 
@@ -34,8 +35,8 @@ struct PlainRows::Cursor {
         const bool isQuoted = *at == '"';
         const char* begin = at + (isQuoted ? 1 : 0);
         const char* end = begin;
-        while (isQuoted ? *end != '"' && !isLineEnd(*end) : !endsCell(*end)) {
-            ++end;
+        while (isQuoted ? (*end != '"' || end[1] == '"') && !isLineEnd(*end) : !endsCell(*end)) {
+            end += isQuoted && *end == '"' ? 2 : 1;
         }
         text = {begin, end};
         return !isQuoted ? end : *end == '"' ? end + 1 : nullptr;
@@ -58,7 +59,7 @@ struct PlainRows::Cursor {
             }
         }
         value = std::numeric_limits<double>::quiet_NaN();
-        return isMissing(text) ? end : nullptr;
+        return isMissing(text) && !(mayBeBlank && text.empty()) ? end : nullptr;
     }
 
     // Any cell but a bare number.
@@ -93,32 +94,32 @@ struct PlainRows::Cursor {
         return takeValue(at, column.holds, column.numbers[row]);
     }
 
-    // A comment starts with one of these, and a blank row with an empty cell.
-    bool mayBeNoRow(const char* at) const {
-        at = skipBlanks(at);
-        return endsCell(*at) || *at == '#' || *at == '%' || *at == '/' || *at == '`' ||
-               (*at == '"' && (at[1] == '"' || at[1] == ' ' || at[1] == '\t')) || *at == '\xC2';
-    }
-
     const char* takeRow(const char* at, const Column* column, const Column* last, std::size_t row) {
-        if (!isDigit(*at) && mayBeNoRow(at)) {
-            return nullptr;
+        mayBeBlank = false;
+        if (!isDigit(*at) && *at != '-') {
+            const char* first = skipBlanks(at);
+            if (*first == '#' || *first == '%' || *first == '`' || (*first == '/' && first[1] == '/')) {
+                return nullptr; // It may be a comment.
+            }
+            mayBeBlank = endsCell(*first) || *first == '"' || *first == '\xC2';
         }
         for (;; ++column) {
-            const char* end = column->holds == Holds::Numbers && *at > ','
+            const char* end = column->holds == Holds::Numbers && *at >= '+' && *at != ','
                                   ? readPlainNumber(at, limit, mark, column->numbers[row])
                                   : nullptr;
-            if (end == nullptr && (end = takeCell(at, *column, row)) == nullptr) {
-                return nullptr;
-            }
-            at = end;
+            at = end != nullptr ? end : takeCell(at, *column, row);
+ if (at == nullptr) {
+ return nullptr;
+ }
             if (column == last) {
                 break;
             }
-            if (*at != separator && (separator != blanks || *at != '\t') &&
-                *(at = skipBlanks(at)) != separator) {
-                return nullptr;
-            }
+            if (*at != separator && (separator != blanks || *at != '\t')) {
+ at = skipBlanks(at);
+ if (*at != separator) {
+ return nullptr;
+ }
+ }
             ++at;
         }
         if (*at == '\n') {
@@ -135,7 +136,7 @@ PlainRows::PlainRows(char separator) : separator_(separator) {
     }
 }
 
-void PlainRows::scan(Run& run, const std::vector<Column>& columns, char mark, DateOrder order,
+void PlainRows::scan(Run& run, const std::vector<Column>& columns, int mark, DateOrder order,
                      Labels& labels, std::uint32_t* labelOfRow) const {
     // Copies, which the compiler can keep in registers across the stores of the numbers.
     Cursor cursor{endsCell_, run.limit, separator_, mark, order};

@@ -38,7 +38,7 @@ public:
     explicit PlainRows(char separator);
 
     /// Moves the run on past all the plain rows that it can, which have exactly these columns.
-    void scan(Run& run, const std::vector<Column>& columns, char mark, DateOrder order,
+    void scan(Run& run, const std::vector<Column>& columns, int mark, DateOrder order,
               Labels& labels, std::uint32_t* labelOfRow) const;
 
 private:

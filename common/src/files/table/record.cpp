@@ -1,7 +1,6 @@
 #include "record.h"
 
 #include <algorithm>
-#include <functional>
 
 #include "../cell.h"
 #include "text_window.h"
@@ -105,7 +104,7 @@ private:
 
 std::size_t Record::usedWidth() const {
     const auto last =
-        std::find_if_not(cells.rbegin(), cells.rend(), std::mem_fn(&std::string_view::empty));
+        std::find_if_not(cells.rbegin(), cells.rend(), [](auto cell) { return cell.empty(); });
     return static_cast<std::size_t>(cells.rend() - last);
 }
 
@@ -118,11 +117,16 @@ void splitDataRecord(std::string_view lines, char separator, std::size_t width, 
     if (record.isComment || record.text.find('#') == nowhere) {
         return;
     }
-    // "Flat #2" is a cell, and "12 # checked" a number with a comment.
-    const std::string_view last = record.cells.back();
-    const std::size_t mark = last.find(" #");
-    if (record.cells.size() != width || (mark != nowhere && isNumber(trim(last.substr(0, mark))))) {
+    if (record.cells.size() != width) {
         Splitter(lines, separator, record).split(true);
+        return;
+    }
+    // "Flat #2" is a cell, but "12 #checked" and "Flat # checked" end in comments.
+    std::string_view& last = record.cells.back();
+    const std::size_t mark = last.find(" #");
+    if (mark != nowhere && *(last.data() + last.size()) != '"' &&
+        (last.substr(mark + 2).starts_with(' ') || isNumber(unquote(last.substr(0, mark))))) {
+        last = unquote(last.substr(0, mark));
     }
 }
 

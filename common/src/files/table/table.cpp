@@ -39,7 +39,7 @@ std::string Table::mention(std::size_t column) const {
 
 std::string Table::describeColumns() const {
     constexpr std::size_t mostShown = 40;
-    if (std::ranges::all_of(columns_, &std::string::empty, &TableColumn::name)) {
+    if (std::ranges::all_of(columns_, [](auto& column) { return column.name.empty(); })) {
         return fmt::format("it has no header, and its columns are 1 to {}", columns_.size());
     }
     std::string text = "it has: ";

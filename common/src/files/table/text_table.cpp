@@ -1,7 +1,6 @@
 // The rows of a text table. Most pass through plain_rows.h; one that does not is split into cells
 // and examined here, which settles conventions and finds what to tell the user.
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <numeric>
 
@@ -12,25 +11,12 @@
 #include "layout.h"
 #include "plain_rows.h"
 #include "text_window.h"
+#include "totals.h"
 
 namespace GpuLab::Files {
 namespace {
 
 using Holds = PlainRows::Holds;
-
-// Whether the last value is the sum or the mean of the others, as rounded for a report.
-bool endsInSummary(const std::vector<double>& values) {
-    double sum = 0;
-    double count = 0;
-    for (std::size_t row = 0; row + 1 < values.size(); ++row) {
-        sum += std::isnan(values[row]) ? 0 : values[row];
-        count += std::isnan(values[row]) ? 0 : 1;
-    }
-    const auto isLast = [&](double value) {
-        return std::abs(values.back() - value) <= 0.005 * std::abs(value);
-    };
-    return count >= 2 && (isLast(sum) || isLast(sum / count));
-}
 
 class TextTable final : public Table {
 public:
@@ -71,10 +57,12 @@ public:
             }
         }
         resize(rows, count);
-        if (!hasText() && !finished_) {
-            finish(rows);
-        }
-        ++batches_;
+        if (hasRoomForWord()) {
+ totals_.add(rows);
+ }
+ if (!hasText() && !finished_) {
+ finish(rows);
+ }
         return !rows.lines.empty();
     }
 
@@ -226,35 +214,31 @@ private:
             notes_.push_back(fmt::format("{}:{}: skipped {} comment line(s) that look like rows",
                                          name_, firstHiddenRow_, hiddenRows_));
         }
-        if (lastRow_ != nullptr && !rows.lines.empty()) {
+        if (hasRoomForWord() && lastRow_ != nullptr && !rows.lines.empty()) {
             dealWithTotals(rows);
         }
     }
 
+    // In a selected column of numbers, "Total" is an error.
+    bool hasRoomForWord() const { return columns_.size() > selection_.numbers.size(); }
+
     // A last row that is named as a total is left out if the numbers bear that out.
     void dealWithTotals(Rows& rows) {
-        constexpr std::array words{"total", "totals", "grand total", "sum", "mean", "average"};
         const std::string_view lines = window_.lines();
-        splitRecord(lines.substr(static_cast<std::size_t>(lastRow_ - lines.data())),
-                    layout_.separator, record_);
-        const auto name = std::ranges::find_if(record_.cells, [&](std::string_view cell) {
-            return std::ranges::count(words, foldName(cell.substr(0, cell.find(':')))) > 0;
-        });
-        // Among groups, it may be the name of one.
-        const bool isGroup =
-            selection_.label && std::ranges::count(rows.labels, rows.labels.back()) > 1;
-        if (name == record_.cells.end() || isGroup) {
+        const auto start = static_cast<std::size_t>(lastRow_ - lines.data());
+        splitRecord(lines.substr(start), layout_.separator, record_);
+        const std::optional<std::string_view> name = summaryWordOf(record_);
+        // A word that other rows have too is a category.
+        if (!name || lines.find(*name, layout_.dataOffset) < start) {
             return;
         }
-        const bool isSummary = batches_ == 0 && std::ranges::any_of(rows.numbers, endsInSummary);
+        const bool isSummary = totals_.endInSummary(rows);
         notes_.push_back(
             fmt::format("{}:{}: the row {} {}", name_, rows.lines.back(), quote(*name),
                         isSummary ? "sums up the others, and was skipped"
                                   : "was read as data; if it sums up the others, start it with #"));
         if (isSummary) {
-            if (selection_.label && rows.labels.back() != Rows::noLabel) {
-                labels_.forgetLast();
-            }
+            labels_.takeBackLast();
             resize(rows, rows.lines.size() - 1);
         }
     }
@@ -271,7 +255,7 @@ private:
     std::uint64_t line_;
     Record record_;
     const char* lastRow_ = nullptr;
-    std::size_t batches_ = 0;
+    Totals totals_;
     std::size_t hiddenRows_ = 0;
     std::uint64_t firstHiddenRow_ = 0;
     bool finished_ = false;
