@@ -66,9 +66,10 @@ Device deviceNamed(const std::string& name) {
     return name == "gpu" ? Device::Gpu : name == "cpu" ? Device::Cpu : Device::Auto;
 }
 
-State measure(const Array& x, const Array& y, const std::optional<Array>& weights, bool dropNan, const std::string& device, bool oneThread) {
- const Columns columns = columnsOf(x, y, weights, dropNan);
- // Taking the GIL back can cost a thread's whole turn, 5 ms, which is far more than a small fit.
+State measure(const Array& x, const Array& y, const std::optional<Array>& weights, bool dropNan,
+              const std::string& device, bool oneThread) {
+    const Columns columns = columnsOf(x, y, weights, dropNan);
+    // Taking the GIL back can cost a thread's whole turn, 5 ms, which is far more than a small fit.
     constexpr std::size_t quickPoints = 4096;
     const bool isResident = x.device_type() != nanobind::device::cpu::value;
     std::optional<nanobind::gil_scoped_release> released;
@@ -104,8 +105,8 @@ template <class Work>
 nanobind::bytes fitsAsBytes(Work work) {
     static_assert(offsetof(Fit, intercept) == 8 && offsetof(Fit, slopeStderr) == 16 &&
                   offsetof(Fit, interceptStderr) == 24 && offsetof(Fit, residualSd) == 32 &&
-                  offsetof(Fit, r2) == 40 && offsetof(Fit, n) == 48 && offsetof(Fit, dropped) == 56 &&
-                  offsetof(Fit, status) == 64 && sizeof(Fit) == 72);
+                  offsetof(Fit, r2) == 40 && offsetof(Fit, n) == 48 &&
+                  offsetof(Fit, dropped) == 56 && offsetof(Fit, status) == 64 && sizeof(Fit) == 72);
     std::vector<Fit> fits;
     {
         const nanobind::gil_scoped_release released;
@@ -149,7 +150,7 @@ void translate(const std::exception_ptr& thrown, void*) {
         std::rethrow_exception(thrown);
     } catch (const GpuLab::InputError& error) {
         std::string message = error.what();
- message.erase(0, message.starts_with(call) ? call.size() + 2 : 0);
+        message.erase(0, message.starts_with(call) ? call.size() + 2 : 0);
         if (const std::size_t at = message.find("set dropNan"); at != std::string::npos) {
             message.replace(at, 11, "pass drop_nan=True");
         }
@@ -165,7 +166,8 @@ void translate(const std::exception_ptr& thrown, void*) {
 
 NB_MODULE(_core, module) { // NOLINT(performance-unnecessary-value-param): nanobind's signature
     nanobind::register_exception_translator(translate);
-    module.def("measure", measure, arg("x"), arg("y"), arg("weights").none(), arg("drop_nan"), arg("device"), arg("one_thread"));
+    module.def("measure", measure, arg("x"), arg("y"), arg("weights").none(), arg("drop_nan"),
+               arg("device"), arg("one_thread"));
     module.def("merge", mergeStates);
     module.def("solve", solveState);
     module.def("fit_host_groups", fitHostGroups, arg("x"), arg("y"), arg("weights").none(),

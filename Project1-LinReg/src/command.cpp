@@ -70,18 +70,28 @@ public:
             .xIsDate = table_.columns()[numbers[0]].holdsDates,
             .yIsDate = table_.columns()[numbers[1]].holdsDates,
             .throughOrigin = throughOrigin,
+            .digits = digitsOfEquation(),
             .overall = detail::solveOrThrow(table_.name(), all_, throughOrigin, device_),
             .groupLabels = table_.labels(),
             .groups = groups_.fits(throughOrigin)};
         if (selection_.label && std::ranges::count(found.groups, Status::Ok, &Fit::status) == 0) {
             throw InputError(table_.name() + ": no group has a fit; in the first, " +
-                             describe(found.groups.front().status));
+                             describe(found.groups.front().status) +
+                             (all_.tally.dropped > 0 ? " (" + std::to_string(all_.tally.dropped) +
+                                                           " rows were dropped for a missing cell)"
+                                                     : ""));
         }
         return found;
     }
 
 private:
     bool isWeighted() const { return selection_.numbers.size() > 2; }
+
+    // Far from x = 0 the equation's two terms cancel, and need more digits.
+    int digitsOfEquation() const {
+        const double spreads = std::abs(all_.x0 + all_.meanX) / std::sqrt(all_.sxx / all_.weight);
+        return 6 + (spreads > 100 ? static_cast<int>(std::min(10.0, std::log10(spreads))) : 0);
+    }
 
     // The library names a bad value by its index, and the user needs its line.
     void refuseByLine(const Rows& rows) const {
@@ -91,7 +101,8 @@ private:
                 const bool isUsed = !isWeighted() || rows.numbers[2][row] != 0;
                 if (isUsed && (std::isinf(value) || (i == 2 && value < 0))) {
                     table_.refuseCell(rows.lines[row], selection_.numbers[i],
-                                      std::isinf(value) ? "is infinite" : "is negative, and a weight cannot be");
+                                      std::isinf(value) ? "is infinite"
+                                                        : "is negative, and a weight cannot be");
                 }
             }
         }
@@ -134,6 +145,11 @@ void offerRows(FitPlot& plot, const Rows& rows) {
 
 void checkOutputs(const FitArguments& arguments, const Harness::Options& options) {
     std::error_code missing;
+    for (const char* other : {".svg", ".pdf", ".jpg", ".jpeg"}) {
+        if (arguments.plot.ends_with(other)) {
+            throw InputError("--plot writes PNG; end the name in .png");
+        }
+    }
     if (!options.outDirectory.empty()) {
         throw InputError(
             "--out is the folder of the driver and of bench; name the picture with --plot");

@@ -1,6 +1,7 @@
 #include "fit_plot.h"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include <fmt/format.h>
@@ -21,7 +22,10 @@ Series lineAcross(const Series& points, const Fit& fit, std::string name, std::s
     Series line{std::move(name), Style::Line, {}, colour};
     if (!points.points.empty()) {
         const auto [least, most] = std::ranges::minmax(points.points, {}, &Point::x);
-        for (const double x : {least.x, most.x}) {
+        constexpr int steps =
+            50; // A line of fewer points gets markers, which would look like data.
+        for (int step = 0; step <= steps; ++step) {
+            const double x = std::lerp(least.x, most.x, 1.0 * step / steps);
             line.points.push_back({x, fit.slope * x + fit.intercept});
         }
     }
@@ -74,7 +78,7 @@ std::string FitPlot::render(const Findings& findings) const {
 
     const std::string title = grouped ? fmt::format("{} against {}, by {}", findings.yName,
                                                     findings.xName, *findings.groupName)
-                                      : equationOf(findings, 6);
+                                      : equationOf(findings);
     return renderPng({title + (offered_ > maxPoints
                                    ? fmt::format(" ({} of {} points shown)", maxPoints, offered_)
                                    : ""),

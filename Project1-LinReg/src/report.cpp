@@ -59,7 +59,8 @@ Json toJson(Json json, const Fit& fit) {
 
 } // namespace
 
-std::string equationOf(const Findings& findings, int digits) {
+std::string equationOf(const Findings& findings) {
+    const int digits = findings.digits;
     const Fit& fit = findings.overall;
     return fmt::format("{} = {} * {}{}", printable(findings.yName), figure(fit.slope, digits),
                        printable(findings.xName),
@@ -77,8 +78,7 @@ std::string summaryOf(const Findings& findings) {
     }
     cells.push_back({"r2", r2Figure(fit.r2)});
     cells.push_back({"residual sd", figure(fit.residualSd, 6)});
-    std::string text =
-        equationOf(findings, 6) + "\n\n" + GpuLab::Harness::formatTable(cells) + "\n\n";
+    std::string text = equationOf(findings) + "\n\n" + GpuLab::Harness::formatTable(cells) + "\n\n";
     text += fmt::format(
         "{} points{}{}, on the {}\n", fit.n,
         findings.weightsName ? ", weighted by " + printable(*findings.weightsName) : "",
@@ -90,15 +90,20 @@ std::string summaryOf(const Findings& findings) {
 std::string jsonOf(const Findings& findings) {
     Json json = toJson(Json::object(), findings.overall);
     json["device"] = findings.overall.device == GpuLab::Device::Gpu ? "gpu" : "cpu";
-    if (findings.groupName) {
-        Json& groups = json["groups"] = Json::array();
-        for (std::size_t i = 0; i < findings.groups.size(); ++i) {
-            const Fit& fit = findings.groups[i];
-            groups.push_back(toJson({{"group", findings.groupLabels[i]}}, fit));
-            groups.back()["error"] = fit.status == Status::Ok ? Json() : Json(describe(fit.status));
-        }
+    std::string text = GpuLab::Harness::toText(json);
+    if (!findings.groupName) {
+        return text;
     }
-    return GpuLab::Harness::toText(json);
+    // A line for each group. As one tree, a million of them would take over a gigabyte.
+    text.replace(text.rfind("\n}"), std::string::npos, ",\n \"groups\": [");
+    for (std::size_t i = 0; i < findings.groups.size(); ++i) {
+        const Fit& fit = findings.groups[i];
+        Json group = toJson({{"group", findings.groupLabels[i]}}, fit);
+        group["error"] = fit.status == Status::Ok ? Json() : Json(describe(fit.status));
+        text += (i == 0 ? "\n  " : ",\n  ") +
+                group.dump(-1, ' ', false, Json::error_handler_t::replace);
+    }
+    return text += "\n ]\n}\n";
 }
 
 } // namespace LinReg::Driver

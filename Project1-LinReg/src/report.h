@@ -17,13 +17,14 @@ struct Findings {
     bool xIsDate = false;
     bool yIsDate = false;
     bool throughOrigin = false;
-    Fit overall; ///< Of all the rows together.
+    int digits = 6; ///< Of the equation.
+    Fit overall;    ///< Of all the rows together.
     std::vector<std::string> groupLabels;
     std::vector<Fit> groups;
 };
 
 /// Such as "mass = 49.6856 * length - 5780.83".
-std::string equationOf(const Findings& findings, int digits);
+std::string equationOf(const Findings& findings);
 
 std::string summaryOf(const Findings& findings);
 std::string jsonOf(const Findings& findings);

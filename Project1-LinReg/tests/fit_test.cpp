@@ -85,7 +85,8 @@ TEST_P(Line, AFarPointOnTheLineCostsNoDigitsWhereverItComes) {
             cloud.weights[i] = i == place ? 2 : 1;
         }
         const Fit right = Driver::referenceFit(cloud.x, cloud.y).fit;
-        for (const Fit& found : {fitOf({cloud.x, cloud.y}), fitOf({cloud.x, cloud.y, cloud.weights})}) {
+        for (const Fit& found :
+             {fitOf({cloud.x, cloud.y}), fitOf({cloud.x, cloud.y, cloud.weights})}) {
             EXPECT_NEAR(found.intercept, right.intercept, 1e-6) << place;
             EXPECT_NEAR(found.residualSd, right.residualSd, 1e-4) << place;
         }

@@ -54,8 +54,9 @@ TEST_F(Resident, SmallSeriesWithAnyOffsetsAreRightOrSayTheyAreBad) {
     const auto y = toGpu(cloud.y);
     for (std::uint64_t trial = 0; trial < 8; ++trial) {
         std::vector<std::uint64_t> offsets(9);
- for (std::uint64_t i = 0; i < 9; ++i) {
- offsets[i] = trial == 0 ? 3700 * i : static_cast<std::uint64_t>(33'000 * uniform(trial, i));
+        for (std::uint64_t i = 0; i < 9; ++i) {
+            offsets[i] =
+                trial == 0 ? 3700 * i : static_cast<std::uint64_t>(33'000 * uniform(trial, i));
         }
         const auto offsetsOnGpu = toGpu(offsets);
         DeviceBuffer<Fit> results(8);

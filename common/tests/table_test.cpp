@@ -81,7 +81,8 @@ TEST(Table, ReadsEveryWayOfSavingTheSameRows) {
              "x,y\n\"1,5\",1.200\n2,\"0,25\"\n-3,7\n",
              "x, y,\n1.5, 1200,\n\n2 , 0.25,\n,,\n-3, 7,\n,,\n",
              "n,x,y\n,+1.5,+1200\n,+2,+2.5e-1\n\"\",\"\",\"\"\nFlat #2,-3,7 # ok\n",
-"sep=;\nx;y\n1.5;1200\n2;0.25\n-3;7\n",
+             "     x     y\n0  1.5  1200\n1    2  0.25\n2   -3     7\n",
+             "sep=;\nx;y\n1.5;1200\n2;0.25\n-3;7\n",
              "Report,\nRows,3\nMade,2024-01-05\n\nx,y\nm,kg\n1.5,1200\n2,0.25\n-3,7\n",
              "Owner,Lab\nx,y\n1.5,1200\n2,0.25\n-3,7\n",
              "# by \"hand\n# x y\n1.5 1200 # first\n# note\n2 0.25\n-3 7\n",
@@ -145,6 +146,8 @@ TEST(Table, WhatIsAmbiguousNamesTheFlagThatSettlesIt) {
                         "month first; pass --dates"));
     EXPECT_TRUE(refuses("x;y\n1;1.234\n2;2.345\n", "pass --decimal"));
     EXPECT_TRUE(refuses("x,y\n1,\"1,234\"\n", "pass --decimal"));
+    EXPECT_TRUE(refuses("x,y,list\n1,1.200,\"1,2\"\n", "pass --decimal"));
+    EXPECT_TRUE(refuses("x\ty\n1\t1.200\n2\t950\n", "pass --decimal"));
     EXPECT_EQ(read("x;y\n1;1.234\n", {"y"}, {.mark = DecimalMark::Comma}).numbers[0][0], 1234);
     EXPECT_EQ(read("x;y;z\n1;1.234;0,5\n", {"y"}).numbers[0][0], 1234);
     EXPECT_EQ(read("x,y\n1,1.234\n", {"y"}).numbers[0][0], 1.234);
@@ -155,6 +158,7 @@ TEST(Table, WhatIsBrokenNamesTheLineAndTheCause) {
                         "t.csv:3: column \"y\" holds \"12 kg\", which is not a number"));
     EXPECT_TRUE(refuses("x,y\nabout 5,6\n1,2\n3,4\n", "t.csv:2: column \"x\" holds \"about 5\""));
     EXPECT_TRUE(refuses("x,y\nlost,6\n1,2\n3,4\n", "t.csv:2: column \"x\" holds \"lost\""));
+    EXPECT_TRUE(refuses("a,-,-\nb,1,2\n", "t.csv:1: column 2 holds \"-\"", {"2", "3"}));
     EXPECT_TRUE(refuses("5 kg,6\n1,2\n3,4\n", "t.csv:1: column 1 holds \"5 kg\""));
     EXPECT_TRUE(
         refuses("x,y\n1,2\n3,4\n5\n", "t.csv:4: \"5\" has 1 cell(s), and the header has 2"));
@@ -168,8 +172,8 @@ TEST(Table, WhatIsBrokenNamesTheLineAndTheCause) {
     EXPECT_TRUE(refuses("x,y\n2023-02-28,2\n2023-02-29,3\n",
                         "t.csv:3: column \"x\" holds \"2023-02-29\", which is not a date"));
     EXPECT_TRUE(refuses("x,y\n1,2\n3,6\xFF" + std::string("5\n"), "not a number"));
- EXPECT_TRUE(refuses("x,y\n1,2\n3,+-4\n", "not a number"));
- EXPECT_TRUE(refuses("x,y\n1,2\n3,1e999\n", "outside the range"));
+    EXPECT_TRUE(refuses("x,y\n1,2\n3,+-4\n", "not a number"));
+    EXPECT_TRUE(refuses("x,y\n1,2\n3,1e999\n", "outside the range"));
     EXPECT_TRUE(refuses("x,y\n", "found no rows of numbers"));
     EXPECT_TRUE(refuses("1\n2\n", "a table needs two columns"));
     EXPECT_TRUE(refuses("", "the file is empty"));
@@ -182,7 +186,12 @@ TEST(Table, WhatIsBrokenNamesTheLineAndTheCause) {
 TEST(Table, ARowOfTotalsIsSkippedOnlyIfItIsOne) {
     const Contents summed = read("shop,x,y\na,1,2\nb,3,4\nTotal,4,6\n");
     EXPECT_EQ(summed.numbers, (Numbers{{1, 3}, {2, 4}}));
-    EXPECT_TRUE(holds(summed.notes, "t.csv:4: the row \"Total\" sums up the others"));
+    EXPECT_TRUE(holds(summed.notes, "t.csv:4: this row sums up the others"));
+    for (const char* ending : {"Total,7,15\n\nSource: a survey,,\n", ",7,15\n", "All,7,15\r\n",
+                               "Mean,2.33,5\nSD,1.5,3.6\n"}) {
+        EXPECT_EQ(read(std::string("n,x,y\na,1,2\nb,2,4\nc,4,9\n") + ending).lines.size(), 3U)
+            << ending;
+    }
     const Contents named = read("firm,x,y\na,1,2\nb,3,4\nTotal,9,9\n");
     EXPECT_EQ(named.lines.size(), 3U);
     EXPECT_TRUE(holds(named.notes, "was read as data"));
@@ -196,11 +205,20 @@ TEST(Table, ARowOfTotalsIsSkippedOnlyIfItIsOne) {
     EXPECT_EQ(read(longer + "Total,70000,140000\n").lines.size(), 70'000U);
 }
 
+TEST(Table, RowsHiddenByACommentMarkOrAQuoteAreNoted) {
+    const std::string colours = "c,x,y\n#ff0000,1,2\nred,2,9\n% fat,3,6\n";
+    EXPECT_TRUE(holds(read(colours).notes, "t.csv:2: skipped 2 comment line(s)"));
+    EXPECT_EQ(read(colours, {"x"}, {.hasComments = false}).numbers, (Numbers{{1, 2, 3}}));
+    EXPECT_TRUE(refuses("c,x,y\n#1,1,2\n#2,2,9\n", "--no-comments"));
+    EXPECT_TRUE(holds(read("n,x,y\n\"a,1,2\nb,2,4\nc\",4,8\nd,5,9\n").notes, "runs to line 4"));
+}
+
 TEST(Table, SpellingsOfALabelAreOneLabel) {
     const Contents found = read(
         "g,x\nCaf\xC3\xA9,1\n Cafe\xCC\x81 ,2\n\"Caf\xE9\",3\nNone,4\nNA,5\n,6\n", {"x"}, {}, "G");
-    EXPECT_EQ(read("x,g\n1,a\n2,a # checked\n3,No #2\n", {"x"}, {}, "g").labels, (std::vector<std::string>{"a", "a", "No #2"}));
- const std::string cafe = "Caf\xC3\xA9";
+    EXPECT_EQ(read("x,g\n1,a\n2,a # checked\n3,No #2\n", {"x"}, {}, "g").labels,
+              (std::vector<std::string>{"a", "a", "No #2"}));
+    const std::string cafe = "Caf\xC3\xA9";
     EXPECT_EQ(found.labels, (std::vector<std::string>{cafe, cafe, cafe, "None", "?", "?"}));
 }
 

@@ -85,7 +85,10 @@ Fit solveOrThrow(std::string_view call, const Moments& moments, bool throughOrig
                          (fit.dropped > 0 ? " after dropping " + std::to_string(fit.dropped) : ""));
     }
     if (fit.status != Status::Ok) {
-        refuse(call, describe(fit.status));
+        refuse(call,
+               describe(fit.status) + (fit.dropped > 0 ? " (" + std::to_string(fit.dropped) +
+                                                             " were dropped for a missing value)"
+                                                       : ""));
     }
     return fit;
 }

@@ -100,9 +100,9 @@ __device__ Moments plainBatch(const Columns& columns, std::size_t first, std::si
         y[k] = __ldg(static_cast<const T*>(columns.y.data) + first + k * step);
     }
     const bool fromEnd = fabs(x[Size - 1]) < fabs(x[0]);
- const T x0 = fromEnd ? x[Size - 1] : x[0];
- const T y0 = fromEnd ? y[Size - 1] : y[0];
- return measureTwice(x0, y0, {.count = Size}, [&](const Frame& frame) {
+    const T x0 = fromEnd ? x[Size - 1] : x[0];
+    const T y0 = fromEnd ? y[Size - 1] : y[0];
+    return measureTwice(x0, y0, {.count = Size}, [&](const Frame& frame) {
         Sums sums{};
 #pragma unroll
         for (unsigned k = 0; k < Size; ++k) {

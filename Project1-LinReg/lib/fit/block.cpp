@@ -85,8 +85,7 @@ Moments measure(const Block& block) {
 }
 
 Moments measureFast(const Block& block) {
-    return __builtin_cpu_supports("avx2") ? measureWithAvx2(block)
-                                          : measure(block);
+    return __builtin_cpu_supports("avx2") ? measureWithAvx2(block) : measure(block);
 }
 #else
 Moments measureFast(const Block& block) {
@@ -108,7 +107,7 @@ Moments measureScreened(const Block& block, std::size_t first, bool dropNan) {
         kept += admit(x[kept], y[kept], weights[kept], first + i, dropNan, tally) ? 1 : 0;
     }
     const Block clean{x, y, block.weights != nullptr ? weights : nullptr, kept};
- Moments moments = kept == 0 ? Moments{} : measureFast(clean);
+    Moments moments = kept == 0 ? Moments{} : measureFast(clean);
     moments.tally = tally;
     return moments;
 }

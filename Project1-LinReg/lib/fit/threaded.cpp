@@ -15,7 +15,9 @@ Moments momentsOnThreads(const Columns& columns) {
     constexpr std::size_t maxChunks = 4096;
     const std::size_t size = columns.x.size;
     const Chunks chunks{size, (size / (minChunk * maxChunks) + 1) * minChunk};
-    if (chunks.count() <= 2) {
+    // On a busy machine, waiting for one thread can take longer than this many points.
+    constexpr std::size_t mostOnOneThread = std::size_t{1} << 19;
+    if (size <= mostOnOneThread) {
         return momentsOfRange(columns, 0, size);
     }
     std::vector<Moments> parts(chunks.count());

@@ -103,8 +103,8 @@ GPULAB_HOST_DEVICE inline Frame roughLine(double x0, double y0, const Sums& sums
     return {x0, y0, rough.meanX, slope, rough.level - slope * rough.meanX};
 }
 
-/// Every point is rounded at the size of the origin, so the best origin is the nearest to x = 0. But
-/// among far points that outweigh it, it would cost them the digits that tell them apart.
+/// Every point is rounded at the size of the origin, so the best origin is the nearest to x = 0.
+/// But among far points that outweigh it, it would cost them the digits that tell them apart.
 GPULAB_HOST_DEVICE inline bool mayBeOrigin(double weight, double heaviest) {
     return weight > 0 && 1024 * weight >= heaviest;
 }

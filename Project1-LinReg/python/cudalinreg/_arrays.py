@@ -1,7 +1,8 @@
 """From what a caller passes to arrays that the compiled part can read, copying only if it must."""
 
 import sys
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext, suppress
 from typing import Any, Literal, Protocol, TypeAlias
 
 import numpy as np
@@ -12,16 +13,20 @@ class _HasDLPack(Protocol):
     def __dlpack_device__(self) -> Any: ...
 
 
-Data: TypeAlias = ArrayLike | _HasDLPack
+Data: TypeAlias = ArrayLike | Sequence[float | None] | _HasDLPack
 Device: TypeAlias = Literal["auto", "cpu", "gpu"]
 
 _NAMES = ("x", "y", "weights")
 _READABLE = frozenset(np.dtype(code) for code in "fd?bhilqBHILQ")
+_BOOLS = (bool, np.bool_)
+_PLAIN_OBJECTS = frozenset((float, int, bool, type(None), np.float64, np.float32, np.int64))
 _DLPACK_CUDA = (2, 13)  # Device memory, and managed memory.
 _DEFAULT_STREAM = 1  # DLPack's number for it.
 
 
-def check_device(device: object) -> None:
+def check_options(intercept: object, drop_nan: object, device: object) -> None:
+    if not isinstance(intercept, _BOOLS) or not isinstance(drop_nan, _BOOLS):
+        raise TypeError("intercept and drop_nan must be True or False")
     if not isinstance(device, str) or device not in ("auto", "cpu", "gpu"):
         raise ValueError(f"device must be 'auto', 'cpu' or 'gpu', not {device!r}")
 
@@ -83,6 +88,9 @@ def _from_objects(array: NDArray[Any], name: str) -> NDArray[Any]:
             raise TypeError
         return np.nan if is_missing(value) else float(value)
 
+    if _PLAIN_OBJECTS.issuperset(map(type, array)):
+        with suppress(OverflowError):
+            return array.astype(np.float64)
     numbers = np.empty(len(array))
     for index, value in enumerate(array):
         try:

@@ -11,7 +11,9 @@ _State: TypeAlias = tuple[
     int, int, float, float, float, float, float, float, float, float, float, bool
 ]
 
-def measure(x: object, y: object, weights: object, drop_nan: bool, device: str, one_thread: bool) -> _State: ...
+def measure(
+    x: object, y: object, weights: object, drop_nan: bool, device: str, one_thread: bool
+) -> _State: ...
 def merge(a: _State, b: _State, /) -> _State: ...
 def solve(
     state: _State, through_origin: bool, /

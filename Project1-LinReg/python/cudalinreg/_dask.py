@@ -48,7 +48,7 @@ def _chunked_alike(vectors: dict[str, Any]) -> list[Any]:
         if len({getattr(vector, "numblocks", None) for vector in vectors.values()}) > 1:
             raise ValueError(
                 "the arrays' chunks differ, and some have unknown sizes; "
-                "call compute_chunk_sizes() on those"
+                "use compute_chunk_sizes() on an array, or to_dask_array(lengths=True) on a series"
             )
         return list(vectors.values())
     for name, length in lengths.items():

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from . import _core
-from ._arrays import Data, Device, check_device
+from ._arrays import Data, Device, check_options
 from ._measure import EMPTY, measure
 
 
@@ -36,7 +36,7 @@ def fit(
     device: Device = "auto",
 ) -> tuple[float, float]:
     """The slope and the intercept of the least-squares line. See `regress` for the arguments."""
-    check_device(device)
+    check_options(intercept, drop_nan, device)
     return _core.solve(measure(x, y, weights, bool(drop_nan), device), not intercept)[:2]
 
 
@@ -64,7 +64,7 @@ def regress(
         TypeError: Values that are not real numbers.
         RuntimeError: The GPU is needed and is missing, or fails.
     """
-    check_device(device)
+    check_options(intercept, drop_nan, device)
     return Fit(*_core.solve(measure(x, y, weights, bool(drop_nan), device), not intercept))
 
 
@@ -84,7 +84,7 @@ class Accumulator:
     def __init__(
         self, *, intercept: bool = True, drop_nan: bool = False, device: Device = "auto"
     ) -> None:
-        check_device(device)
+        check_options(intercept, drop_nan, device)
         self._intercept = bool(intercept)
         self._drop_nan = bool(drop_nan)
         self._device = device

@@ -36,29 +36,38 @@ class GroupFits:
     device: Literal["cpu", "gpu"]
 
 
-def _number_labels(groups: Any) -> tuple[NDArray[Any], NDArray[np.uint32]]:
-    """The sorted labels, and each point's place among them."""
+def _distinct(groups: Any) -> tuple[NDArray[Any], NDArray[Any]]:
+    """The labels in any order, and each point's place among them."""
+    if hasattr(groups, "factorize") and type(groups).__module__.startswith("pandas"):
+        codes, found = groups.factorize(use_na_sentinel=False)
+        return np.asarray(found), codes
     labels = _arrays.to_numpy(groups, "groups")
     # In a list of text, NumPy would turn a NaN or a number into text too.
     if labels.dtype.kind == "U" and isinstance(groups, list | tuple):
         labels = np.array(groups, object).reshape(labels.shape)
-    if np.ma.is_masked(groups) or (
-        any(map(_arrays.is_missing, labels))
-        if labels.dtype.kind == "O"
-        else labels.dtype.kind in "fmM" and np.isnan(labels).any()
-    ):
-        raise ValueError("groups has a missing label; give those points one, or leave them out")
+    if labels.dtype.kind in "OU":
+        seen: dict[Any, int] = {}
+        places = np.array([seen.setdefault(label, len(seen)) for label in labels.tolist()], int)
+        return np.fromiter(seen, labels.dtype, len(seen)), places
     # Small whole numbers need no sorting.
     if labels.dtype.kind in "iu" and len(labels) and 0 <= labels.min() <= labels.max() < 2**22:
         present = np.zeros(int(labels.max()) + 1, bool)
         present[labels] = True
-        places = np.cumsum(present, dtype=np.uint32) - np.uint32(1)
-        return np.flatnonzero(present).astype(labels.dtype), places[labels]
+        return np.flatnonzero(present).astype(labels.dtype), (np.cumsum(present) - 1)[labels]
+    return np.unique(labels, return_inverse=True)
+
+
+def _number_labels(groups: Any) -> tuple[NDArray[Any], NDArray[np.uint32]]:
+    """The sorted labels, and each point's place among them."""
+    labels, codes = _distinct(groups)
+    masked = isinstance(groups, np.ma.MaskedArray) and np.ma.is_masked(groups)
+    if masked or any(map(_arrays.is_missing, labels.tolist())):
+        raise ValueError("groups has a missing label; give those points one, or leave them out")
     try:
-        distinct, codes = np.unique(labels, return_inverse=True)
+        order = np.argsort(labels)
     except TypeError as error:
         raise TypeError(f"the labels in groups cannot be sorted: {error}") from None
-    return distinct, codes.astype(np.uint32)
+    return labels[order], np.argsort(order).astype(np.uint32)[codes]
 
 
 def _fit_on_gpu(
@@ -96,7 +105,7 @@ def regress_groups(
     A group that has no fit raises nothing, and says why in `error`. GPU arrays are copied, on the
     GPU, unless the labels are sorted. Dask arrays are not taken.
     """
-    _arrays.check_device(device)
+    _arrays.check_options(intercept, drop_nan, device)
     if any(map(_arrays.is_dask, (x, y, groups, weights))):
         raise TypeError("regress_groups does not take Dask arrays; call compute() on them")
     arrays, on_gpu = _arrays.vectors(x, y, weights, device)

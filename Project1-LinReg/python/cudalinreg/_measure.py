@@ -14,7 +14,9 @@ if TYPE_CHECKING:
 EMPTY: _State = (0, 0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, False)
 
 
-def measure(x: Any, y: Any, weights: Any, drop_nan: bool, device: str, one_thread: bool = False) -> _State:
+def measure(
+    x: Any, y: Any, weights: Any, drop_nan: bool, device: str, one_thread: bool = False
+) -> _State:
     if type(x) is np.ndarray and type(y) is np.ndarray and weights is None:
         x, y = _arrays.on_host(x, "x"), _arrays.on_host(y, "y")
         return _core.measure(x, y, None, drop_nan, device, one_thread)

@@ -134,7 +134,7 @@ def test_other_threads_run_during_a_fit():
 
 
 def big_fit(_=None):
-    return cudalinreg.regress(*cloud(500_000)[:2], device="cpu")
+    return cudalinreg.regress(*cloud(700_000)[:2], device="cpu")
 
 
 def test_the_thread_count_moves_no_bit():
@@ -193,6 +193,22 @@ def test_groups_match_their_own_fits(labels, device):
         for name, value in vars(alone).items():
             assert name == "device" or getattr(fits, name)[i] == pytest.approx(value, rel=1e-12)
     assert fits.error.tolist() == [None, None, "a line needs at least two points"]
+
+
+def test_pandas_labels_may_be_text_or_categories():
+    pandas = pytest.importorskip("pandas")
+    for dtype in (object, "string", "category"):
+        labels = pandas.Series(["b", "a", "b", "a"], dtype=dtype)
+        fits = cudalinreg.regress_groups([0, 0, 1, 1], [0, 0, 2, 3], labels)
+        assert dict(zip(fits.groups, fits.slope, strict=True)) == {"a": 3, "b": 2}
+        labels[0] = None
+        with pytest.raises(ValueError, match="missing label"):
+            cudalinreg.regress_groups([0, 0, 1, 1], [0, 0, 2, 3], labels)
+
+
+def test_intercept_is_not_a_value_to_hold():
+    with pytest.raises(TypeError, match="True or False"):
+        cudalinreg.fit([1, 2], [1, 2], intercept=5.0)
 
 
 def test_bad_groups_say_what_is_wrong():

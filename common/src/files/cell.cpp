@@ -76,8 +76,8 @@ std::string_view unquote(std::string_view cell) {
 }
 
 bool isMissing(std::string_view cell) {
-    constexpr std::array<std::string_view, 8> words{"na",  "n/a",  "#n/a", "<na>",
-                                                    "nan", "-nan", "null", "none"};
+    constexpr std::array<std::string_view, 10> words{"nat",  "\\n", "na",   "n/a",  "#n/a",
+                                                     "<na>", "nan", "-nan", "null", "none"};
     return cell.empty() || (!isDigit(cell.back()) && std::ranges::any_of(words, [&](auto word) {
                return equalsInAnyCase(cell, word);
            }));

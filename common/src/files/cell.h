@@ -12,7 +12,7 @@ namespace GpuLab::Files {
 /// Trimmed, and without a pair of quotes around it.
 std::string_view unquote(std::string_view cell);
 
-/// Empty, NA, N/A, #N/A, NaN, null or None, in any case.
+/// Empty, NA, N/A, #N/A, NaN, NaT, \N, null or None, in any case.
 bool isMissing(std::string_view cell);
 
 /// "12 kg", "$5", "(3)" or "<0.1": a value gone wrong, which must not pass for a header.

@@ -77,7 +77,8 @@ private:
 
     std::string type() {
         if (accept("[")) {
-            throw InputError(name_ + ": the array holds records; save one field of it");
+            throw InputError(
+                name_ + ": the array holds records; save a plain array of the fields you need");
         }
         return quoted();
     }

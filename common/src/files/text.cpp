@@ -101,7 +101,10 @@ std::string tidyText(std::string_view bytes) {
         text = bytes;
     } else {
         for (const char byte : bytes.substr(bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0)) {
-            appendUtf8(text, static_cast<unsigned char>(byte));
+            // Windows has printing characters where Latin-1 has none.
+            constexpr std::u16string_view windows = u"€?‚ƒ„…†‡ˆ‰Š‹Œ?Ž??‘’“”•–—˜™š›œ?žŸ";
+            const auto code = static_cast<unsigned char>(byte);
+            appendUtf8(text, code >> 5 == 4 ? windows[code - 0x80] : code);
         }
     }
     // The byte-order mark, the zero-width space and the two direction marks show as nothing.

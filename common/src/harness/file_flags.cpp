@@ -20,12 +20,13 @@ void TableFlags::declare(Arguments& arguments) {
     arguments.option("--dates", dates_,
                      "The order of 01/02/2024, where the text leaves it in doubt",
                      {"day-first", "month-first"});
+    arguments.flag("--no-comments", noComments_, "Read lines that start with #, % or // as rows");
     arguments.option("--header", header_, "The header's line, or 0 for none, if it is misjudged",
                      {});
 }
 
 Files::TableOptions TableFlags::options() const {
-    Files::TableOptions options{.mark = decimalMarkNamed(decimal_)};
+    Files::TableOptions options{.mark = decimalMarkNamed(decimal_), .hasComments = !noComments_};
     if (!dates_.empty()) {
         options.dateOrder =
             dates_ == "day-first" ? Files::DateOrder::DayFirst : Files::DateOrder::MonthFirst;

@@ -20,6 +20,7 @@ enum class DateOrder { Detect, DayFirst, MonthFirst };
 struct TableOptions {
     DecimalMark mark = DecimalMark::Detect;
     DateOrder dateOrder = DateOrder::Detect;
+    bool hasComments = true;                 ///< Or else #, % and // are ordinary text.
     std::optional<std::size_t> headerLine{}; ///< From 1; 0 says that there is no header.
 };
 

@@ -10,7 +10,7 @@ namespace GpuLab::Harness {
 void declareDecimal(Arguments& arguments, std::string& target);
 Files::DecimalMark decimalMarkNamed(const std::string& name);
 
-/// --decimal, --dates and --header.
+/// --decimal, --dates, --header and --no-comments.
 class TableFlags {
 public:
     void declare(Arguments& arguments);
@@ -20,6 +20,7 @@ private:
     std::string decimal_;
     std::string dates_;
     std::string header_;
+    bool noComments_ = false;
 };
 
 } // namespace GpuLab::Harness

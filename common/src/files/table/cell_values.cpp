@@ -49,47 +49,62 @@ int CellValues::plainMark() const {
                                                               : noMark;
 }
 
-// A selected cell that reads in only one way settles it. So do the other columns, if they agree.
-DecimalMark CellValues::markOfNeighbours() const {
+// For a cell such as "1.234". Detect if the doubt remains.
+DecimalMark CellValues::settleMark(std::string_view doubtful, std::size_t column) const {
     DecimalMark settled = DecimalMark::Detect;
     bool point = false;
     bool comma = false;
-    neighbours_([&](std::string_view cell, bool isSelected) {
-        const DecimalMark shown = cell.find_first_of(".,") == nowhere
-                                      ? DecimalMark::Detect
-                                      : markShownBy(tidyCell(cell, separator_));
+    bool bare = false;   // "950"
+    bool padded = false; // "1.200"
+    neighbours_([&](std::string_view cell, std::size_t place, bool isSelected) {
+        const bool hasMark = cell.find_first_of(".,") != nowhere;
+        const DecimalMark shown =
+            hasMark ? markShownBy(tidyCell(cell, separator_)) : DecimalMark::Detect;
         point |= shown == DecimalMark::Point;
         comma |= shown == DecimalMark::Comma;
+        bare |= place == column && !hasMark && cell.size() == 3 && isNumber(cell);
+        padded |= place == column && hasMark && cell.ends_with('0');
         settled = isSelected ? shown : settled;
         return settled == DecimalMark::Detect;
     });
-    if (settled != DecimalMark::Detect || point == comma) {
+    if (settled != DecimalMark::Detect) {
         return settled;
     }
-    return point ? DecimalMark::Point : DecimalMark::Comma;
+    // The other columns may hold lists or versions, so they can make the cell a thousand times
+    // larger only in the way that is usual with this separator.
+    const bool hasComma = doubtful.find(',') != nowhere;
+    const bool usualIsComma = separator_ == ';';
+    if (comma && !point) {
+        return hasComma || usualIsComma ? DecimalMark::Comma : DecimalMark::Detect;
+    }
+    if (hasComma) {
+        return point && !comma && !usualIsComma ? DecimalMark::Point : DecimalMark::Detect;
+    }
+    // No one format writes decimals as both "950" and "1.200".
+    const bool mayBeThousands =
+        (bare && padded && separator_ != ',') || (usualIsComma && point == comma);
+    return mayBeThousands ? DecimalMark::Detect : DecimalMark::Point;
 }
 
 DateOrder CellValues::orderOfNeighbours() const {
     DateOrder order = DateOrder::Detect;
-    neighbours_([&](std::string_view cell, bool isSelected) {
+    neighbours_([&](std::string_view cell, std::size_t, bool isSelected) {
         order = isSelected ? readDate(cell).orderShown() : order;
         return order == DateOrder::Detect;
     });
     return order;
 }
 
-CellValues::Reading CellValues::readNumber(const std::string& text) {
+CellValues::Reading CellValues::readNumber(const std::string& text, std::size_t column) {
     const bool hasComma = text.find(',') != nowhere;
     const bool hasPoint = text.find('.') != nowhere;
     if (mark_ == DecimalMark::Detect && (hasComma || hasPoint)) {
-        DecimalMark mark = markShownBy(text);
-        mark = mark == DecimalMark::Detect ? markOfNeighbours() : mark;
-        // "1.234" has a decimal point, unless semicolons suggest a country where it is a thousand.
-        if (mark == DecimalMark::Detect && (hasComma || separator_ == ';')) {
+        mark_ = markShownBy(text);
+        mark_ = mark_ == DecimalMark::Detect ? settleMark(text, column) : mark_;
+        if (mark_ == DecimalMark::Detect) {
             return faultOf(text, "may have decimals or thousands; pass --decimal comma or "
                                  "--decimal point");
         }
-        mark_ = mark == DecimalMark::Detect ? DecimalMark::Point : mark;
     }
     const bool usesComma = mark_ == DecimalMark::Comma;
     const std::optional<std::string_view> number = plainNumber(text, mark_, buffer_);
@@ -124,24 +139,23 @@ CellValues::Reading CellValues::readAsDate(std::string_view cell, const DateRead
                                      order_ == DateOrder::DayFirst ? "day" : "month"));
 }
 
-CellValues::Reading CellValues::read(std::string_view cell) {
+CellValues::Reading CellValues::read(std::string_view cell, std::size_t column) {
     if (isMissing(cell)) {
         return {std::numeric_limits<double>::quiet_NaN()};
     }
     const std::string text = tidyCell(cell, separator_);
     if (isMissing(text)) {
-        return read("");
+        return read("", column);
     }
     if ((mark_ != DecimalMark::Detect && plainNumber(text, mark_, buffer_)) || isNumber(text)) {
-        return readNumber(text);
+        return readNumber(text, column);
     }
     if (const DateReadings date = readDate(text); date.any()) {
         return readAsDate(text, date);
     }
-    return faultOf(text, resemblesDate(text)
-                             ? "is not a date such as 2024-01-31 12:30, with a real "
-                               "day and a year of four digits"
-                             : "is not a number");
+    return faultOf(text, resemblesDate(text) ? "is not a date such as 2024-01-31 12:30+01:00, with "
+                                               "a real day, a year of four digits and no named zone"
+                                             : "is not a number");
 }
 
 std::vector<std::string> CellValues::notes() const {

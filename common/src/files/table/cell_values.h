@@ -14,9 +14,9 @@ std::string tidyCell(std::string_view cell, char separator);
 
 class CellValues {
 public:
-    /// Calls visit(cell, isSelected) for the cells of the rows around the one being read, until it
-    /// returns false.
-    using Visitor = std::function<bool(std::string_view, bool)>;
+    /// Calls visit(cell, column, isSelected) for the cells of the rows around the one being read,
+    /// until it returns false.
+    using Visitor = std::function<bool(std::string_view, std::size_t, bool)>;
     using Neighbours = std::function<void(const Visitor&)>;
 
     struct Reading {
@@ -30,15 +30,15 @@ public:
     /// For readPlainNumber.
     int plainMark() const;
     DateOrder dateOrder() const { return order_; }
-    Reading read(std::string_view cell);
+    Reading read(std::string_view cell, std::size_t column);
 
     /// What the file settled.
     std::vector<std::string> notes() const;
 
 private:
-    Reading readNumber(const std::string& text);
+    Reading readNumber(const std::string& text, std::size_t column);
     Reading readAsDate(std::string_view cell, const DateReadings& date);
-    DecimalMark markOfNeighbours() const;
+    DecimalMark settleMark(std::string_view doubtful, std::size_t column) const;
     DateOrder orderOfNeighbours() const;
 
     TableOptions given_;

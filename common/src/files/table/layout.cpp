@@ -4,8 +4,7 @@
 #include "layout.h"
 
 #include <algorithm>
-#include <cstdlib>
-#include <span>
+#include <charconv>
 
 #include <fmt/format.h>
 
@@ -14,48 +13,21 @@
 #include "../cell.h"
 #include "../text.h"
 #include "names.h"
-#include "sample.h"
+#include "survey.h"
 
 namespace GpuLab::Files {
 namespace {
 
 using Names = std::vector<std::string_view>;
 
-// What a row holds in the columns of values.
-struct Content {
-    std::size_t values = 0;
-    std::size_t words = 0;   // "weight", "x1"
-    std::size_t spoiled = 0; // "12 kg", "about 12", but also "Sensor 1"
-};
-
-bool holdsNumber(std::string_view cell) {
-    for (std::size_t begin = 0; begin < cell.size();) {
-        const std::size_t end = std::min(cell.find(' ', begin), cell.size());
-        if (isNumber(cell.substr(begin, end - begin))) {
-            return true;
-        }
-        begin = end + 1;
-    }
-    return false;
-}
-
-std::size_t filledCount(const SampleRow& row) {
-    return row.kinds.size() - static_cast<std::size_t>(std::ranges::count(row.record.cells, ""));
-}
-
-bool isFiller(const SampleRow& row) {
-    return row.record.isComment || filledCount(row) == 0;
-}
-
 class LayoutFinder {
 public:
     LayoutFinder(std::string_view lines, const std::string& name, Sample sample)
-        : lines_(lines), name_(name), sample_(std::move(sample)), rows_(sample_.rows) {
-        findValueColumns();
-    }
+        : lines_(lines), name_(name), sample_(std::move(sample)), rows_(sample_.rows),
+          survey_(sample_) {}
 
     Layout find(std::optional<std::size_t> headerLine) {
-        const std::size_t solid = firstSolidRow();
+        const std::size_t solid = survey_.firstSolidRow();
         std::optional<std::size_t> header;
         if (headerLine.value_or(0) > 0) {
             header = rowOnLine(*headerLine);
@@ -75,16 +47,17 @@ public:
         }
 
         Layout layout{.separator = sample_.separator, .width = sample_.width};
-        layout.columns.resize(usedWidth_);
-        layout.leastWidth = sample_.separator == blanks ? sample_.width : valueWidth_;
+        layout.columns.resize(survey_.usedWidth());
+        layout.leastWidth = sample_.separator == blanks ? sample_.width : survey_.valueWidth();
         if (header) {
             nameColumns(layout, top, data);
         } else if (!headerLine) {
             nameFromComment(layout, data);
         }
         for (std::size_t column = 0; column < layout.columns.size(); ++column) {
-            layout.columns[column].hasData = column < usedWidth_ && hasData_[column];
-            layout.columns[column].isText = layout.columns[column].hasData && isText(column, data);
+            layout.columns[column].hasData = survey_.hasData(column);
+            layout.columns[column].isText =
+                layout.columns[column].hasData && survey_.isText(column, data);
         }
         const SampleRow& last = rows_[std::min(data, rows_.size() - 1)];
         const bool isPast = data == rows_.size();
@@ -98,80 +71,9 @@ public:
     }
 
 private:
-    bool isFull(const SampleRow& row) const {
-        return !row.record.isComment && row.kinds.size() == sample_.width;
-    }
-
-    void findValueColumns() {
-        std::vector<std::ptrdiff_t> votes(sample_.width);
-        hasData_.resize(sample_.width);
-        for (const SampleRow& row : rows_) {
-            if (!isFull(row) || row.count(CellKind::Value) == 0) {
-                continue;
-            }
-            usedWidth_ = std::max(usedWidth_, row.record.usedWidth());
-            for (std::size_t i = 0; i < sample_.width; ++i) {
-                votes[i] += row.kinds[i] == CellKind::Value  ? 2
-                            : row.kinds[i] == CellKind::Word ? -1
-                                                             : 0;
-                hasData_[i] = hasData_[i] || !row.record.cells[i].empty();
-            }
-        }
-        for (std::size_t i = 0; i < sample_.width; ++i) {
-            if (votes[i] > 0) {
-                valueColumns_.push_back(i);
-                valueWidth_ = i + 1;
-            }
-        }
-    }
-
-    bool isText(std::size_t column, std::size_t data) const {
-        bool hasWords = false;
-        for (const SampleRow& row : std::span(rows_).subspan(data)) {
-            if (isFull(row) && row.kinds[column] != CellKind::Missing) {
-                hasWords = true;
-                if (row.kinds[column] == CellKind::Value ||
-                    startsLikeValue(row.record.cells[column])) {
-                    return false;
-                }
-            }
-        }
-        return hasWords;
-    }
-
-    Content contentOf(const SampleRow& row) const {
-        Content content;
-        for (const std::size_t i : valueColumns_) {
-            if (i >= row.kinds.size() || row.kinds[i] == CellKind::Missing) {
-                continue;
-            }
-            const std::string_view cell = row.record.cells[i];
-            ++(row.kinds[i] == CellKind::Value              ? content.values
-               : startsLikeValue(cell) || holdsNumber(cell) ? content.spoiled
-                                                            : content.words);
-        }
-        return content;
-    }
-
-    std::size_t firstSolidRow() const {
-        const auto isSolid = [&](const SampleRow& row) {
-            const Content content = contentOf(row);
-            const bool fits = sample_.separator == blanks ? isFull(row) : !row.record.isComment;
-            return fits && content.words == 0 &&
-                   content.values >= std::clamp<std::size_t>(valueColumns_.size(), 1, 2);
-        };
-        auto row = std::ranges::find_if(rows_, isSolid);
-        if (row == rows_.end()) {
-            row = std::ranges::find_if(rows_, [&](const SampleRow& some) {
-                return isFull(some) && some.count(CellKind::Value) > 0;
-            });
-        }
-        return static_cast<std::size_t>(row - rows_.begin());
-    }
-
     std::size_t rowOnLine(std::size_t line) const {
         const auto row = std::ranges::find(rows_, line, &SampleRow::line);
-        if (row == rows_.end() || filledCount(*row) == 0) {
+        if (row == rows_.end() || row->filledCount() == 0) {
             refuseLine(name_, line,
                        fmt::format("--header names this line, but it is empty, or not "
                                    "among the file's first {} rows",
@@ -184,40 +86,48 @@ private:
     std::optional<Names> namesOf(const SampleRow& row) const {
         Names names = row.record.cells;
         const bool isSpaced = sample_.separator == blanks;
-        if (isSpaced && names.size() == usedWidth_ + 1 && names.front().ends_with(':')) {
+        if (isSpaced && names.size() == survey_.usedWidth() + 1 && names.front().ends_with(':')) {
             names.erase(names.begin());
         }
-        // R writes quoted names, and none over its column of row names.
-        if (names.size() + 1 == usedWidth_ && row.record.text.starts_with('"')) {
+        // R and pandas write no name over the row names. Among commas, though, an extra cell is
+        // more likely half of a number.
+        const bool isBare = (isSpaced || sample_.separator == '\t') && names.size() >= 2;
+        if (names.size() + 1 == survey_.usedWidth() &&
+            (row.record.text.starts_with('"') || (isBare && hasRowNames_))) {
             names.emplace(names.begin());
         }
-        const bool fits = isSpaced ? names.size() == usedWidth_ : names.size() >= 2;
+        const bool fits = isSpaced ? names.size() == survey_.usedWidth() : names.size() >= 2;
         return fits ? std::optional(names) : std::nullopt;
     }
 
-    bool followsBlank(std::size_t row) const { return row > 0 && isFiller(rows_[row - 1]); }
+    bool followsBlank(std::size_t row) const { return row > 0 && rows_[row - 1].isFiller(); }
 
     bool isHeaderRow(std::size_t index) const {
         const SampleRow& row = rows_[index];
-        const Content content = contentOf(row);
-        return !isFiller(row) && content.values == 0 &&
+        const Content content = survey_.contentOf(row);
+        return !row.isFiller() && content.values == 0 &&
                (content.words > 0 || (content.spoiled > 0 && followsBlank(index)));
     }
 
     // Such as "s,kg", ",[m]" or a rule of dashes.
     bool isUnitsRow(const SampleRow& row) const {
-        const Content content = contentOf(row);
+        const Content content = survey_.contentOf(row);
         const bool isRule =
             row.record.text.find_first_not_of("-=+:| \t\r\n") == std::string_view::npos;
-        return !isFiller(row) && (isRule || (content.words > 0 && content.values == 0 &&
-                                             row.kinds.size() >= valueWidth_));
+        return !row.isFiller() &&
+               (isRule || (content.words + content.marks > 0 && content.values == 0 &&
+                           row.kinds.size() >= survey_.valueWidth()));
     }
 
     // ",0,1" from pandas, or "country,2019,2020".
     bool isNumberedHeader(std::size_t index) const {
         const Names& cells = rows_[index].record.cells;
         const auto numberAt = [&](const Names& of, std::size_t i) {
-            return i < of.size() ? std::atoi(std::string(of[i].substr(0, 8)).c_str()) : 0;
+            int number = 0;
+            if (i < of.size()) {
+                std::from_chars(of[i].data(), of[i].data() + of[i].size(), number);
+            }
+            return number;
         };
         const auto isYear = [](int number) { return number >= 1900 && number <= 2100; };
         if (cells.size() < 3 || index + 1 == rows_.size()) {
@@ -236,12 +146,12 @@ private:
 
     std::optional<std::size_t> findHeader(std::size_t solid) const {
         for (std::size_t index = solid; index-- > 0;) {
-            if (!isHeaderRow(index) || filledCount(rows_[index]) < 2) {
+            if (!isHeaderRow(index) || rows_[index].filledCount() < 2) {
                 continue;
             }
             // Words that do not fit the table, or that stand apart and are too few, are a title.
             const std::optional<Names> names = namesOf(rows_[index]);
-            if (names && (names->size() >= usedWidth_ || !isFiller(rows_[index + 1]))) {
+            if (names && (names->size() >= survey_.usedWidth() || !rows_[index + 1].isFiller())) {
                 return index;
             }
             break;
@@ -251,14 +161,15 @@ private:
         }
         // With no plain header, a row such as "time,1,2", "Sensor 1,Sensor 2" or ",value" is one.
         std::size_t index = solid;
-        while (index > 0 && isFiller(rows_[index - 1])) {
+        while (index > 0 && rows_[index - 1].isFiller()) {
             --index;
         }
-        if (index == 0 || !isFull(rows_[--index])) {
+        if (index == 0 || !survey_.isFull(rows_[index - 1])) {
             return std::nullopt;
         }
+        --index;
         const SampleRow& row = rows_[index];
-        const Content content = contentOf(row);
+        const Content content = survey_.contentOf(row);
         const bool isTitle = row.record.usedWidth() == 1;
         const bool allNamed = content.values == 0 && content.spoiled > 0 &&
                               std::ranges::none_of(row.record.cells, startsLikeValue);
@@ -270,13 +181,13 @@ private:
         std::size_t first = solid;
         for (std::size_t index = solid; index-- > 0;) {
             const SampleRow& row = rows_[index];
-            if (isFiller(row)) {
+            if (row.isFiller()) {
                 continue;
             }
             const bool isAllValues = row.kinds.size() >= 2 && row.count(CellKind::Word) == 0;
-            const Content content = contentOf(row);
+            const Content content = survey_.contentOf(row);
             const bool isTitle = row.record.usedWidth() == 1 && content.values == 0;
-            if (!isTold && !isAllValues && (!isFull(row) || isTitle || content.words > 0)) {
+            if (!isTold && !isAllValues && (!survey_.isFull(row) || isTitle || content.words > 0)) {
                 break;
             }
             first = index;
@@ -288,13 +199,13 @@ private:
     void nameColumns(Layout& layout, std::size_t top, std::size_t end) {
         headerRow_ = top;
         for (std::size_t index = top; index < end; ++index) {
-            if (filledCount(rows_[index]) > filledCount(rows_[headerRow_]) &&
+            if (rows_[index].filledCount() > rows_[headerRow_].filledCount() &&
                 namesOf(rows_[index])) {
                 headerRow_ = index;
             }
         }
         Names names = namesOf(rows_[headerRow_]).value_or(rows_[headerRow_].record.cells);
-        while (names.size() > usedWidth_ && names.back().empty()) {
+        while (names.size() > survey_.usedWidth() && names.back().empty()) {
             names.pop_back();
         }
         layout.hasHeader = true;
@@ -312,10 +223,10 @@ private:
 
     // "# x y", as numpy.savetxt writes it.
     void nameFromComment(Layout& layout, std::size_t data) {
-        for (std::size_t index = data; index-- > 0 && isFiller(rows_[index]);) {
-            const SampleRow& row = rows_[index];
-            if (row.record.usedWidth() == usedWidth_ && row.count(CellKind::Value) == 0) {
-                nameColumns(layout, index, index + 1);
+        for (std::size_t below = data; below > 0 && rows_[below - 1].isFiller(); --below) {
+            const SampleRow& row = rows_[below - 1];
+            if (row.record.usedWidth() == survey_.usedWidth() && row.count(CellKind::Value) == 0) {
+                nameColumns(layout, below - 1, below);
                 return;
             }
         }
@@ -325,7 +236,7 @@ private:
     void explain(Layout& layout, std::size_t top, std::size_t data) const {
         std::size_t skipped = 0;
         for (std::size_t index = 0; index < data; ++index) {
-            skipped += isFiller(rows_[index]) || (layout.hasHeader && index == headerRow_) ? 0 : 1;
+            skipped += rows_[index].isFiller() || (layout.hasHeader && index == headerRow_) ? 0 : 1;
         }
         const SampleRow& first = rows_[layout.hasHeader ? headerRow_ : top];
         const std::string text = quote(
@@ -333,8 +244,10 @@ private:
         const std::string others =
             skipped > 0 ? fmt::format(", and skipped {} other line(s) above the data", skipped)
                         : "";
-        const bool isOdd = layout.hasHeader ? first.count(CellKind::Value) > 0
-                                            : first.record.cells == Names{"0", "1"};
+        const bool isOdd = layout.hasHeader
+                               ? first.count(CellKind::Value) > 0 || first.record.isComment ||
+                                     first.kinds.size() < layout.columns.size()
+                               : first.record.cells == Names{"0", "1"};
         if (skipped > 0 || isOdd) {
             layout.notes.push_back(
                 fmt::format("{}:{}: took {} as the {}{}; --header changes that", name_, first.line,
@@ -346,17 +259,22 @@ private:
     const std::string& name_;
     Sample sample_;
     const std::vector<SampleRow>& rows_;
-    std::vector<std::size_t> valueColumns_;
-    std::vector<bool> hasData_;
-    std::size_t usedWidth_ = 0;  // Up to the last column that holds anything.
-    std::size_t valueWidth_ = 0; // Up to the last column of values.
+    Survey survey_;
+    bool hasRowNames_ = survey_.startsWithRowNames();
     std::size_t headerRow_ = 0;
 };
 
 [[noreturn]] void refuseNoTable(const Sample& sample, const std::string& name) {
-    const auto row = std::find_if_not(sample.rows.rbegin(), sample.rows.rend(), isFiller);
+    const auto row = std::find_if_not(sample.rows.rbegin(), sample.rows.rend(),
+                                      [](auto& some) { return some.isFiller(); });
     if (row == sample.rows.rend()) {
         throw InputError(name + ": the file has no rows");
+    }
+    if (std::ranges::any_of(sample.rows, [](const SampleRow& some) {
+            return some.record.isComment && some.count(CellKind::Value) >= 2;
+        })) {
+        throw InputError(
+            name + ": the only rows of numbers start like comments; --no-comments reads them");
     }
     const std::string_view text = row->record.text;
     const std::string shown = quote(tidyText(text.substr(0, text.find_first_of("\r\n"))));
@@ -368,8 +286,7 @@ private:
 
 } // namespace
 
-Layout findLayout(std::string_view lines, const std::string& name,
-                  std::optional<std::size_t> headerLine) {
+Layout findLayout(std::string_view lines, const std::string& name, const TableOptions& options) {
     // Excel's "sep=;" names the separator.
     std::string_view rest = lines;
     std::optional<char> separator;
@@ -378,11 +295,11 @@ Layout findLayout(std::string_view lines, const std::string& name,
         separator = lines[lines.find('=') + 1];
         rest.remove_prefix(end + (lines.substr(end, 2) == "\r\n" ? 2 : 1));
     }
-    Sample sample = takeSample(rest, separator ? 2 : 1, separator);
+    Sample sample = takeSample(rest, separator ? 2 : 1, separator, options.hasComments);
     if (sample.width == 0) {
         refuseNoTable(sample, name);
     }
-    return LayoutFinder(lines, name, std::move(sample)).find(headerLine);
+    return LayoutFinder(lines, name, std::move(sample)).find(options.headerLine);
 }
 
 } // namespace GpuLab::Files

@@ -17,7 +17,6 @@ struct Layout {
 };
 
 /// From the file's first lines. Throws InputError, naming `name`, if they hold no table.
-Layout findLayout(std::string_view lines, const std::string& name,
-                  std::optional<std::size_t> headerLine);
+Layout findLayout(std::string_view lines, const std::string& name, const TableOptions& options);
 
 } // namespace GpuLab::Files

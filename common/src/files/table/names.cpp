@@ -95,22 +95,20 @@ std::string nameIn(std::string_view cell) {
 }
 
 std::uint32_t Labels::numberOf(std::string_view cell) {
-    lastWasNew_ = false;
- if (const auto known = numbers_.find(cell); known != numbers_.end()) {
+    if (const auto known = numbers_.find(cell); known != numbers_.end()) {
         return known->second;
     }
     if (texts_.size() == Rows::noLabel) {
         throw InputError("a column has more than 2^32 - 1 different labels");
     }
-    // "None" names a group often enough, such as the one that had no treatment.
+    // "None" names a group often enough, such as the one that had no treatment, and so may "Nat".
     const std::string text = nameIn(cell);
     std::uint32_t number = Rows::noLabel;
-    if (!isMissing(text) || foldName(text) == "none") {
+    if (!isMissing(text) || foldName(text) == "none" || foldName(text) == "nat") {
         const auto [entry, isNew] =
             numbers_.emplace(text, static_cast<std::uint32_t>(texts_.size()));
         if (isNew) {
             texts_.push_back(text);
- lastWasNew_ = true;
         }
         number = entry->second;
     }

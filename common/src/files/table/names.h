@@ -26,8 +26,8 @@ public:
     /// Rows::noLabel for a missing cell.
     std::uint32_t numberOf(std::string_view cell);
     const std::vector<std::string>& texts() const { return texts_; }
-    /// Forgets the last cell's label, if no other had it. No cell may be numbered after that.
- void takeBackLast() { texts_.resize(texts_.size() - (lastWasNew_ ? 1 : 0)); }
+    /// Forgets all later labels. No cell may be numbered after that.
+    void keepFirst(std::size_t count) { texts_.resize(count); }
 
 private:
     struct Hash : std::hash<std::string_view> {
@@ -37,7 +37,6 @@ private:
     // Every spelling that has been met, so that only a new one is tidied.
     std::unordered_map<std::string, std::uint32_t, Hash, std::equal_to<>> numbers_;
     std::vector<std::string> texts_;
- bool lastWasNew_ = false;
 };
 
 } // namespace GpuLab::Files

@@ -40,7 +40,7 @@ const char* takeDigits(const char* at, std::uint64_t& digits) {
 const char* readLongNumber(const char* at, const char* limit, int mark, double& value) {
     const bool negative = *at == '-';
     const char* first = at + signLength(*at);
- at += *at == '+' ? 1 : 0; // from_chars takes no plus.
+    at += *at == '+' ? 1 : 0; // from_chars takes no plus.
     std::uint64_t digits = 0;
     const char* end = takeDigits(first, digits);
     std::ptrdiff_t count = end - first;

@@ -53,7 +53,7 @@ inline constexpr double signs[]{1, -1};
 
 /// '+' and '-' are two apart, so one test finds either.
 inline int signLength(char first) {
- return ((first - '+') & ~2) == 0 ? 1 : 0;
+    return ((first - '+') & ~2) == 0 ? 1 : 0;
 }
 
 /// readPlainNumber for any length, and with an exponent.

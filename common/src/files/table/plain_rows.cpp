@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <limits>
-#include <utility>
 
 #include "../cell.h"
 #include "date.h"
@@ -20,7 +19,7 @@ struct PlainRows::Cursor {
     int mark;
     DateOrder order;
     std::string_view label{};
- bool mayBeBlank = false; // The row starts with an empty cell.
+    bool mayBeBlank = false; // The row starts with an empty cell.
 
     bool endsCell(char character) const { return ends[static_cast<unsigned char>(character)]; }
 
@@ -98,7 +97,8 @@ struct PlainRows::Cursor {
         mayBeBlank = false;
         if (!isDigit(*at) && *at != '-') {
             const char* first = skipBlanks(at);
-            if (*first == '#' || *first == '%' || *first == '`' || (*first == '/' && first[1] == '/')) {
+            if (*first == '#' || *first == '%' || *first == '`' ||
+                (*first == '/' && first[1] == '/')) {
                 return nullptr; // It may be a comment.
             }
             mayBeBlank = endsCell(*first) || *first == '"' || *first == '\xC2';
@@ -108,18 +108,18 @@ struct PlainRows::Cursor {
                                   ? readPlainNumber(at, limit, mark, column->numbers[row])
                                   : nullptr;
             at = end != nullptr ? end : takeCell(at, *column, row);
- if (at == nullptr) {
- return nullptr;
- }
+            if (at == nullptr) {
+                return nullptr;
+            }
             if (column == last) {
                 break;
             }
             if (*at != separator && (separator != blanks || *at != '\t')) {
- at = skipBlanks(at);
- if (*at != separator) {
- return nullptr;
- }
- }
+                at = skipBlanks(at);
+                if (*at != separator) {
+                    return nullptr;
+                }
+            }
             ++at;
         }
         if (*at == '\n') {
@@ -149,7 +149,7 @@ void PlainRows::scan(Run& run, const std::vector<Column>& columns, int mark, Dat
         if (labelOfRow != nullptr) {
             labelOfRow[now.row] = labels.numberOf(cursor.label);
         }
-        now.previous = std::exchange(now.at, next);
+        now.at = next;
     }
     run = now;
 }

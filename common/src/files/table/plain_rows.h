@@ -28,9 +28,8 @@ public:
     };
 
     struct Run {
-        const char* at;       ///< The next row...
-        const char* previous; ///< ...and the one before.
-        const char* limit;    ///< Of a TextWindow's lines.
+        const char* at;    ///< The next row.
+        const char* limit; ///< Of a TextWindow's lines.
         std::size_t row;
         std::size_t endRow;
     };

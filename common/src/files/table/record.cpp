@@ -12,8 +12,9 @@ constexpr auto nowhere = std::string_view::npos;
 
 class Splitter {
 public:
-    Splitter(std::string_view lines, char separator, Record& record)
-        : lines_(lines), separator_(separator), record_(record) {}
+    Splitter(std::string_view lines, Dialect dialect, Record& record)
+        : lines_(lines), separator_(dialect.separator), hasComments_(dialect.hasComments),
+          record_(record) {}
 
     // With `stopAtComment`, a # after a blank and outside quotes ends the cells.
     void split(bool stopAtComment) {
@@ -21,7 +22,7 @@ public:
         record_.lineCount = 1;
         record_.quotes = Record::Quotes::Closed;
         skipBlanks();
-        record_.isComment = isComment(lines_.substr(at_));
+        record_.isComment = hasComments_ && isComment(lines_.substr(at_));
         if (record_.isComment) {
             at_ = lines_.find_first_not_of("#%/`", at_);
         }
@@ -96,6 +97,7 @@ private:
 
     std::string_view lines_;
     char separator_;
+    bool hasComments_;
     Record& record_;
     std::size_t at_ = 0;
 };
@@ -108,17 +110,17 @@ std::size_t Record::usedWidth() const {
     return static_cast<std::size_t>(cells.rend() - last);
 }
 
-void splitRecord(std::string_view lines, char separator, Record& record) {
-    Splitter(lines, separator, record).split(false);
+void splitRecord(std::string_view lines, Dialect dialect, Record& record) {
+    Splitter(lines, dialect, record).split(false);
 }
 
-void splitDataRecord(std::string_view lines, char separator, std::size_t width, Record& record) {
-    splitRecord(lines, separator, record);
-    if (record.isComment || record.text.find('#') == nowhere) {
+void splitDataRecord(std::string_view lines, Dialect dialect, std::size_t width, Record& record) {
+    splitRecord(lines, dialect, record);
+    if (!dialect.hasComments || record.isComment || record.text.find('#') == nowhere) {
         return;
     }
     if (record.cells.size() != width) {
-        Splitter(lines, separator, record).split(true);
+        Splitter(lines, dialect, record).split(true);
         return;
     }
     // "Flat #2" is a cell, but "12 #checked" and "Flat # checked" end in comments.

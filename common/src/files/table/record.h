@@ -10,6 +10,11 @@ namespace GpuLab::Files {
 /// As a separator: any run of spaces and tabs.
 inline constexpr char blanks = ' ';
 
+struct Dialect {
+    char separator = ',';
+    bool hasComments = true;
+};
+
 struct Record {
     enum class Quotes { Closed, Open, Stray };
 
@@ -26,10 +31,10 @@ struct Record {
 };
 
 /// Splits the first record of `lines`, which is not empty and ends in a line end.
-void splitRecord(std::string_view lines, char separator, Record& record);
+void splitRecord(std::string_view lines, Dialect dialect, Record& record);
 
 /// The same, but a record that is not `width` wide loses a ` # comment` at its end, as does a last
 /// cell.
-void splitDataRecord(std::string_view lines, char separator, std::size_t width, Record& record);
+void splitDataRecord(std::string_view lines, Dialect dialect, std::size_t width, Record& record);
 
 } // namespace GpuLab::Files

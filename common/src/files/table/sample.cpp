@@ -39,15 +39,16 @@ struct Trial {
     std::size_t score = 0;
 };
 
-Trial trySeparator(std::string_view lines, std::size_t line, char separator) {
+Trial trySeparator(std::string_view lines, std::size_t line, Dialect dialect) {
+    const char separator = dialect.separator;
     Trial trial{{.separator = separator}};
     std::map<std::size_t, std::size_t> scoreByWidth;
     std::vector<SampleRow>& rows = trial.sample.rows;
     while (!lines.empty() && rows.size() < Sample::maxRows) {
         SampleRow row{{}, line};
-        splitRecord(lines, separator, row.record);
+        splitRecord(lines, dialect, row.record);
         if (row.record.text.find(" # ") != std::string_view::npos) {
-            splitDataRecord(lines, separator, separator == blanks ? 0 : row.record.cells.size(),
+            splitDataRecord(lines, dialect, separator == blanks ? 0 : row.record.cells.size(),
                             row.record);
         }
         for (const std::string_view cell : row.record.cells) {
@@ -57,10 +58,8 @@ Trial trySeparator(std::string_view lines, std::size_t line, char separator) {
         lines.remove_prefix(row.record.text.size());
         scoreByWidth[row.kinds.size()] += scoreOf(row, separator);
         // However many comments and blank lines there are, only the last of a run can matter.
-        const auto isFiller = [](const SampleRow& some) {
-            return some.record.isComment || some.record.usedWidth() == 0;
-        };
-        if (rows.size() > Sample::maxRows / 2 && isFiller(row) && isFiller(rows.back())) {
+
+        if (rows.size() > Sample::maxRows / 2 && row.isFiller() && rows.back().isFiller()) {
             rows.pop_back();
         }
         rows.push_back(std::move(row));
@@ -95,15 +94,20 @@ std::size_t SampleRow::count(CellKind kind) const {
     return static_cast<std::size_t>(std::ranges::count(kinds, kind));
 }
 
-Sample takeSample(std::string_view lines, std::size_t firstLine, std::optional<char> separator) {
+std::size_t SampleRow::filledCount() const {
+    return kinds.size() - static_cast<std::size_t>(std::ranges::count(record.cells, ""));
+}
+
+Sample takeSample(std::string_view lines, std::size_t firstLine, std::optional<char> separator,
+                  bool hasComments) {
     if (separator) {
-        return trySeparator(lines, firstLine, *separator).sample;
+        return trySeparator(lines, firstLine, {*separator, hasComments}).sample;
     }
     // The rarer a character is inside cells, the earlier it comes; a later one must clearly win.
     Trial best;
     for (const char candidate : {'\t', ';', '|', ',', blanks}) {
         if (candidate == blanks || lines.find(candidate) != std::string_view::npos) {
-            Trial trial = trySeparator(lines, firstLine, candidate);
+            Trial trial = trySeparator(lines, firstLine, {candidate, hasComments});
             if (4 * trial.score > 5 * best.score || best.sample.rows.empty()) {
                 best = std::move(trial);
             }

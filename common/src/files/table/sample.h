@@ -18,6 +18,9 @@ struct SampleRow {
     std::vector<CellKind> kinds{};
 
     std::size_t count(CellKind kind) const;
+    std::size_t filledCount() const;
+    /// A comment or a blank row.
+    bool isFiller() const { return record.isComment || record.usedWidth() == 0; }
 };
 
 struct Sample {
@@ -29,6 +32,7 @@ struct Sample {
 };
 
 /// `lines` starts at line `firstLine` of its file.
-Sample takeSample(std::string_view lines, std::size_t firstLine, std::optional<char> separator);
+Sample takeSample(std::string_view lines, std::size_t firstLine, std::optional<char> separator,
+                  bool hasComments);
 
 } // namespace GpuLab::Files

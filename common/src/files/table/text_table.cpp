@@ -24,7 +24,8 @@ public:
               const TableOptions& options)
         : Table(name), window_(std::move(file), std::move(start)), layout_(readLayout(options)),
           values_(options, layout_.separator, [this](auto& visit) { visitWindow(visit); }),
-          plainRows_(layout_.separator), at_(layout_.dataOffset), line_(layout_.dataLine) {
+          dialect_{layout_.separator, options.hasComments}, plainRows_(layout_.separator),
+          at_(layout_.dataOffset), line_(layout_.dataLine) {
         columns_ = layout_.columns;
         notes_ = layout_.notes;
     }
@@ -57,12 +58,12 @@ public:
             }
         }
         resize(rows, count);
-        if (hasRoomForWord()) {
- totals_.add(rows);
- }
- if (!hasText() && !finished_) {
- finish(rows);
- }
+        if (hasText()) {
+            totals_.add(rows, hasRoomForWord() ? count : 0);
+            labelsBefore_ = labels_.texts().size();
+        } else if (!finished_) {
+            finish(rows);
+        }
         return !rows.lines.empty();
     }
 
@@ -77,7 +78,7 @@ private:
                window_.lines().size() < TextWindow::maxBytes / 2) {
             window_.advance(0, 1);
         }
-        return findLayout(window_.lines(), name_, options.headerLine);
+        return findLayout(window_.lines(), name_, options);
     }
 
     void resize(Rows& rows, std::size_t count) const {
@@ -92,7 +93,6 @@ private:
     void advance() {
         window_.advance(at_, line_);
         at_ = layout_.dataOffset = 0;
-        lastRow_ = nullptr;
     }
 
     bool hasText() {
@@ -105,20 +105,18 @@ private:
     // Returns the new count of rows.
     std::size_t takePlainRows(Rows& rows, std::size_t count) {
         const std::string_view lines = window_.lines();
-        PlainRows::Run run{lines.data() + at_, lastRow_, lines.data() + lines.size(), count,
-                           batchRows};
+        PlainRows::Run run{lines.data() + at_, lines.data() + lines.size(), count, batchRows};
         plainRows_.scan(run, plan_, values_.plainMark(), values_.dateOrder(), labels_,
                         selection_.label ? rows.labels.data() : nullptr);
         std::iota(rows.lines.data() + count, rows.lines.data() + run.row, line_);
         line_ += run.row - count;
         at_ = static_cast<std::size_t>(run.at - lines.data());
-        lastRow_ = run.previous;
         return run.row;
     }
 
     // False for a comment or a blank row.
     bool takeOtherRow(Rows& rows, std::size_t row) {
-        splitDataRecord(window_.lines().substr(at_), layout_.separator, layout_.width, record_);
+        splitDataRecord(window_.lines().substr(at_), dialect_, layout_.width, record_);
         if (record_.quotes == Record::Quotes::Open && !window_.isLast()) {
             advance();
             return false; // To be read again.
@@ -132,6 +130,7 @@ private:
         }
         if (isRow) {
             checkWidth();
+            noteOddRow();
             record_.cells.resize(columns_.size());
             for (const std::size_t column : selection_.numbers) {
                 plan_[column].numbers[row] = convert(column);
@@ -140,7 +139,6 @@ private:
                 rows.labels[row] = labels_.numberOf(record_.cells[*selection_.label]);
             }
             rows.lines[row] = line_;
-            lastRow_ = record_.text.data();
         }
         at_ += record_.text.size();
         line_ += record_.lineCount;
@@ -162,9 +160,34 @@ private:
                                       : "; start a note with #, and write NA for a missing cell"));
     }
 
+    void noteOddRow() {
+        const auto isLikeRows = [&](std::string_view cell) {
+            return cell.find_first_of("\r\n") != std::string_view::npos &&
+                   static_cast<std::size_t>(std::ranges::count(cell, layout_.separator)) + 1 >=
+                       layout_.width &&
+                   std::ranges::any_of(cell, isDigit);
+        };
+        if (record_.lineCount > 1 && !notedLongQuote_ &&
+            std::ranges::any_of(record_.cells, isLikeRows)) {
+            notedLongQuote_ = true;
+            notes_.push_back(fmt::format("{}:{}: a quoted cell runs to line {}, over what look "
+                                         "like rows; if they are, remove the quote",
+                                         name_, line_, line_ + record_.lineCount - 1));
+        }
+        if (line_ == layout_.dataLine && foldName(record_.cells.front()) == "total") {
+            notePossibleSummary(line_, record_.cells.front());
+        }
+    }
+
+    void notePossibleSummary(std::uint64_t line, std::string_view word) {
+        notes_.push_back(fmt::format(
+            "{}:{}: the row {} was read as data; if it sums up the others, start it with #", name_,
+            line, quote(word)));
+    }
+
     double convert(std::size_t column) {
         const std::string_view cell = record_.cells[column];
-        const CellValues::Reading reading = values_.read(cell);
+        const CellValues::Reading reading = values_.read(cell, column);
         if (!reading.fault.empty()) {
             refuseCell(line_, column, "holds " + reading.fault);
         }
@@ -186,9 +209,9 @@ private:
         Record record;
         for (std::string_view rest = window_.lines().substr(layout_.dataOffset); !rest.empty();
              rest.remove_prefix(record.text.size())) {
-            splitDataRecord(rest, layout_.separator, layout_.width, record);
+            splitDataRecord(rest, dialect_, layout_.width, record);
             for (std::size_t i = 0; i < std::min(record.cells.size(), plan_.size()); ++i) {
-                if (!record.isComment && !visit(record.cells[i], plan_[i].numbers != nullptr)) {
+                if (!record.isComment && !visit(record.cells[i], i, plan_[i].numbers != nullptr)) {
                     return;
                 }
             }
@@ -211,10 +234,11 @@ private:
             }
         }
         if (hiddenRows_ > 0) {
-            notes_.push_back(fmt::format("{}:{}: skipped {} comment line(s) that look like rows",
-                                         name_, firstHiddenRow_, hiddenRows_));
+            notes_.push_back(fmt::format(
+                "{}:{}: skipped {} comment line(s) that look like rows; --no-comments reads them",
+                name_, firstHiddenRow_, hiddenRows_));
         }
-        if (hasRoomForWord() && lastRow_ != nullptr && !rows.lines.empty()) {
+        if (hasRoomForWord()) {
             dealWithTotals(rows);
         }
     }
@@ -222,30 +246,39 @@ private:
     // In a selected column of numbers, "Total" is an error.
     bool hasRoomForWord() const { return columns_.size() > selection_.numbers.size(); }
 
-    // A last row that is named as a total is left out if the numbers bear that out.
+    // The last rows are left out if they are named as totals, and the numbers bear that out.
     void dealWithTotals(Rows& rows) {
-        const std::string_view lines = window_.lines();
-        const auto start = static_cast<std::size_t>(lastRow_ - lines.data());
-        splitRecord(lines.substr(start), layout_.separator, record_);
-        const std::optional<std::string_view> name = summaryWordOf(record_);
-        // A word that other rows have too is a category.
-        if (!name || lines.find(*name, layout_.dataOffset) < start) {
+        const std::vector<NamedRow> named =
+            summaryRowsOf(window_.lines().substr(layout_.dataOffset), line_, dialect_, rows);
+        if (named.empty()) {
             return;
         }
-        const bool isSummary = totals_.endInSummary(rows);
-        notes_.push_back(
-            fmt::format("{}:{}: the row {} {}", name_, rows.lines.back(), quote(*name),
-                        isSummary ? "sums up the others, and was skipped"
-                                  : "was read as data; if it sums up the others, start it with #"));
-        if (isSummary) {
-            labels_.takeBackLast();
-            resize(rows, rows.lines.size() - 1);
+        const std::size_t first = named.front().row;
+        totals_.add(rows, first);
+        if (!totals_.areSummedUpBy(rows, named.front())) {
+            for (const NamedRow& row : named) {
+                if (!row.word.empty()) {
+                    notePossibleSummary(rows.lines[row.row], row.word);
+                }
+            }
+            return;
         }
+        notes_.push_back(
+            fmt::format("{}:{}: this row sums up the others, so the table ends above it", name_,
+                        rows.lines[first]));
+        resize(rows, first);
+        std::size_t labelCount = labelsBefore_;
+        for (const std::uint32_t label : rows.labels) {
+            labelCount =
+                label == Rows::noLabel ? labelCount : std::max<std::size_t>(labelCount, label + 1);
+        }
+        labels_.keepFirst(labelCount);
     }
 
     TextWindow window_;
     Layout layout_;
     CellValues values_;
+    Dialect dialect_;
     PlainRows plainRows_;
     Labels labels_;
     Selection selection_;
@@ -254,10 +287,11 @@ private:
     std::size_t at_;
     std::uint64_t line_;
     Record record_;
-    const char* lastRow_ = nullptr;
-    Totals totals_;
+    Totals totals_; // Of the batches before this one.
+    std::size_t labelsBefore_ = 0;
     std::size_t hiddenRows_ = 0;
     std::uint64_t firstHiddenRow_ = 0;
+    bool notedLongQuote_ = false;
     bool finished_ = false;
 };
 

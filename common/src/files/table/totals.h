@@ -7,14 +7,22 @@
 
 namespace GpuLab::Files {
 
-/// The row's first filled cell, if that is a word such as "Total" or "Mean".
-std::optional<std::string_view> summaryWordOf(const Record& row);
+struct NamedRow {
+    std::size_t row;
+    std::string_view word; ///< Such as "Total" or "SD"; empty if the row's first cell is.
+};
+
+/// The run of such rows at the end of the last batch, in order. Rows without values may lie among
+/// and after them. `lines` ends with that batch, just before line `endLine`.
+std::vector<NamedRow> summaryRowsOf(std::string_view lines, std::uint64_t endLine, Dialect dialect,
+                                    const Rows& rows);
 
 class Totals {
 public:
-    void add(const Rows& rows);
-    /// Whether each value of the last row added is the sum or the mean of those above it.
-    bool endInSummary(const Rows& last) const;
+    /// The first `count` rows.
+    void add(const Rows& rows, std::size_t count);
+    /// Whether each of the row's values is the sum or the mean of those added.
+    bool areSummedUpBy(const Rows& rows, const NamedRow& named) const;
 
 private:
     struct Column {
