@@ -179,6 +179,7 @@ TEST_P(Line, BadInputSaysWhatIsWrong) {
     EXPECT_TRUE(refuses({Doubles{1e200, 2e200, 3e200}, three}, "rescale"));
     EXPECT_TRUE(refuses({Doubles{1e-200, 2e-200, 3e-200}, three}, "rescale"));
     EXPECT_TRUE(refuses({Doubles{-1e-200, 0, 1e-200}, three}, "rescale"));
+    EXPECT_TRUE(refuses({Doubles{0, -1e-200, 1e-200}, three}, "rescale"));
     EXPECT_TRUE(refuses({three, Doubles{1e-200, 2e-200, 5e-200}}, "rescale"));
 
     Cloud cloud(300'000);

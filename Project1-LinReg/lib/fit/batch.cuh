@@ -40,6 +40,27 @@ __device__ void loadAny(const Strided& column, const Walk& walk, double (&values
     });
 }
 
+/// weightOf(k) is the weight of point k, and (x0, y0) is one of the points.
+template <class T, unsigned Size, class WeightOf>
+__device__ Moments measureInRegisters(const T (&x)[Size], const T (&y)[Size], WeightOf weightOf,
+                                      double x0, double y0, const Tally& tally) {
+    Moments moments = measureTwice(x0, y0, tally, [&](const Frame& frame) {
+        Sums sums{};
+#pragma unroll
+        for (unsigned k = 0; k < Size; ++k) {
+            sums.add(frame, x[k], y[k], weightOf(k));
+        }
+        return sums;
+    });
+    if (moments.sxx == 0) {
+#pragma unroll
+        for (unsigned k = 0; k < Size; ++k) {
+            moments.sxx = x[k] - x0 != 0 ? vanishingSxx : moments.sxx;
+        }
+    }
+    return moments;
+}
+
 inline constexpr unsigned screenedPoints = 8;
 
 /// Up to screenedPoints points of any type, with weights, NaNs and faults.
@@ -78,14 +99,7 @@ __device__ inline Moments screenedBatch(const Columns& columns, const Walk& walk
         x[k] = weights[k] > 0 ? x[k] : x0;
         y[k] = weights[k] > 0 ? y[k] : y0;
     }
-    return measureTwice(x0, y0, tally, [&](const Frame& frame) {
-        Sums sums{};
-#pragma unroll
-        for (unsigned k = 0; k < screenedPoints; ++k) {
-            sums.add(frame, x[k], y[k], weights[k]);
-        }
-        return sums;
-    });
+    return measureInRegisters(x, y, [&](unsigned k) { return weights[k]; }, x0, y0, tally);
 }
 
 /// Exactly Size points of two plain arrays, taken on trust: the result may be spoiled.
@@ -102,14 +116,7 @@ __device__ Moments plainBatch(const Columns& columns, std::size_t first, std::si
     const bool fromEnd = fabs(x[Size - 1]) < fabs(x[0]);
     const T x0 = fromEnd ? x[Size - 1] : x[0];
     const T y0 = fromEnd ? y[Size - 1] : y[0];
-    return measureTwice(x0, y0, {.count = Size}, [&](const Frame& frame) {
-        Sums sums{};
-#pragma unroll
-        for (unsigned k = 0; k < Size; ++k) {
-            sums.add(frame, x[k], y[k], 1);
-        }
-        return sums;
-    });
+    return measureInRegisters(x, y, [](unsigned) { return 1.0; }, x0, y0, {.count = Size});
 }
 
 /// All the points of a walk: in plain batches while they are whole and clean, and then screened.

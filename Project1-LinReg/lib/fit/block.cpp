@@ -72,10 +72,15 @@ Moments measure(const Block& block) {
     const double x0 = block.x[origin];
     const double y0 = block.y[origin];
     const Tally tally{.count = block.size};
-    if (block.weights != nullptr) {
-        return measureTwice(x0, y0, tally, [&](const Frame& at) { return sweep<true>(block, at); });
+    Moments moments =
+        block.weights != nullptr
+            ? measureTwice(x0, y0, tally, [&](const Frame& at) { return sweep<true>(block, at); })
+            : measureTwice(x0, y0, tally, [&](const Frame& at) { return sweep<false>(block, at); });
+    if (moments.sxx == 0 &&
+        std::any_of(block.x, block.x + block.size, [&](double x) { return x != x0; })) {
+        moments.sxx = vanishingSxx;
     }
-    return measureTwice(x0, y0, tally, [&](const Frame& at) { return sweep<false>(block, at); });
+    return moments;
 }
 
 // The same code twice, and the CPU that runs it picks: an installed build must not assume AVX2.

@@ -43,7 +43,7 @@ GPULAB_HOST_DEVICE inline Status statusOf(const Moments& m, const Solution& line
     if (m.weight < smallest) {
         return Status::OutOfRange;
     }
-    if (m.sxx == 0 && m.meanX == 0 && (!throughOrigin || m.x0 == 0)) {
+    if (m.sxx == 0 && (!throughOrigin || m.x0 == 0)) {
         return Status::ConstantX;
     }
     const double syy = line.slope * line.sxx * line.slope + line.rss;

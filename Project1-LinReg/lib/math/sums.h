@@ -62,6 +62,9 @@ GPULAB_HOST_DEVICE inline double inverse(double value) {
     return value > 1e-300 ? 1 / value : 0;
 }
 
+/// The sxx of points whose x differ by so little that the squares underflow. 0 means constant x.
+inline constexpr double vanishingSxx = 1e-307;
+
 /// Rounding can leave a sum of squares just below 0. NaN stays NaN.
 GPULAB_HOST_DEVICE inline double notNegative(double value) {
     return value < 0 ? 0 : value;
