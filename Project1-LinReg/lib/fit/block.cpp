@@ -2,10 +2,13 @@
 
 #include <algorithm>
 
-#include "lanes.h"
+#include <gpulab/detail/lanes.h>
+#include <gpulab/detail/wide_vectors.h>
 
 namespace LinReg::detail {
 namespace {
+
+using Lanes = GpuLab::detail::Lanes<double>;
 
 // 12 KB with weights, so the second sweep finds the block in L1.
 constexpr std::size_t blockPoints = 512;
@@ -83,20 +86,9 @@ Moments measure(const Block& block) {
     return moments;
 }
 
-// The same code twice, and the CPU that runs it picks: an installed build must not assume AVX2.
-#if defined(__GNUC__) && defined(__x86_64__)
-[[gnu::target("avx2"), gnu::flatten]] Moments measureWithAvx2(const Block& block) {
-    return measure(block);
-}
-
 Moments measureFast(const Block& block) {
-    return __builtin_cpu_supports("avx2") ? measureWithAvx2(block) : measure(block);
+    return withWideVectors([&] { return measure(block); });
 }
-#else
-Moments measureFast(const Block& block) {
-    return measure(block);
-}
-#endif
 
 // Reads the block point by point, and measures those that count.
 Moments measureScreened(const Block& block, std::size_t first, bool dropNan) {

@@ -29,7 +29,8 @@ public:
 
     void run(const Ladder& ladder, const BenchOptions& bench) {
         if (std::ranges::none_of(ladder.rungs,
-                                 [&](auto& rung) { return runner_.isChosen(rung); })) {
+                                 [&](auto& rung) { return runner_.isChosen(rung); }) ||
+            ladder.benchSizes.empty()) {
             return;
         }
         console_.banner(ladder.title.substr(0, ladder.title.rfind(" TESTS")) + " BENCHMARK");
@@ -123,7 +124,8 @@ private:
         std::vector<Row> all;
         for (const std::size_t size : sizes) {
             const auto rungs = runnable(ladder, size, [&](const RungInfo& rung) {
-                return runner_.isChosen(rung) && !(rung.isSlow && size > slowRungLimit);
+                return runner_.isChosen(rung) && size <= rung.stopsAfter &&
+                       !(rung.isSlow && size > slowRungLimit);
             });
             const auto rows = measureAll(ladder, ladder.makeProblem, {"size", size}, rungs,
                                          std::span(&defaultBlockSize, 1), true);

@@ -41,8 +41,8 @@ void plotTimes(const Ladder& ladder, std::span<const Row> rows, Sweep sweep,
     chart.title = bySize ? fmt::format("{}: time against size ({})", ladder.key, machine)
                          : fmt::format("{}: time against block size (n = {}, {})", ladder.key,
                                        describeSize(rows.front().size), machine);
-    const bool byTens = bySize && !std::has_single_bit(ladder.benchSizes.front());
-    chart.x = {bySize ? "elements" : "threads per block",
+    const bool byTens = bySize && !std::has_single_bit(ladder.benchSizes.back());
+    chart.x = {bySize ? ladder.unit : "threads per block",
                byTens ? Plot::Scale::Log10 : Plot::Scale::Log2};
     chart.y = {"time in ms (lower is better)", Plot::Scale::Log10};
     Files::writeFile(path, Plot::renderPng(chart));

@@ -29,6 +29,9 @@ void runSection(const Ladder& ladder, Runner& runner, const Console& console) {
     for (std::size_t rung = 0; rung < ladder.rungs.size(); ++rung) {
         const RungInfo& info = ladder.rungs[rung];
         for (std::size_t i = 0; i < cases.size() && runner.isChosen(info); ++i) {
+            if (cases[i].size > info.stopsAfter) {
+                continue;
+            }
             if (const auto reason = runner.obstacle(info, cases[i].size)) {
                 runner.skip(ladder, info.name, *reason);
                 continue;

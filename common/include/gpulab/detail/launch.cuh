@@ -30,6 +30,15 @@ void allowSharedBytes(Kernel* kernel, std::size_t bytes) {
               "cudaFuncSetAttribute");
 }
 
+/// What a kernel declares as __shared__.
+template <class Kernel>
+std::size_t staticSharedBytes(Kernel* kernel) {
+    cudaFuncAttributes attributes{};
+    checkCuda(cudaFuncGetAttributes(&attributes, reinterpret_cast<const void*>(kernel)),
+              "cudaFuncGetAttributes");
+    return attributes.sharedSizeBytes;
+}
+
 /// The block's dynamic shared memory.
 template <class T>
 __device__ T* dynamicShared() {

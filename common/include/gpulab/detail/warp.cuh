@@ -25,6 +25,28 @@ __device__ T warpSum(T value) {
     return value;
 }
 
+/// The same for int or unsigned, in one instruction from sm_80.
+template <class T>
+__device__ T warpAdd(T value) {
+#if __CUDA_ARCH__ >= 800
+    return __reduce_add_sync(allLanes, value);
+#else
+    return warpSum(value);
+#endif
+}
+
+/// The largest of all lanes' values, in every lane.
+__device__ inline int warpMax(int value) {
+#if __CUDA_ARCH__ >= 800
+    return __reduce_max_sync(allLanes, value);
+#else
+    for (int distance = warpLanes / 2; distance > 0; distance /= 2) {
+        value = max(value, __shfl_xor_sync(allLanes, value, distance));
+    }
+    return value;
+#endif
+}
+
 /// The sum of the values of this lane and those below it.
 template <class T>
 __device__ T warpInclusiveSum(T value) {

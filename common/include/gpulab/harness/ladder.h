@@ -27,7 +27,9 @@ struct RungInfo {
     std::size_t maxSize = std::numeric_limits<std::size_t>::max();
     bool isSlow = false;        ///< The benchmark's sweep stops it at 2^24.
     bool omitsCaseName = false; ///< In the heading of its first case, as the course does for one.
-    bool headlineOnly = false;  ///< Does another job than the ladder, so only a headline runs it.
+    /// Larger sizes would take too long. They are not posed, and so do not count as skipped.
+    std::size_t stopsAfter = std::numeric_limits<std::size_t>::max();
+    bool headlineOnly = false; ///< Does another job than the ladder, so only a headline runs it.
 };
 
 /// One input with its right answer, on which any rung of the ladder can run.
@@ -86,9 +88,10 @@ struct Ladder {
     /// The driver's cases for -N. The first gets the table.
     std::function<std::vector<Case>(std::size_t size)> cases;
     std::size_t driverSize = 0;
-    std::vector<std::size_t> benchSizes;
+    std::vector<std::size_t> benchSizes; ///< With none, the benchmark leaves the ladder out.
     std::vector<Headline> headlines;
     std::optional<Summary> summary{};
+    std::string unit = "elements"; ///< What a size counts.
 };
 
 } // namespace GpuLab::Harness

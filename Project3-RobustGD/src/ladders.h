@@ -1,0 +1,14 @@
+// One table of rungs under two checks, for the driver, the benchmark and the tests.
+#pragma once
+
+#include "train_problem.h"
+
+namespace RobustGD::Driver {
+
+const std::vector<Rung>& trainRungs();
+
+/// A size is a number of models.
+GpuLab::Harness::Ladder firstStepsLadder();
+GpuLab::Harness::Ladder trainLadder();
+
+} // namespace RobustGD::Driver

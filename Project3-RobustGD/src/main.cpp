@@ -1,0 +1,13 @@
+#include <gpulab/harness/program.h>
+
+#include "ladders.h"
+
+int main(int argc, char** argv) {
+    using namespace RobustGD::Driver;
+    return GpuLab::Harness::run(
+        {.name = "robust_gd",
+         .help = "Many outlier-proof regressions at once, by trimmed gradient descent.",
+         .ladders = {firstStepsLadder(), trainLadder()},
+         .commands = {}},
+        argc, argv);
+}
