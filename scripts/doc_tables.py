@@ -23,6 +23,8 @@ def digits(value: float) -> str:
 
 
 def size(count: int) -> str:
+    if count < 1024:
+        return str(count)
     if str(count).rstrip("0") == "1":
         return f"10^{len(str(count)) - 1}"
     return f"2^{count.bit_length() - 1}" if count.bit_count() == 1 else str(count)

@@ -41,7 +41,7 @@ const std::vector<Rung>& fitRungs() {
         gpu({.name = "atomic fit", .usesBlockSize = true, .maxSize = INT_MAX, .isSlow = true},
             GPULAB_IF_CUDA(atomicFit)),
         gpu({.name = "shared-memory fit", .usesBlockSize = true}, GPULAB_IF_CUDA(sharedFit)),
-        gpu({"thrust fit"}, GPULAB_IF_CUDA(thrustFit)),
+        gpu({.name = "thrust fit", .maxSize = INT_MAX}, GPULAB_IF_CUDA(thrustFit)),
         gpu({"tuned fit"}, GPULAB_IF_CUDA(tunedFit)),
 
         gpu({"tuned fit from the host"}, nullptr, Task::FitFromHost),

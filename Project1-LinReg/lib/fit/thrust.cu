@@ -1,6 +1,10 @@
 // The fit as one Thrust call. A point is a set of one, and merging sets is associative, so any
 // reduction can do it, and the arrays are read once. The price is a merge, with its two divisions,
 // for every point: arithmetic sets the time, not memory.
+
+// Without this Thrust compiles its kernels again for 64-bit sizes, which takes a minute.
+#define THRUST_FORCE_32_BIT_OFFSET_TYPE
+
 #include <thrust/iterator/counting_iterator.h>
 #include <thrust/transform_reduce.h>
 
