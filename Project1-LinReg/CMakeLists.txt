@@ -18,7 +18,7 @@ endif()
 # All of the executable but main(), so that the tests walk the same ladder.
 gpulab_library(LinRegDriver
     src/command.cpp src/example.cpp src/fit_plot.cpp src/ladders.cpp src/line_problem.cpp
-    src/reference.cpp src/report.cpp src/roles.cpp)
+    src/reference.cpp src/report.cpp)
 target_include_directories(GpuLabLinRegDriver PUBLIC lib src)
 target_link_libraries(GpuLabLinRegDriver PUBLIC GpuLab::LinReg GpuLab::Harness)
 # The reference finds each rounding error exactly, which a fused multiply-add would change.

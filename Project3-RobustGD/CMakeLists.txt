@@ -3,13 +3,15 @@ project(RobustGD LANGUAGES CXX)
 include(../cmake/GpuLab.cmake)
 
 gpulab_library(RobustGD lib/*.cpp lib/*.cu)
+target_include_directories(GpuLabRobustGD PUBLIC include)
 target_link_libraries(GpuLabRobustGD PUBLIC GpuLab::Common)
 
 if(NOT GPULAB_DRIVERS)
     return()
 endif()
 
-gpulab_library(RobustGDDriver src/ladders.cpp src/reference.cpp src/scenarios.cpp src/train_problem.cpp)
+# All of the executable but main(), so that the tests walk the same ladders.
+gpulab_library(RobustGDDriver src/command/*.cpp src/driver/*.cpp)
 target_include_directories(GpuLabRobustGDDriver PUBLIC lib src)
 target_link_libraries(GpuLabRobustGDDriver PUBLIC GpuLab::RobustGD GpuLab::Harness)
 
@@ -19,5 +21,5 @@ target_link_libraries(robust_gd PRIVATE GpuLab::RobustGDDriver)
 if(GPULAB_TESTS)
     gpulab_tests(robust_gd_tests tests/*.cpp)
     target_link_libraries(robust_gd_tests PRIVATE GpuLab::RobustGDDriver)
-    add_test(NAME robust_gd.driver COMMAND robust_gd -N 1 -r 1)
+    add_test(NAME robust_gd.driver COMMAND robust_gd -N 1 -r 1 --only training)
 endif()

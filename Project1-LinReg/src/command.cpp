@@ -2,23 +2,42 @@
 
 #include <algorithm>
 #include <cmath>
-#include <filesystem>
 #include <memory>
 
 #include <gpulab/error.h>
 #include <gpulab/files/file.h>
+#include <gpulab/harness/column_roles.h>
 #include <gpulab/harness/file_flags.h>
 
 #include "api/calls.h"
 #include "fit_plot.h"
 #include "report.h"
-#include "roles.h"
 
 namespace LinReg::Driver {
 namespace {
 
 using namespace GpuLab;
 using Files::Rows;
+
+struct RoleFlags {
+    std::string x;
+    std::string y;
+    std::string weights;
+    std::string group;
+};
+
+// The numbers are x, y and any weights.
+Files::Selection selectColumns(Files::Table& table, const RoleFlags& flags) {
+    const auto columns = Harness::findColumns(table, {{"--x", flags.x},
+                                                      {"--y", flags.y},
+                                                      {"--weights", flags.weights},
+                                                      {"--group", flags.group}});
+    Files::Selection selection{{*columns[0], *columns[1]}, columns[3]};
+    if (columns[2]) {
+        selection.numbers.push_back(*columns[2]);
+    }
+    return selection;
+}
 
 struct FitArguments {
     std::string path;
@@ -143,34 +162,10 @@ void offerRows(FitPlot& plot, const Rows& rows) {
     }
 }
 
-void checkOutputs(const FitArguments& arguments, const Harness::Options& options) {
-    std::error_code missing;
-    for (const char* other : {".svg", ".pdf", ".jpg", ".jpeg"}) {
-        if (arguments.plot.ends_with(other)) {
-            throw InputError("--plot writes PNG; end the name in .png");
-        }
-    }
-    if (!options.outDirectory.empty()) {
-        throw InputError(
-            "--out is the folder of the driver and of bench; name the picture with --plot");
-    }
-    if (arguments.plot == "-" || arguments.plot == "/dev/stdout") {
-        throw InputError("the fit goes to standard output; give --plot a file");
-    }
-    if (std::filesystem::equivalent(arguments.path, arguments.plot, missing)) {
-        throw InputError("--plot would overwrite " + arguments.path + ", the data");
-    }
-}
-
 void runFit(const FitArguments& arguments, const Harness::Options& options) {
-    checkOutputs(arguments, options);
+    Harness::checkPlotFlag(arguments.plot, arguments.path, options);
     const auto table = Files::Table::open(arguments.path, arguments.table.options());
-    const auto printNotes = [&] {
-        for (const std::string& note : table->takeNotes()) {
-            Harness::note(options, note);
-        }
-    };
-    printNotes();
+    Harness::printNotes(*table, options);
     RowFitter fitter(*table, selectColumns(*table, arguments.roles), options.device);
     FitPlot plot(options.seed);
     std::uint64_t done = 0;
@@ -185,7 +180,7 @@ void runFit(const FitArguments& arguments, const Harness::Options& options) {
         }
     }
     Harness::showProgress("");
-    printNotes();
+    Harness::printNotes(*table, options);
 
     const Findings findings = fitter.findings(arguments.noIntercept);
     if (!arguments.plot.empty()) {

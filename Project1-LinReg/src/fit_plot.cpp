@@ -6,34 +6,23 @@
 
 #include <fmt/format.h>
 
+#include <gpulab/harness/column_roles.h>
 #include <gpulab/philox.h>
 
 namespace LinReg::Driver {
 namespace {
 
 using namespace GpuLab::Plot;
-
-constexpr std::size_t grey = 0;
-constexpr std::size_t skyBlue = 1;
-constexpr std::size_t red = 5;
+using GpuLab::Harness::axisLabel;
 
 // The fitted line across the points.
 Series lineAcross(const Series& points, const Fit& fit, std::string name, std::size_t colour) {
     Series line{std::move(name), Style::Line, {}, colour};
-    if (!points.points.empty()) {
-        const auto [least, most] = std::ranges::minmax(points.points, {}, &Point::x);
-        constexpr int steps =
-            50; // A line of fewer points gets markers, which would look like data.
-        for (int step = 0; step <= steps; ++step) {
-            const double x = std::lerp(least.x, most.x, 1.0 * step / steps);
-            line.points.push_back({x, fit.slope * x + fit.intercept});
-        }
+    if (points.points.empty()) {
+        return line;
     }
-    return line;
-}
-
-std::string axisLabel(const std::string& name, bool isDate) {
-    return isDate ? name + " (days since 1970-01-01)" : name;
+    const auto [least, most] = std::ranges::minmax(points.points, {}, &Point::x);
+    return traced(line, least.x, most.x, [&](double x) { return fit.slope * x + fit.intercept; });
 }
 
 } // namespace
@@ -60,7 +49,7 @@ std::string FitPlot::render(const Findings& findings) const {
     // The first series takes the points of all other groups.
     const bool grouped = !largest.empty();
     std::vector<Series> series{
-        {grouped ? "other groups" : "data", Style::Points, {}, grouped ? grey : skyBlue}};
+        {grouped ? "other groups" : "data", Style::Points, {}, grouped ? Grey : SkyBlue}};
     series.resize(1 + largest.size(), {"", Style::Points});
     for (const Sampled& sampled : sample_) {
         const auto rank =
@@ -73,7 +62,7 @@ std::string FitPlot::render(const Findings& findings) const {
                                     findings.groupLabels[group], rank + 1));
     }
     if (!grouped) {
-        series.push_back(lineAcross(series.front(), findings.overall, "fit", red));
+        series.push_back(lineAcross(series.front(), findings.overall, "fit", Red));
     }
 
     const std::string title = grouped ? fmt::format("{} against {}, by {}", findings.yName,

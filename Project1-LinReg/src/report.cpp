@@ -90,20 +90,15 @@ std::string summaryOf(const Findings& findings) {
 std::string jsonOf(const Findings& findings) {
     Json json = toJson(Json::object(), findings.overall);
     json["device"] = findings.overall.device == GpuLab::Device::Gpu ? "gpu" : "cpu";
-    std::string text = GpuLab::Harness::toText(json);
     if (!findings.groupName) {
-        return text;
+        return GpuLab::Harness::toText(json);
     }
-    // A line for each group. As one tree, a million of them would take over a gigabyte.
-    text.replace(text.rfind("\n}"), std::string::npos, ",\n \"groups\": [");
-    for (std::size_t i = 0; i < findings.groups.size(); ++i) {
+    return GpuLab::Harness::toText(json, "groups", findings.groups.size(), [&](std::size_t i) {
         const Fit& fit = findings.groups[i];
         Json group = toJson({{"group", findings.groupLabels[i]}}, fit);
         group["error"] = fit.status == Status::Ok ? Json() : Json(describe(fit.status));
-        text += (i == 0 ? "\n  " : ",\n  ") +
-                group.dump(-1, ' ', false, Json::error_handler_t::replace);
-    }
-    return text += "\n ]\n}\n";
+        return group;
+    });
 }
 
 } // namespace LinReg::Driver

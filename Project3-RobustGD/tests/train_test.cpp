@@ -2,7 +2,7 @@
 
 #include <gpulab/testing/testing.h>
 
-#include "ladders.h"
+#include "driver/ladders.h"
 #include "train/cut.h"
 #include "train/rungs.h"
 

@@ -13,6 +13,7 @@ namespace {
 
 struct Shared {
     float weights[maxWeights];
+    float marks[maxWeights];
     float ofWarp[maxBatch / warpLanes];
 };
 
@@ -58,12 +59,24 @@ __device__ unsigned dropBeyondZScore(float residual, bool& kept, unsigned count,
     }
 }
 
+__device__ bool areStill(const Job& job, Shared& shared) {
+    bool still = true;
+    for (unsigned j = threadIdx.x; j < job.weightCount; j += blockDim.x) {
+        still &= job.descent.isStill(shared.weights[j], shared.marks[j]);
+    }
+    return __syncthreads_and(still) != 0;
+}
+
 __global__ void __launch_bounds__(maxBatch) trainByBlock(Job job) {
     __shared__ Shared shared;
     const Model model = job.model(blockIdx.x);
+    if (model.samples == 0) {
+        return;
+    }
     const bool hasSample = threadIdx.x < model.batch;
     for (unsigned j = threadIdx.x; j < job.weightCount; j += blockDim.x) {
-        shared.weights[j] = 1;
+        shared.weights[j] = job.descent.start;
+        shared.marks[j] = job.descent.start;
     }
     __syncthreads();
 
@@ -88,6 +101,9 @@ __global__ void __launch_bounds__(maxBatch) trainByBlock(Job job) {
         }
         __syncthreads();
         first = model.sampleAt(first, model.batch);
+        if (Descent::endsStretch(step) && areStill(job, shared)) {
+            break;
+        }
     }
     for (unsigned j = threadIdx.x; j < job.weightCount; j += blockDim.x) {
         model.weights[j] = shared.weights[j];

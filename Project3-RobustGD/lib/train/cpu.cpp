@@ -37,7 +37,8 @@ void dropBeyondZScore(std::vector<Entry>& kept, float zLimit) {
 }
 
 void trainModel(const Model& model, unsigned weightCount, const Descent& descent) {
-    std::fill_n(model.weights, weightCount, 1.0F);
+    std::fill_n(model.weights, weightCount, descent.start);
+    std::vector<float> marks(weightCount, descent.start);
     std::vector<Entry> kept;
     std::size_t first = 0;
     for (unsigned step = 0; step < descent.steps; ++step) {
@@ -66,6 +67,9 @@ void trainModel(const Model& model, unsigned weightCount, const Descent& descent
             model.weights[j] -= descent.learningRate * gradient / static_cast<float>(kept.size());
         }
         first = model.sampleAt(first, model.batch);
+        if (Descent::endsStretch(step) && descent.areStill(model.weights, marks)) {
+            return;
+        }
     }
 }
 
@@ -73,7 +77,9 @@ void trainModel(const Model& model, unsigned weightCount, const Descent& descent
 
 void cpuTrain(const Job& job) {
     for (std::size_t m = 0; m < job.modelCount; ++m) {
-        trainModel(job.model(m), job.weightCount, job.descent);
+        if (const Model model = job.model(m); model.samples > 0) {
+            trainModel(model, job.weightCount, job.descent);
+        }
     }
 }
 

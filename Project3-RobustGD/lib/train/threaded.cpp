@@ -40,7 +40,8 @@ public:
 
     void train() {
         float* weights = model_.weights;
-        std::fill_n(weights, weightCount_, 1.0F);
+        std::fill_n(weights, weightCount_, descent_.start);
+        std::vector<float> marks(weightCount_, descent_.start);
         std::size_t first = 0;
         for (unsigned step = 0; step < descent_.steps; ++step) {
             loadBatch(first);
@@ -58,6 +59,9 @@ public:
             }
             first = model_.sampleAt(first, model_.batch);
             slot_ = nextCutSlot(slot_, first < model_.batch);
+            if (Descent::endsStretch(step) && descent_.areStill(weights, marks)) {
+                return;
+            }
         }
     }
 
@@ -158,8 +162,11 @@ private:
 
 void threadedTrain(const Job& job) {
     parallelFor(job.modelCount, [&](std::size_t m, std::size_t) {
-        // Neighbouring models' weights share a cache line, so each works on a copy.
         Model model = job.model(m);
+        if (model.samples == 0) {
+            return;
+        }
+        // Neighbouring models' weights share a cache line, so each works on a copy.
         float weights[maxWeights];
         float* result = std::exchange(model.weights, weights);
         withWideVectors([&] { Trainer(model, job.weightCount, job.descent).train(); });

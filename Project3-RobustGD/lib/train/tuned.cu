@@ -46,15 +46,34 @@ struct Batch {
     }
 };
 
+// Lane j gets weight j, or else the first. An index that varies would move the array to memory.
+template <unsigned Weights>
+__device__ float weightOfLane(const float (&weights)[Weights]) {
+    float mine = weights[0];
+#pragma unroll
+    for (unsigned j = 1; j < Weights; ++j) {
+        mine = j == laneIndex() ? weights[j] : mine;
+    }
+    return mine;
+}
+
+__device__ bool allAgree(bool mine) {
+    return __all_sync(allLanes, mine) != 0;
+}
+
 // For up to 128 samples a batch and Weights weights, or one fewer. Every lane has all the weights.
 template <unsigned Weights>
 __global__ void __launch_bounds__(warpLanes) trainSmallModel(Job job) {
     const Model model = job.model(blockIdx.x);
+    if (model.samples == 0) {
+        return;
+    }
     float weights[Weights];
 #pragma unroll
     for (float& weight : weights) {
-        weight = 1;
+        weight = job.descent.start;
     }
+    float mark = job.descent.start; // Of the lane's weight.
     CutMemory cuts;
     std::size_t first = 0;
     Batch<Weights> next(model, job.weightCount, first);
@@ -84,12 +103,13 @@ __global__ void __launch_bounds__(warpLanes) trainSmallModel(Job job) {
             }
             weights[j] -= warpSum(move);
         }
-    }
-#pragma unroll
-    for (unsigned j = 0; j < Weights; ++j) {
-        if (j == laneIndex() && j < job.weightCount) {
-            model.weights[j] = weights[j];
+        if (Descent::endsStretch(step) &&
+            allAgree(job.descent.isStill(weightOfLane(weights), mark))) {
+            break;
         }
+    }
+    if (laneIndex() < job.weightCount) {
+        model.weights[laneIndex()] = weightOfLane(weights);
     }
 }
 
@@ -99,8 +119,13 @@ template <unsigned Items>
 __global__ void __launch_bounds__(warpLanes) trainAnyModel(Job job) {
     static_assert(maxWeights == 2 * warpLanes);
     const Model model = job.model(blockIdx.x);
-    float lowWeight = 1;
-    float highWeight = 1;
+    if (model.samples == 0) {
+        return;
+    }
+    float lowWeight = job.descent.start;
+    float highWeight = job.descent.start;
+    float lowMark = job.descent.start;
+    float highMark = job.descent.start;
     CutMemory cuts;
     std::size_t first = 0;
 
@@ -131,6 +156,12 @@ __global__ void __launch_bounds__(warpLanes) trainAnyModel(Job job) {
         }
         first = model.sampleAt(first, model.batch);
         cuts.moveOn(first < model.batch);
+        if (Descent::endsStretch(step)) {
+            const bool isLowStill = job.descent.isStill(lowWeight, lowMark);
+            if (allAgree(job.descent.isStill(highWeight, highMark) && isLowStill)) {
+                break;
+            }
+        }
     }
     for (unsigned j = laneIndex(); j < job.weightCount; j += warpLanes) {
         model.weights[j] = j < warpLanes ? lowWeight : highWeight;

@@ -90,9 +90,6 @@ void Console::comparison(std::span<const Row> rows) const {
 }
 
 void Console::bySize(const Ladder& ladder, std::span<const Row> rows) const {
-    if (!ladder.summary) {
-        return;
-    }
     std::vector<std::string> ran = ladder.summary->rungs;
     std::erase_if(ran, [&](auto& rung) { return std::ranges::count(rows, rung, &Row::rung) == 0; });
     if (ran.size() < 2) {
@@ -130,6 +127,26 @@ void Console::bySize(const Ladder& ladder, std::span<const Row> rows) const {
         }
     }
     table(cells);
+}
+
+void Console::byCase(const Ladder& ladder, std::span<const Row> rows) const {
+    std::vector<std::vector<std::string>> cells{{ladder.summary->answer}};
+    for (const Row& row : rows) {
+        if (cells.front().back() != row.rung) {
+            cells.front().push_back(row.rung);
+        }
+        const auto isOfCase = [&](const auto& line) { return line.front() == row.caseName; };
+        if (std::ranges::none_of(cells, isOfCase)) {
+            cells.push_back({row.caseName});
+        }
+        std::vector<std::string>& line = *std::ranges::find_if(cells, isOfCase);
+        line.resize(cells.front().size());
+        line.back() = threeDigits(row.answer.value_or(NAN));
+    }
+    if (!rows.empty()) {
+        line("");
+        table(cells);
+    }
 }
 
 void Console::skips(const Results& results, const Ladder& ladder) const {

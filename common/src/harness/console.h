@@ -25,8 +25,9 @@ public:
     void outcome(const Row& row) const;
     void table(const std::vector<std::vector<std::string>>& cells) const;
     void comparison(std::span<const Row> rows) const;
-    /// The ladder's Summary, if it has one and two of its rungs ran.
+    /// The two kinds of Summary. The first is left out unless two of its rungs ran.
     void bySize(const Ladder& ladder, std::span<const Row> rows) const;
+    void byCase(const Ladder& ladder, std::span<const Row> rows) const;
     /// One line for each reason why rungs of the ladder were skipped.
     void skips(const Results& results, const Ladder& ladder) const;
     /// The machine, and `N passed, N failed, N skipped`.

@@ -1,6 +1,7 @@
 // The test driver: the course's lines, a section for each ladder.
 #include <algorithm>
 
+#include <gpulab/error.h>
 #include <gpulab/files/file.h>
 
 #include "console.h"
@@ -9,6 +10,23 @@
 
 namespace GpuLab::Harness {
 namespace {
+
+void writePictures(const Ladder& ladder, const Options& options, const Console& console) {
+    console.line("");
+    for (const auto& [name, png] : ladder.pictures(options.seed)) {
+        const bool wasAsked = !options.outDirectory.empty();
+        const std::string path = wasAsked ? options.outDirectory + "/" + name : name;
+        try {
+            Files::writeFile(path, png);
+            console.line("wrote " + path);
+        } catch (const InputError& error) {
+            if (wasAsked) {
+                throw;
+            }
+            note(options, error.what() + std::string("; choose a folder with --out"));
+        }
+    }
+}
 
 void runSection(const Ladder& ladder, Runner& runner, const Console& console) {
     if (std::ranges::none_of(ladder.rungs,
@@ -19,7 +37,8 @@ void runSection(const Ladder& ladder, Runner& runner, const Console& console) {
     std::vector<std::unique_ptr<Problem>> problems;
     problems.reserve(cases.size());
     for (const Case& posed : cases) {
-        problems.push_back(ladder.makeProblem(posed.size, runner.options().seed));
+        const ProblemMaker& make = posed.makeProblem ? posed.makeProblem : ladder.makeProblem;
+        problems.push_back(make(posed.size, runner.options().seed));
     }
     console.banner(ladder.title);
     console.line("    " + problems.front()->preview());
@@ -52,7 +71,12 @@ void runSection(const Ladder& ladder, Runner& runner, const Console& console) {
     if (!tabled.empty()) {
         console.comparison(tabled);
     }
-    console.bySize(ladder, all);
+    if (ladder.summary) {
+        ladder.summary->rungs.empty() ? console.byCase(ladder, all) : console.bySize(ladder, all);
+    }
+    if (ladder.pictures) {
+        writePictures(ladder, runner.options(), console);
+    }
 }
 
 } // namespace

@@ -1,5 +1,7 @@
 #include <gpulab/harness/file_flags.h>
 
+#include <filesystem>
+
 #include <gpulab/error.h>
 
 namespace GpuLab::Harness {
@@ -38,6 +40,36 @@ Files::TableOptions TableFlags::options() const {
         options.headerLine = parseSize(header_);
     }
     return options;
+}
+
+void printNotes(Files::Table& table, const Options& options) {
+    for (const std::string& text : table.takeNotes()) {
+        note(options, text);
+    }
+}
+
+bool isSameFile(const std::string& first, const std::string& second) {
+    std::error_code missing;
+    return first != "-" && !first.empty() &&
+           (first == second || std::filesystem::equivalent(first, second, missing));
+}
+
+void checkPlotFlag(const std::string& plot, const std::string& data, const Options& options) {
+    for (const char* other : {".svg", ".pdf", ".jpg", ".jpeg"}) {
+        if (plot.ends_with(other)) {
+            throw InputError("--plot writes PNG; end the name in .png");
+        }
+    }
+    if (!options.outDirectory.empty()) {
+        throw InputError(
+            "--out is the folder of the driver and of bench; name the picture with --plot");
+    }
+    if (plot == "-" || plot == "/dev/stdout") {
+        throw InputError("the fit goes to standard output; give --plot a file");
+    }
+    if (isSameFile(data, plot)) {
+        throw InputError("--plot would overwrite " + data + ", the data");
+    }
 }
 
 } // namespace GpuLab::Harness

@@ -1,6 +1,7 @@
 // The command line. CLI11 is slow to compile, so this is the one file that includes it.
 #include <gpulab/harness/program.h>
 
+#include <charconv>
 #include <cstdio>
 #include <map>
 #include <new>
@@ -15,6 +16,30 @@ namespace GpuLab::Harness {
 namespace {
 
 enum ExitStatus { Fine, CheckFailed, BadInput, DeviceFailure };
+
+// An option whose text `set` reads, or refuses with an InputError.
+CLI::Option* addParsed(CLI::App& app, const std::string& names, const char* type,
+                       const std::string& help,
+                       const std::function<void(const std::string&)>& set) {
+    const auto setOrExplain = [=](const std::string& text) {
+        try {
+            set(text);
+        } catch (const InputError& error) {
+            throw CLI::ValidationError(names, error.what());
+        }
+    };
+    return app.add_option_function<std::string>(names, setOrExplain, help)->type_name(type);
+}
+
+double parseNumber(const std::string& text) {
+    double value = 0;
+    const char* const end = text.data() + text.size();
+    const auto [stop, error] = std::from_chars(text.data(), end, value);
+    if (error != std::errc{} || stop != end) {
+        throw InputError("\"" + text + "\" is not a number such as 0.25 or 1e-3");
+    }
+    return value;
+}
 
 class CommandArguments final : public Arguments {
 public:
@@ -33,6 +58,16 @@ public:
         if (!choices.empty()) {
             option->check(CLI::IsMember(choices));
         }
+    }
+    void number(const std::string& names, std::optional<double>& target,
+                const std::string& help) override {
+        addParsed(app_, names, "X", help,
+                  [&](const std::string& text) { target = parseNumber(text); });
+    }
+    void count(const std::string& names, std::optional<std::size_t>& target,
+               const std::string& help) override {
+        addParsed(app_, names, "N", help,
+                  [&](const std::string& text) { target = parseSize(text); });
     }
 
 private:
@@ -53,20 +88,11 @@ void declareSharedFlags(CLI::App& app, Options& options) {
     app.add_flag("--json", options.json, "Print one JSON object and nothing else");
 }
 
-// A command on a file accepts these too, but has no use for them.
+// A command on a file accepts these too, but has no use for any but the seed.
 void declareLadderFlags(CLI::App& app, Options& options, const std::string& group) {
     const auto add = [&](const char* names, const char* type, const char* help,
                          const std::function<void(const std::string&)>& set) {
-        const auto setOrExplain = [=](const std::string& text) {
-            try {
-                set(text);
-            } catch (const InputError& error) {
-                throw CLI::ValidationError(names, error.what());
-            }
-        };
-        app.add_option_function<std::string>(names, setOrExplain, help)
-            ->type_name(type)
-            ->group(group);
+        addParsed(app, names, type, help, set)->group(group);
     };
     add("-N,--size", "N", "Problem size: 1000000, 1e6 or 2^20. For bench, the largest",
         [&](const std::string& text) { options.size = parseSize(text); });

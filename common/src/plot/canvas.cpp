@@ -55,6 +55,13 @@ void Canvas::stroke(const std::vector<Polyline>& lines, float width, Colour colo
     covered_.clear();
 }
 
+void Canvas::paste(const Canvas& part, int left, int top) {
+    for (int y = 0; y < part.height_; ++y) {
+        std::copy_n(&part.pixels_[part.indexOf(0, y)], part.width_,
+                    &pixels_[indexOf(left, top + y)]);
+    }
+}
+
 std::string Canvas::toPng() const {
     std::vector<unsigned char> bytes;
     bytes.reserve(3 * pixels_.size());

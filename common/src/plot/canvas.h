@@ -20,6 +20,9 @@ public:
     /// With round ends and joints. A polyline of one point is a disc.
     void stroke(const std::vector<Polyline>& lines, float width, Colour colour);
 
+    /// `part` must fit.
+    void paste(const Canvas& part, int left, int top);
+
     Colour at(int x, int y) const { return pixels_[indexOf(x, y)]; }
     std::string toPng() const;
 

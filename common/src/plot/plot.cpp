@@ -188,9 +188,7 @@ void drawAxes(Canvas& canvas, const Chart& chart, const Frame& frame) {
              frame.bottom - frame.top, Direction::Upward);
 }
 
-} // namespace
-
-std::string renderPng(const Chart& chart) {
+Canvas draw(const Chart& chart) {
     const Chart shown = withoutUnplottablePoints(chart);
     const Frame frame(shown);
     Canvas canvas(imageWidth, imageHeight);
@@ -219,7 +217,33 @@ std::string renderPng(const Chart& chart) {
         drawText(canvas, series.name, entry + glm::vec2(42, 0), 0, textHeight, maxLegendText);
         entry.y += 38;
     }
-    return canvas.toPng();
+    return canvas;
+}
+
+} // namespace
+
+Series traced(Series series, double from, double to,
+              const std::function<double(double)>& function) {
+    constexpr int steps = 200; // Too many to get markers, which would look like data.
+    for (int step = 0; step <= steps; ++step) {
+        const double x = std::lerp(from, to, 1.0 * step / steps);
+        series.points.push_back({x, function(x)});
+    }
+    return series;
+}
+
+std::string renderPng(const Chart& chart) {
+    return draw(chart).toPng();
+}
+
+std::string renderPanels(const std::vector<Chart>& charts) {
+    const int count = static_cast<int>(charts.size());
+    Canvas page(std::min(count, 2) * imageWidth, (count + 1) / 2 * imageHeight);
+    for (int i = 0; i < count; ++i) {
+        page.paste(draw(charts[static_cast<std::size_t>(i)]), i % 2 * imageWidth,
+                   i / 2 * imageHeight);
+    }
+    return page.toPng();
 }
 
 } // namespace GpuLab::Plot

@@ -1,4 +1,4 @@
-// The flags that settle what a text file leaves in doubt.
+// The flags of commands on files: what a text file leaves in doubt, and where a picture goes.
 #pragma once
 
 #include <gpulab/files/table.h>
@@ -9,6 +9,15 @@ namespace GpuLab::Harness {
 /// --decimal
 void declareDecimal(Arguments& arguments, std::string& target);
 Files::DecimalMark decimalMarkNamed(const std::string& name);
+
+/// Throws InputError if --plot does not name a PNG file apart from the data, or --out is given.
+void checkPlotFlag(const std::string& plot, const std::string& data, const Options& options);
+
+/// Whether writing to one path would replace the file at the other.
+bool isSameFile(const std::string& first, const std::string& second);
+
+/// What the table has to say of how it was read, on stderr.
+void printNotes(Files::Table& table, const Options& options);
 
 /// --decimal, --dates, --header and --no-comments.
 class TableFlags {

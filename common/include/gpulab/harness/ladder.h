@@ -62,6 +62,7 @@ using ProblemMaker = std::function<std::unique_ptr<Problem>(std::size_t size, st
 struct Case {
     std::string name;
     std::size_t size = 0;
+    ProblemMaker makeProblem{}; ///< If not the ladder's own.
 };
 
 /// A comparison with a peer that has a target.
@@ -75,9 +76,15 @@ struct Headline {
 };
 
 /// A table with a row for each size: two rungs' times, the speed-up, and their answers.
+/// Without rungs, it has a row for each case instead, with every rung's answer.
 struct Summary {
     std::vector<std::string> rungs; ///< Slowest first. The table takes the last two that ran.
     std::string answer;             ///< The name of Problem::answer().
+};
+
+struct Picture {
+    std::string fileName;
+    std::string png;
 };
 
 struct Ladder {
@@ -92,6 +99,8 @@ struct Ladder {
     std::vector<Headline> headlines;
     std::optional<Summary> summary{};
     std::string unit = "elements"; ///< What a size counts.
+    /// For the driver to write after the section.
+    std::function<std::vector<Picture>(std::uint64_t seed)> pictures{};
 };
 
 } // namespace GpuLab::Harness

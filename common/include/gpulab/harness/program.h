@@ -36,6 +36,11 @@ public:
     /// With `choices`, any other text is refused.
     virtual void option(const std::string& names, std::string& target, const std::string& help,
                         const std::vector<std::string>& choices) = 0;
+    virtual void number(const std::string& names, std::optional<double>& target,
+                        const std::string& help) = 0;
+    /// As parseSize reads it.
+    virtual void count(const std::string& names, std::optional<std::size_t>& target,
+                       const std::string& help) = 0;
 };
 
 struct Command {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -10,6 +11,9 @@ namespace GpuLab::Plot {
 
 enum class Scale { Linear, Log10, Log2 };
 enum class Style { Line, Dashed, Points };
+
+/// The places of the colours in the palette.
+enum Hue : std::size_t { Grey, SkyBlue, Orange, Pink, Blue, Red, Green, Black };
 
 struct Point {
     double x = 0;
@@ -26,9 +30,12 @@ struct Series {
     Style style = Style::Line;
     /// Points that are not finite, or not positive on a log axis, are left out.
     std::vector<Point> points{};
-    /// Of the eight colours, from 0; by default the series' place in the chart.
+    /// A Hue; by default the series' place in the chart.
     std::optional<std::size_t> colour{};
 };
+
+/// The series, with points along a function from one x to another.
+Series traced(Series series, double from, double to, const std::function<double(double)>& function);
 
 /// Text is ASCII, and `^` raises the number after it. Other characters show as `?`.
 struct Chart {
@@ -40,5 +47,8 @@ struct Chart {
 
 /// The bytes of a 1400 x 840 PNG file.
 std::string renderPng(const Chart& chart);
+
+/// One or more charts of that size in a PNG file, two to a row.
+std::string renderPanels(const std::vector<Chart>& charts);
 
 } // namespace GpuLab::Plot

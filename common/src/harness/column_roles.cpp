@@ -1,31 +1,27 @@
-#include "roles.h"
+#include <gpulab/harness/column_roles.h>
 
 #include <algorithm>
-#include <array>
 
 #include <fmt/format.h>
 
 #include <gpulab/error.h>
 
-namespace LinReg::Driver {
+namespace GpuLab::Harness {
 
-using namespace GpuLab;
-
-Files::Selection selectColumns(Files::Table& table, const RoleFlags& flags) {
-    constexpr std::array flagNames{"--x", "--y", "--weights", "--group"};
-    const std::array given{&flags.x, &flags.y, &flags.weights, &flags.group};
-    std::array<std::optional<std::size_t>, given.size()> roles;
+std::vector<std::optional<std::size_t>> findColumns(Files::Table& table,
+                                                    const std::vector<ColumnRole>& wanted) {
+    std::vector<std::optional<std::size_t>> roles(wanted.size());
     const auto roleOf = [&](std::size_t column) {
         return static_cast<std::size_t>(std::ranges::find(roles, column) - roles.begin());
     };
     for (std::size_t role = 0; role < roles.size(); ++role) {
-        if (given[role]->empty()) {
+        if (wanted[role].given.empty()) {
             continue;
         }
-        const std::size_t column = table.find(*given[role]);
+        const std::size_t column = table.find(wanted[role].given);
         if (roleOf(column) < roles.size()) {
             throw InputError(fmt::format("{} and {} are both column {} of {}",
-                                         flagNames[roleOf(column)], flagNames[role], column + 1,
+                                         wanted[roleOf(column)].flag, wanted[role].flag, column + 1,
                                          table.name()));
         }
         roles[role] = column;
@@ -38,9 +34,9 @@ Files::Selection selectColumns(Files::Table& table, const RoleFlags& flags) {
         }
     }
 
-    // An unnamed first column under a header is the row numbers that pandas and R write.
+    // A first column with no name, or this one, is the row numbers that pandas and R write.
     const std::vector<Files::TableColumn>& columns = table.columns();
-    const auto wanted =
+    const auto missing =
         static_cast<std::size_t>(std::count(roles.begin(), roles.begin() + 2, std::nullopt));
     std::vector<std::size_t> left;
     for (std::size_t column = 0; column < columns.size(); ++column) {
@@ -49,28 +45,30 @@ Files::Selection selectColumns(Files::Table& table, const RoleFlags& flags) {
             left.push_back(column);
         }
     }
-    if (left.size() == wanted + 1 && columns[left.front()].name.empty() &&
+    if (left.size() == missing + 1 &&
+        (columns[left.front()].name.empty() || columns[left.front()].name == "rownames") &&
         !columns[left.back()].name.empty()) {
         left.erase(left.begin());
     }
-    if (left.size() > wanted) {
+    if (left.size() > missing) {
         std::erase_if(left, [&](std::size_t column) { return columns[column].isText; });
     }
-    if (wanted > 0 && left.size() != wanted) {
+    if (missing > 0 && left.size() != missing) {
         throw InputError(fmt::format("choose {} of {} with {}; {}",
-                                     wanted == 2 ? "two columns" : "a column", table.name(),
-                                     wanted == 2 ? "--x and --y"
-                                     : roles[0]  ? "--y"
-                                                 : "--x",
+                                     missing == 2 ? "two columns" : "a column", table.name(),
+                                     missing == 2 ? "--x and --y"
+                                     : roles[0]   ? "--y"
+                                                  : "--x",
                                      table.describeColumns()));
     }
 
-    Files::Selection selection{
-        {roles[0] ? *roles[0] : left.front(), roles[1] ? *roles[1] : left.back()}, roles[3]};
-    if (roles[2]) {
-        selection.numbers.push_back(*roles[2]);
-    }
-    return selection;
+    roles[0] = roles[0] ? *roles[0] : left.front();
+    roles[1] = roles[1] ? *roles[1] : left.back();
+    return roles;
 }
 
-} // namespace LinReg::Driver
+std::string axisLabel(const std::string& title, bool holdsDates) {
+    return holdsDates ? title + " (days since 1970-01-01)" : title;
+}
+
+} // namespace GpuLab::Harness

@@ -19,6 +19,10 @@ enum class Scenario {
 
 inline constexpr std::array scenarioNames{"random", "parallel", "cluster", "segment"};
 
+inline const char* nameOf(Scenario scenario) {
+    return scenarioNames.at(static_cast<std::size_t>(scenario));
+}
+
 struct Recipe {
     Scenario scenario = Scenario::Random;
     double epsilon = 0.49;
@@ -37,6 +41,8 @@ struct DataSet {
 
 /// `index` picks one of a seed's data sets.
 DataSet makeDataSet(const Recipe& recipe, std::uint64_t seed, std::uint64_t index);
+
+double valueAt(std::span<const double> weights, double x);
 
 /// The mean squared distance between two polynomials on [-1, 1], over the variance of the first.
 double curveError(std::span<const double> curve, std::span<const double> fitted);

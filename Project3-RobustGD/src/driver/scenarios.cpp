@@ -30,11 +30,6 @@ private:
     std::uint64_t next_ = 0;
 };
 
-double valueAt(std::span<const double> weights, double x) {
-    return std::accumulate(weights.rbegin(), weights.rend(), 0.0,
-                           [&](double sum, double weight) { return sum * x + weight; });
-}
-
 // Over [-1, 1], by the midpoint rule.
 template <class Function>
 double meanOf(Function function) {
@@ -52,6 +47,11 @@ double varianceOf(std::span<const double> curve) {
 }
 
 } // namespace
+
+double valueAt(std::span<const double> weights, double x) {
+    return std::accumulate(weights.rbegin(), weights.rend(), 0.0,
+                           [&](double sum, double weight) { return sum * x + weight; });
+}
 
 DataSet makeDataSet(const Recipe& recipe, std::uint64_t seed, std::uint64_t index) {
     Draws draws(seed, index);

@@ -10,5 +10,7 @@ const std::vector<Rung>& trainRungs();
 /// A size is a number of models.
 GpuLab::Harness::Ladder firstStepsLadder();
 GpuLab::Harness::Ladder trainLadder();
+/// Method::Auto on each device, against least squares on the unspoiled samples.
+GpuLab::Harness::Ladder scenarioLadder();
 
 } // namespace RobustGD::Driver

@@ -1,0 +1,172 @@
+// Weighted least squares by Householder QR. The rows pass through a tile at a time and are folded
+// into the triangle R, so neither the matrix nor Q is ever stored.
+//
+// What is solved for is the move that best cancels the present residuals. A second call therefore
+// refines the first, and a weight that the rows do not determine can simply stay as it is.
+#pragma once
+
+#include "regression.h"
+
+namespace RobustGD::detail {
+
+/// A column counts as dependent if less than this share of its length is new, as in R's lm.
+inline constexpr double rankTolerance = 1e-7;
+
+/// Which samples count, and how much.
+struct Rows {
+    enum Kind {
+        All,
+        Flagged,
+        Drawn,    ///< The p of Workspace::drawn.
+        Capped,   ///< A residual beyond `scale` pulls as if it were that large.
+        Likely,   ///< The flagged, by their chance of being noise of that `scale` and no stray.
+        Levelled, ///< Scaled to one size. That keeps the rank, which a wild x would hide.
+    };
+
+    Kind kind = All;
+    Flag flag = Inlier;
+    double scale = 0;
+    double odds = 0; ///< That a sample on the curve is a stray.
+};
+
+/// Folds the first `rows` of the tile into the triangle, from a column before which they are 0.
+template <class Team>
+ROBUST_GD_SOLVER void foldTile(const Regression<Team>& model, unsigned rows, unsigned firstColumn) {
+    Team& team = model.team;
+    const unsigned p = model.p;
+    const unsigned height = Workspace::tileRows(p);
+    for (unsigned j = firstColumn; j < p; ++j) {
+        double* const row = model.triangle + j * (p + 1);
+        const double* const below = model.tile + j * height;
+        const double diagonal = row[j];
+        const double squares = team.sum(rows, [&](std::size_t i) { return below[i] * below[i]; });
+        if (squares < 1e-280) {
+            continue;
+        }
+        // The reflection along (head, below) takes the column to (pivot, 0).
+        const double pivot = -copysign(sqrt(diagonal * diagonal + squares), diagonal);
+        const double head = diagonal - pivot;
+        const double factor = 1 / (pivot * head);
+        for (unsigned k = j + 1; k <= p; ++k) {
+            double* const other = model.tile + k * height;
+            const double top = row[k];
+            const double share =
+                factor *
+                (head * top + team.sum(rows, [&](std::size_t i) { return below[i] * other[i]; }));
+            team.forEach(rows, [&](std::size_t i) { other[i] += share * below[i]; });
+            team.once([&] { row[k] = top + share * head; });
+        }
+        team.once([&] { row[j] = pivot; });
+    }
+}
+
+template <class Team>
+ROBUST_GD_INLINE void fillTileRow(const Regression<Team>& model, const Rows& rows, std::size_t i,
+                                  double* to) {
+    const unsigned height = Workspace::tileRows(model.p);
+    double left = model.y[i];
+    double largest = 0;
+    model.forInputs(i, [&](unsigned j, double input) {
+        to[j * height] = input;
+        left -= model.weights[j] * input;
+        largest = fabs(input) > largest ? fabs(input) : largest;
+    });
+    to[model.p * height] = rows.kind == Rows::Levelled ? 0 : left;
+
+    double weight = 1;
+    if (rows.kind == Rows::Flagged) {
+        weight = model.has(i, rows.flag) ? 1 : 0;
+    } else if (rows.kind == Rows::Capped && !(fabs(left) <= rows.scale)) {
+        weight = sqrt(rows.scale / fabs(left));
+    } else if (rows.kind == Rows::Likely) {
+        const double scales = left / rows.scale;
+        weight = model.has(i, rows.flag) ? 1 / sqrt(1 + rows.odds * exp(scales * scales / 2)) : 0;
+    } else if (rows.kind == Rows::Levelled) {
+        weight = 1 / largest;
+    }
+    // A row that is left out may hold an infinity, which times 0 is not 0.
+    for (unsigned j = 0; j <= model.p && weight != 1; ++j) {
+        to[j * height] = weight > 0 ? weight * to[j * height] : 0;
+    }
+}
+
+/// Leaves the rows' R in the triangle. Returns the first dependent column, or p if there is none.
+template <class Team>
+ROBUST_GD_SOLVER unsigned factorise(const Regression<Team>& model, const Rows& rows) {
+    Team& team = model.team;
+    const unsigned p = model.p;
+    const unsigned height = Workspace::tileRows(p);
+    team.forEach(p * (p + 1), [&](std::size_t i) { model.triangle[i] = 0; });
+    const std::size_t count = rows.kind == Rows::Drawn ? p : model.n;
+    for (std::size_t first = 0; first < count; first += height) {
+        const auto size = static_cast<unsigned>(count - first < height ? count - first : height);
+        team.forEach(size, [&](std::size_t i) {
+            const std::size_t sample = rows.kind == Rows::Drawn
+                                           ? static_cast<std::size_t>(model.drawn[first + i])
+                                           : first + i;
+            fillTileRow(model, rows, sample, model.tile + i);
+        });
+        foldTile(model, size, 0);
+    }
+
+    // A dependent column gets one more row, which says that its weight does not move.
+    unsigned dependent = p;
+    for (unsigned j = 0; j < p; ++j) {
+        const double* const column = model.triangle + j;
+        const double diagonal = fabs(column[j * (p + 1)]);
+        const double length = sqrt(team.sum(
+            j + 1, [&](std::size_t i) { return column[i * (p + 1)] * column[i * (p + 1)]; }));
+        if (diagonal <= rankTolerance * length && length < HUGE_VAL) {
+            dependent = dependent < j ? dependent : j;
+            team.forEach(p + 1,
+                         [&](std::size_t k) { model.tile[k * height] = k == j ? 1 + length : 0; });
+            foldTile(model, 1, j);
+        }
+    }
+    return dependent;
+}
+
+/// Moves the weights to the least-squares fit of the rows. Returns as factorise() does.
+template <class Team>
+ROBUST_GD_SOLVER unsigned leastSquares(const Regression<Team>& model, const Rows& rows) {
+    const unsigned dependent = factorise(model, rows);
+    const unsigned p = model.p;
+    model.team.once([&] {
+        for (unsigned j = p; j-- > 0;) {
+            const double* const row = model.triangle + j * (p + 1);
+            double left = row[p];
+            for (unsigned k = j + 1; k < p; ++k) {
+                left -= row[k] * model.move[k];
+            }
+            model.move[j] = left / row[j];
+            model.weights[j] += model.move[j];
+        }
+    });
+    return dependent;
+}
+
+/// The length of the change in the rows' fitted values that the last leastSquares() made.
+template <class Team>
+ROBUST_GD_INLINE double lastMove(const Regression<Team>& model) {
+    const double* const last = model.triangle + model.p;
+    const unsigned width = model.p + 1;
+    return sqrt(
+        model.team.sum(model.p, [&](std::size_t j) { return last[j * width] * last[j * width]; }));
+}
+
+/// The variance of the fit at sample i, over that of the noise, by the last factorisation.
+template <class Team>
+ROBUST_GD_INLINE double leverage(const Regression<Team>& model, std::size_t i) {
+    double solved[maxWeights];
+    double squares = 0;
+    model.forInputs(i, [&](unsigned j, double left) {
+        for (unsigned k = 0; k < j; ++k) {
+            left -= model.triangle[k * (model.p + 1) + j] * solved[k];
+        }
+        solved[j] = left / model.triangle[j * (model.p + 2)];
+        squares += solved[j] * solved[j];
+    });
+    return squares;
+}
+
+} // namespace RobustGD::detail

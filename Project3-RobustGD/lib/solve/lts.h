@@ -1,0 +1,127 @@
+// Least trimmed squares, searched as Rousseeuw and Van Driessen (2006) do: many curves through p
+// random samples, two concentration steps on each, and the best few carried to the end.
+#pragma once
+
+#include <gpulab/philox.h>
+
+#include "least_squares.h"
+
+namespace RobustGD::detail {
+
+inline constexpr unsigned maxConcentrations = 200;
+
+/// Puts the `keep` samples nearest the fit in the subset. Returns how many flags that changed.
+template <class Team>
+ROBUST_GD_SOLVER double chooseSubset(const Regression<Team>& model, std::size_t keep) {
+    const std::uint64_t last = model.selectKey(keep);
+    return model.team.sum(
+        model.n, [&](std::size_t i) { return model.set(i, InSubset, model.rankKey(i) <= last); });
+}
+
+template <class Team>
+ROBUST_GD_SOLVER double sumOfSquares(const Regression<Team>& model, Flag flag) {
+    return model.team.sum(model.n, [&](std::size_t i) {
+        const double residual = model.has(i, flag) ? model.residual(i) : 0;
+        return residual * residual;
+    });
+}
+
+struct Concentrated {
+    double loss;
+    bool isSettled;
+};
+
+/// Fits the subset and chooses it again, which never raises its sum of squares, up to `steps`
+/// times.
+template <class Team>
+ROBUST_GD_SOLVER Concentrated concentrate(const Regression<Team>& model, std::size_t keep,
+                                          unsigned steps) {
+    chooseSubset(model, keep);
+    Concentrated result{HUGE_VAL, false};
+    for (unsigned step = 0; step < steps && !result.isSettled; ++step) {
+        leastSquares(model, {Rows::Flagged, InSubset});
+        const bool isSame = chooseSubset(model, keep) == 0;
+        const double loss = sumOfSquares(model, InSubset);
+        // Tied residuals can change places for ever.
+        result = {loss < HUGE_VAL ? loss : HUGE_VAL, isSame || !(loss < result.loss * (1 - 1e-9))};
+    }
+    return result;
+}
+
+/// The curve through p different samples.
+template <class Team>
+ROBUST_GD_INLINE void startAtRandom(const Regression<Team>& model, std::uint64_t seed,
+                                    unsigned start) {
+    // Floyd's sampling: a repeat gives way to the last sample in range, which cannot be one.
+    model.team.once([&] {
+        for (unsigned j = 0; j < model.p; ++j) {
+            const std::uint64_t range = model.n - model.p + j + 1;
+            const std::uint64_t draw = GpuLab::philox(seed, 1 + start, j).word[0] * range >> 32;
+            bool isRepeat = false;
+            for (unsigned k = 0; k < j; ++k) {
+                isRepeat = isRepeat || model.drawn[k] == static_cast<double>(draw);
+            }
+            model.drawn[j] = static_cast<double>(isRepeat ? range - 1 : draw);
+            model.weights[j] = 0;
+        }
+    });
+    leastSquares(model, {Rows::Drawn});
+}
+
+/// The present weights take the place of the worst finalist, if they are better and not there yet.
+template <class Team>
+ROBUST_GD_INLINE void offerFinalist(const Regression<Team>& model, unsigned finalists,
+                                    double loss) {
+    model.team.once([&] {
+        double* worst = model.finalists;
+        for (unsigned k = 0; k < finalists; ++k) {
+            double* const finalist = model.finalists + k * (model.p + 1);
+            if (fabs(finalist[0] - loss) <= 1e-9 * loss) {
+                return;
+            }
+            worst = finalist[0] > worst[0] ? finalist : worst;
+        }
+        if (loss < worst[0]) {
+            worst[0] = loss;
+            memcpy(worst + 1, model.weights, model.p * sizeof(double));
+        }
+    });
+}
+
+struct Search {
+    unsigned starts;
+    std::size_t subsample; ///< The starts see only this many samples, or 10 for each weight.
+    unsigned finalists;    ///< Up to maxFinalists.
+    unsigned finalSteps;
+};
+
+/// Leaves the best weights that it finds, or zeros.
+template <class Team>
+ROBUST_GD_SOLVER void searchLts(const Regression<Team>& whole, double epsilon, std::uint64_t seed,
+                                const Search& search) {
+    const unsigned width = whole.p + 1;
+    whole.team.forEach(search.finalists * width,
+                       [&](std::size_t i) { whole.finalists[i] = i % width == 0 ? HUGE_VAL : 0; });
+    const Regression<Team> few = whole.subsample(search.subsample);
+    for (unsigned start = 0; start < search.starts; ++start) {
+        startAtRandom(few, seed, start);
+        offerFinalist(few, search.finalists, concentrate(few, few.keepCount(epsilon), 2).loss);
+    }
+
+    const Regression<Team> many = whole.subsample(16 * search.subsample);
+    const double* best = whole.finalists + 1;
+    double leastLoss = HUGE_VAL;
+    for (unsigned k = 0; k < search.finalists; ++k) {
+        double* const finalist = whole.finalists + k * width + 1;
+        if (finalist[-1] < HUGE_VAL) {
+            whole.copy(finalist, whole.weights);
+            const double loss = concentrate(many, many.keepCount(epsilon), search.finalSteps).loss;
+            whole.copy(whole.weights, finalist);
+            best = loss < leastLoss ? finalist : best;
+            leastLoss = loss < leastLoss ? loss : leastLoss;
+        }
+    }
+    whole.copy(best, whole.weights);
+}
+
+} // namespace RobustGD::detail

@@ -1,0 +1,139 @@
+// One model in the hands of its team: the samples, the weights so far, and room to work in.
+#pragma once
+
+#include <cstring>
+
+#include "task.h"
+
+namespace RobustGD::detail {
+
+inline constexpr unsigned maxFinalists = 10;
+
+/// The team's working memory, which on the GPU is shared memory.
+struct Workspace {
+    double* weights;
+    double* saved;
+    double* move;
+    double* triangle;  ///< The R of a QR factorisation, row by row, with Q^T r as its last column.
+    double* tile;      ///< Some rows on their way into it, column by column.
+    double* finalists; ///< Each is a loss and its weights.
+    double* drawn;     ///< The samples of a random start.
+
+    GPULAB_HOST_DEVICE static constexpr unsigned tileRows(unsigned weightCount) {
+        return weightCount <= 16 ? 128 : 32;
+    }
+
+    static constexpr std::size_t size(unsigned weightCount) {
+        return 4 * weightCount +
+               (weightCount + tileRows(weightCount) + maxFinalists) * (weightCount + 1);
+    }
+
+    ROBUST_GD_INLINE Workspace(double* memory, unsigned p)
+        : weights(memory), saved(weights + p), move(saved + p), triangle(move + p),
+          tile(triangle + p * (p + 1)), finalists(tile + tileRows(p) * (p + 1)),
+          drawn(finalists + maxFinalists * (p + 1)) {}
+};
+
+template <class Team>
+struct Regression : Workspace {
+    Team& team;
+    const unsigned p; ///< The weights.
+    /// The samples in play. As they are shuffled, a smaller count is a random subsample.
+    std::size_t n;
+    const double* const y;
+    const std::size_t stride;
+    const bool isPolynomial;
+    std::uint8_t* const flags;
+    const Rounding rounding;
+
+    ROBUST_GD_INLINE Regression(Team& members, double* memory, const Task& task, std::size_t m)
+        : Workspace(memory, task.weightCount), team(members), p(task.weightCount),
+          n(task.offsets[m + 1] - task.offsets[m]), y(task.columns + task.offsets[m]),
+          stride(task.sampleCount), isPolynomial(task.isPolynomial),
+          flags(task.flags + task.offsets[m]), rounding(task.roundings[m]) {}
+
+    /// The same model on at most `size` samples, or 10 for each weight.
+    ROBUST_GD_INLINE Regression subsample(std::size_t size) const {
+        Regression part = *this;
+        const std::size_t most = size > 10 * p ? size : 10 * p;
+        part.n = n < most ? n : most;
+        return part;
+    }
+
+    /// Calls use(j, what weight j multiplies in sample i).
+    template <class Use>
+    ROBUST_GD_INLINE void forInputs(std::size_t i, Use use) const {
+        double input = 1;
+        use(0U, input);
+        for (unsigned j = 1; j < p; ++j) {
+            input = isPolynomial ? input * y[stride + i] : y[j * stride + i];
+            use(j, input);
+        }
+    }
+
+    ROBUST_GD_INLINE double residual(std::size_t i) const {
+        double left = y[i];
+        forInputs(i, [&](unsigned j, double input) { left -= weights[j] * input; });
+        return left;
+    }
+
+    ROBUST_GD_INLINE bool has(std::size_t i, Flag flag) const { return (flags[i] & flag) != 0; }
+
+    /// Returns 1 if that changed the flag, for a sum.
+    ROBUST_GD_INLINE double set(std::size_t i, Flag flag, bool value) const {
+        const bool changes = has(i, flag) != value;
+        flags[i] ^= changes ? flag : 0;
+        return changes ? 1 : 0;
+    }
+
+    template <class Rule>
+    ROBUST_GD_INLINE void mark(Flag flag, Rule rule) const {
+        team.forEach(n, [&](std::size_t i) { set(i, flag, rule(i)); });
+    }
+
+    ROBUST_GD_INLINE double count(Flag flag) const {
+        return team.sum(n, [&](std::size_t i) { return has(i, flag) ? 1.0 : 0.0; });
+    }
+
+    ROBUST_GD_INLINE void copy(const double* from, double* to) const {
+        team.forEach(p, [&](std::size_t j) { to[j] = from[j]; });
+    }
+
+    /// The fewest samples that outweigh any others, even with a curve through p - 1 of them.
+    ROBUST_GD_INLINE std::size_t majority() const { return (n + p + 1) / 2; }
+
+    /// The samples left after trimming a share epsilon.
+    ROBUST_GD_INLINE std::size_t keepCount(double epsilon) const {
+        const std::size_t count = keepCountOf(epsilon, n);
+        return count > majority() ? count : majority();
+    }
+
+    /// Orders the samples by the size of the residual, to 21 bits, and then by position. A NaN
+    /// comes last.
+    ROBUST_GD_INLINE std::uint64_t rankKey(std::size_t i) const {
+        const double value = residual(i);
+        std::uint64_t bits = 0;
+        memcpy(&bits, &value, sizeof(bits));
+        return (bits << 1 & 0xFFFFFFFF00000000) | i;
+    }
+
+    /// The rankKey of the k-th smallest residual, from 1.
+    ROBUST_GD_SOLVER std::uint64_t selectKey(std::size_t k) const {
+        return team.select(n, k, [&](std::size_t i) { return rankKey(i); });
+    }
+
+    ROBUST_GD_INLINE double sizeOfResidual(std::size_t k) const {
+        return fabs(residual(selectKey(k) & 0xFFFFFFFF));
+    }
+
+    /// A residual this small may be nothing but the rounding of the user's numbers to 15 digits.
+    ROBUST_GD_INLINE double roundingAt(std::size_t i) const {
+        double size = 1 + rounding.ofY;
+        forInputs(i, [&](unsigned j, double input) {
+            size += fabs(weights[j]) * (fabs(input) + 1) * (1 + rounding.ofX);
+        });
+        return 0x1p-47 * size;
+    }
+};
+
+} // namespace RobustGD::detail
