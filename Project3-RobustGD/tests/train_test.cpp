@@ -1,6 +1,8 @@
 #include <algorithm>
 
+#include <gpulab/detail/scratch.h>
 #include <gpulab/testing/testing.h>
+#include <robust_gd/robust_gd.h>
 
 #include "driver/ladders.h"
 #include "train/cut.h"
@@ -199,6 +201,43 @@ TEST_P(Rungs, AModelThatOverflowsEndsAndSpoilsNoOther) {
             EXPECT_EQ(found[i], expected[i]) << rung.info.name;
         }
     }
+}
+
+// With y = 2 the weight is 2 - 2 * 0.99^steps. It moves 1.85, 0.14 and 0.011 in three stretches.
+TEST_P(Rungs, StopASmallModelOnceItIsStill) {
+    for (const Rung& rung : rungs()) {
+        for (const unsigned batch : {128U, 300U}) {
+            const Descent descent{.batch = batch, .steps = 2000, .start = 0, .tolerance = 0.05F};
+            EXPECT_NEAR(train(rung, withResiduals({-1, -1, -1}), descent)[0],
+                        2 - 2 * std::pow(0.99, 3 * Descent::stretch), 2e-5)
+                << rung.info.name;
+        }
+    }
+}
+
+class DeviceCall : public GpuLab::Testing::GpuTest {};
+
+TEST_F(DeviceCall, TrainsSmallModelsInPlaceAndReportsTheBadOnes) {
+    const auto x = GpuLab::toGpu(std::vector<float>{-1, 1, 3e38F, 3e38F});
+    const auto y = GpuLab::toGpu(std::vector<float>{-1, 5, 0, 0});
+    const auto offsets = GpuLab::toGpu(std::vector<std::uint64_t>{0, 2, 4, 4, 9, 1});
+    GpuLab::DeviceBuffer<float> weights(10);
+    GpuLab::DeviceBuffer<Status> statuses(5);
+    const GpuLab::OwnedStream stream = GpuLab::makeStream();
+    const DeviceModels models{x.span(), y.span(), offsets.span()};
+    detail::takeScratchPeak();
+    train(models, weights.span(), statuses.span(), stream.get(),
+          {.epsilon = 0, .learningRate = 0.5, .steps = 40});
+    EXPECT_EQ(detail::takeScratchPeak(), 0U);
+    EXPECT_EQ(GpuLab::toHost(statuses, stream.get()),
+              (std::vector{Status::Ok, Status::Diverged, Status::BadOffsets, Status::BadOffsets,
+                           Status::BadOffsets}));
+    const std::vector<float> found = GpuLab::toHost(weights, stream.get());
+    for (std::size_t i = 0; i < found.size(); ++i) {
+        EXPECT_NEAR(found[i], i < 2 ? 2 + i : 0, 1e-5);
+    }
+    EXPECT_TRUE(GpuLab::Testing::throwsWith<GpuLab::InputError>(
+        [&] { train(models, weights.span().first(9), statuses.span()); }, "2 weights for each"));
 }
 
 } // namespace

@@ -1,4 +1,5 @@
 #include <gpulab/error.h>
+#include <gpulab/files/csv.h>
 #include <gpulab/files/file.h>
 #include <gpulab/testing/testing.h>
 
@@ -57,6 +58,15 @@ TEST(File, WritesThroughALinkAndKeepsPermissions) {
     EXPECT_EQ(fs::status(target).permissions(), ownerOnly);
 }
 #endif
+
+TEST(Csv, TextStaysText) {
+    EXPECT_EQ(csvText("plain text"), "plain text");
+    EXPECT_EQ(csvText("a,\"b\"\n"), "\"a,\"\"b\"\"\n\"");
+    EXPECT_EQ(csvText("=1+1"), "'=1+1");
+    EXPECT_EQ(csvText("-2+3,4"), "\"'-2+3,4\"");
+    EXPECT_EQ(csvText("-2.5"), "-2.5");
+    EXPECT_EQ(csvText(""), "");
+}
 
 } // namespace
 } // namespace GpuLab::Files

@@ -71,6 +71,34 @@ TEST(Driver, JudgesEveryTimedRun) {
     EXPECT_EQ(run({"--only", "flaky", "-r", "5"}).status, 1);
 }
 
+TEST(Driver, PosesACasesOwnProblemOnceAndWritesThePictures) {
+    const Testing::TemporaryFolder folder;
+    const ProblemMaker make = [](std::size_t, std::uint64_t) {
+        return std::make_unique<MadeUpProblem>();
+    };
+    const Ladder ladder{
+        .key = "toy",
+        .title = "TOY TESTS",
+        .rungs = {{"good"}},
+        .makeProblem = nullptr,
+        .cases = [&](std::size_t) { return std::vector<Case>{{"own", 1, make, true}}; },
+        .benchSizes = {},
+        .headlines = {},
+        .summary = Summary{{}, "figure"},
+        .pictures =
+            [](std::uint64_t seed) {
+                return std::vector<Picture>{{"a.png", std::to_string(seed)}};
+            }};
+    const auto output =
+        Testing::runProgram({"toy", "", {ladder}, {}}, {"--seed", "9", "--out", folder.path()});
+    EXPECT_TRUE(holds(output.out, "  figure  good\n  own        -\n"));
+    EXPECT_EQ(Files::readFile(folder.path("a.png")), "9");
+    EXPECT_EQ(Json::parse(
+                  Testing::runProgram({"toy", "", {ladder}, {}}, {"--json", "--out", folder.path()})
+                      .out)["rows"][0]["runs"],
+              1);
+}
+
 TEST(Driver, JsonIsAllOfStdout) {
     const auto output =
         run({"--json", "--only", "good", "--device", "cpu", "-N", "2^5", "-r", "4"});

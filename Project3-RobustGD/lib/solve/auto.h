@@ -34,7 +34,7 @@ ROBUST_GD_INLINE bool isTighter(const Regression<Team>& model, const Inliers& ri
                                 const Inliers& champion) {
     const double needed = 0.7 * champion.scale;
     // Among few samples, a search finds a tight half by chance.
-    if (!(rival.scale * (1 + 8 * model.p / rival.freedom) < needed)) {
+    if (!(rival.scale * (1 + 3 * model.p / rival.freedom) < needed)) {
         return false;
     }
     model.mark(Inlier, [&](std::size_t i) { return model.has(i, Inlier) && model.has(i, Evenly); });

@@ -48,12 +48,14 @@ ROBUST_GD_SOLVER Inliers measureInliers(const Regression<Team>& model, double la
                            fmax(found.freedom - found.strays, 1.0);
     found.scale = sqrt(fmin(fmax(ofNoise, ofAll / 2), ofAll) / varianceWithin);
     // A few samples that were picked for fitting well understate the scale.
-    const double scales = (how == Settling::Doubt ? 3 : cutoff) * (1 + 4 / found.freedom);
+    const double scales = (how == Settling::Doubt ? 3 : cutoff) * (1 + 3 / found.freedom);
     found.band = fmax(scales * found.scale, 0x1p-47);
     return found;
 }
 
-/// Away from the inliers the fit itself is unsure, so a sample there may be further from it.
+/// Away from the inliers the fit itself is unsure, so a sample there may be further from it. It
+/// gets half the variance of the fit: the whole would let in too many wrong samples of a small
+/// model.
 template <class Team>
 ROBUST_GD_INLINE bool isNear(const Regression<Team>& model, std::size_t i, double band) {
     constexpr double mostAllowance = 100;
@@ -62,7 +64,7 @@ ROBUST_GD_INLINE bool isNear(const Regression<Team>& model, std::size_t i, doubl
     if (size <= limit || model.has(i, Inlier)) {
         return size <= limit && limit < HUGE_VAL;
     }
-    return size <= limit * mostAllowance && size <= limit * sqrt(1 + leverage(model, i));
+    return size <= limit * mostAllowance && size <= limit * sqrt(1 + leverage(model, i) / 2);
 }
 
 /// Goes on from the present inliers, which `band` chose if it is not 0, until they stay the same.

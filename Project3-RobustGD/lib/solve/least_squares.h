@@ -157,14 +157,15 @@ ROBUST_GD_INLINE double lastMove(const Regression<Team>& model) {
 /// The variance of the fit at sample i, over that of the noise, by the last factorisation.
 template <class Team>
 ROBUST_GD_INLINE double leverage(const Regression<Team>& model, std::size_t i) {
-    double solved[maxWeights];
+    float solved[maxWeights]; // Doubles would outgrow the stack that CUDA reserves for a thread.
     double squares = 0;
     model.forInputs(i, [&](unsigned j, double left) {
         for (unsigned k = 0; k < j; ++k) {
             left -= model.triangle[k * (model.p + 1) + j] * solved[k];
         }
-        solved[j] = left / model.triangle[j * (model.p + 2)];
-        squares += solved[j] * solved[j];
+        left /= model.triangle[j * (model.p + 2)];
+        solved[j] = static_cast<float>(left);
+        squares += left * left;
     });
     return squares;
 }

@@ -128,7 +128,7 @@ Json toJson(const Findings& findings, const Fit& fit) {
 } // namespace
 
 bool losesDigits(const Fit& fit) {
-    return fit.status == Status::Ok && fit.scale > 0 && cancellation(fit) > 1e10;
+    return fit.status == Status::Ok && cancellation(fit) > 1e10;
 }
 
 std::string summaryOf(const Findings& findings) {

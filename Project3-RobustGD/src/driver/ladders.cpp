@@ -47,10 +47,12 @@ ProblemMaker problems(unsigned steps, Check check) {
 Case scenarioCase(const Recipe& recipe) {
     return {fmt::format("{}, {:.0f}% wrong, noise {}", nameOf(recipe.scenario),
                         100 * recipe.epsilon, recipe.noise),
-            FitProblem::fewestModels, [=](std::size_t models, std::uint64_t seed) {
+            FitProblem::fewestModels,
+            [=](std::size_t models, std::uint64_t seed) {
                 return std::make_unique<FitProblem>(
                     makeSets(models, seed, [&](std::size_t) { return recipe; }), recipe.epsilon);
-            }};
+            },
+            true};
 }
 
 Case caseOf(std::size_t models) {
@@ -124,7 +126,7 @@ Ladder scenarioLadder() {
         }
         return cases;
     };
-    ladder.driverSize = 500;
+    ladder.driverSize = 400;
     ladder.unit = "models";
     ladder.benchSizes = {100, 1000, 10'000};
     ladder.summary = Summary{{}, "error over the oracle's"};

@@ -1,6 +1,7 @@
 #include "measure.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
 
 #include <gpulab/detail/parallel.h>
@@ -17,10 +18,11 @@ constexpr double budgetMs = 100;
 constexpr double longCpuRunMs = 500;
 
 // Calls `once` for a warm-up, and then for the repeats, until `verdict` turns into a failure.
+// Unless repeats were asked for, a warm-up of `enoughMs` is the only run.
 template <class Once>
-Timing repeat(std::optional<unsigned> repeats, const Verdict& verdict, bool mayRunOnce, Once once) {
+Timing repeat(std::optional<unsigned> repeats, const Verdict& verdict, double enoughMs, Once once) {
     const double warmUp = once();
-    if (!verdict.passed() || (!repeats && mayRunOnce && warmUp > longCpuRunMs)) {
+    if (!verdict.passed() || (!repeats && warmUp >= enoughMs)) {
         return summarize({warmUp});
     }
     std::vector<double> times;
@@ -69,10 +71,11 @@ double Stopwatch::timeOnce(Processor processor, Work work) {
 }
 
 Measurement Stopwatch::measure(Problem& problem, std::size_t rung, Processor processor,
-                               unsigned blockSize, bool withTransfers) {
+                               unsigned blockSize, bool withTransfers, bool runsOnce) {
     const bool onGpu = processor == Processor::Gpu;
     Measurement result;
-    result.timing = repeat(repeats_, result.verdict, !onGpu, [&] {
+    const double enoughMs = runsOnce ? 0 : onGpu ? HUGE_VAL : longCpuRunMs;
+    result.timing = repeat(repeats_, result.verdict, enoughMs, [&] {
         problem.prepare(processor);
         detail::takeScratchPeak();
         const double ms = timeOnce(processor, [&] { problem.run(rung, blockSize); });
@@ -95,7 +98,7 @@ Measurement Stopwatch::measure(Problem& problem, std::size_t rung, Processor pro
             result.verdict = problem.check(Processor::Cpu);
             return ms;
         };
-        result.withTransfersMs = repeat(minRepeats, result.verdict, false, once).ms;
+        result.withTransfersMs = repeat(minRepeats, result.verdict, HUGE_VAL, once).ms;
     }
     return result;
 }
@@ -106,7 +109,7 @@ double Stopwatch::copySpeed(Processor processor) {
         return *known;
     }
     const auto speedOf = [&](std::size_t bytes, auto copy) {
-        const Timing timing = repeat(5, {}, false, [&] { return timeOnce(processor, copy); });
+        const Timing timing = repeat(5, {}, HUGE_VAL, [&] { return timeOnce(processor, copy); });
         return 2e-6 * static_cast<double>(bytes) / timing.ms;
     };
     if (processor == Processor::Gpu) {

@@ -30,7 +30,7 @@ public:
     explicit Stopwatch(std::optional<unsigned> repeats) : repeats_(repeats) {}
 
     Measurement measure(Problem& problem, std::size_t rung, Processor processor, unsigned blockSize,
-                        bool withTransfers);
+                        bool withTransfers, bool runsOnce = false);
 
     /// The speed of a large copy, in GB read and written a second: the limit of memory-bound work.
     double copySpeed(Processor processor);

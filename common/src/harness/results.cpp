@@ -80,7 +80,8 @@ Row Runner::measure(const Ladder& ladder, std::size_t rung, Problem& problem, co
     row.processor = info.processor;
     row.size = posed.size;
     row.blockSize = info.usesBlockSize ? std::optional(blockSize) : std::nullopt;
-    row.measured = stopwatch_.measure(problem, rung, info.processor, blockSize, withTransfers);
+    row.measured =
+        stopwatch_.measure(problem, rung, info.processor, blockSize, withTransfers, posed.runsOnce);
     row.answer = problem.answer();
     const double ms = row.measured.timing.ms;
     row.gigabytesPerSecond = 1e-6 * problem.bytesMoved() / ms;

@@ -63,6 +63,7 @@ struct Case {
     std::string name;
     std::size_t size = 0;
     ProblemMaker makeProblem{}; ///< If not the ladder's own.
+    bool runsOnce = false;      ///< It is there for its verdict. Only -r repeats it.
 };
 
 /// A comparison with a peer that has a target.
