@@ -96,6 +96,18 @@ def by_size(run: Json, ladder: str) -> str:
     )
 
 
+def times(run: Json, ladder: str) -> str:
+    """Just the times, at every size."""
+    rows = rows_of(run, ladder, "size")
+    return markdown(
+        ["ms", *dict.fromkeys(size(row["n"]) for row in rows)],
+        [
+            [rung, *(digits(row["ms"]) for row in rows if row["rung"] == rung)]
+            for rung in dict.fromkeys(row["rung"] for row in rows)
+        ],
+    )
+
+
 def by_block_size(run: Json) -> str:
     rows = [row for row in run["rows"] if row["case"] == "block size"]
     return markdown(
@@ -125,6 +137,7 @@ KINDS: dict[str, Callable[..., str]] = {
     "headlines": headlines,
     "scratch": scratch,
     "sizes": by_size,
+    "times": times,
     "block-sizes": by_block_size,
     "calls": python_calls,
 }

@@ -48,7 +48,7 @@ protected:
 };
 GPULAB_ON_BOTH_DEVICES(Methods);
 
-TEST_P(Methods, FindASmallExactLineDespiteOneWildPoint) {
+TEST_P(Methods, FindAnExactLineDespiteOneWildPoint) {
     for (const std::size_t count : {4, 5, 20, 150}) {
         for (const double wild : {-3.0, 1e6, 1e300}) {
             const Values x = tabulate(count, [](double i) { return 0.1 * i; });
@@ -64,7 +64,7 @@ TEST_P(Methods, FindASmallExactLineDespiteOneWildPoint) {
     }
 }
 
-TEST_P(Methods, AllFitASmallConstantAndAnExactParabola) {
+TEST_P(Methods, AllFitAConstantAndAnExactParabola) {
     const Values x = tabulate(9, [](double i) { return i - 2; });
     const Values flat(x.size(), 7.5);
     const Values y = tabulate(9, [](double i) { return 3 - (i - 2) + 0.5 * (i - 2) * (i - 2); });
