@@ -22,4 +22,7 @@ if(GPULAB_TESTS)
     gpulab_tests(robust_gd_tests tests/*.cpp)
     target_link_libraries(robust_gd_tests PRIVATE GpuLab::RobustGDDriver)
     add_test(NAME robust_gd.driver COMMAND robust_gd -N 1 -r 1 --only training)
+    if(NOT GPULAB_SANITIZE) # It would take minutes.
+        add_test(NAME robust_gd.scenarios COMMAND robust_gd -N 1 --only "auto fit" --out scenarios)
+    endif()
 endif()

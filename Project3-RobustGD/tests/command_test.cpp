@@ -147,7 +147,7 @@ TEST_F(Command, ShowsAPolynomialFarFromZeroAboutItsCentre) {
     }
     const Output output = runOn(text, {"--degree", "2"});
     EXPECT_TRUE(holds(output.out, " + 1 * (column 1 - 1700000000)^2\n"));
-    EXPECT_TRUE(holds(output.err, "centred_coefficients"));
+    EXPECT_TRUE(holds(runOn(text, {"--degree", "2", "--json"}).err, "centred_coefficients"));
 }
 
 TEST_F(Command, RefusesWithTheCauseAndWritesNothing) {

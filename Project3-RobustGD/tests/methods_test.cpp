@@ -156,14 +156,52 @@ TEST_P(Methods, AutoEscapesWhereDescentAloneStalls) {
     }
 }
 
-TEST_P(Methods, AutoDoesNotTakeARareCategoryForOutliers) {
-    const Values x = uniform(200, 3);
-    const Values isRare = tabulate(200, [](double i) { return i < 20 ? 1.0 : 0.0; });
-    Values y = uniform(200, 4);
-    for (std::size_t i = 0; i < y.size(); ++i) {
-        y[i] = 0.1 * y[i] + 2 * x[i] + 50 * isRare[i];
+// A rare one, many, and two with wrong samples in each.
+TEST_P(Methods, AutoDoesNotTakeACategoryForOutliers) {
+    constexpr std::size_t count = 360;
+    for (std::uint64_t trial = 0; trial < 9; ++trial) {
+        const std::size_t levels = trial % 3 == 1 ? 12 : 2;
+        std::vector<Values> columns(levels, Values(count));
+        columns[0] = uniform(count, 2 * trial);
+        Values y = uniform(count, 2 * trial + 1);
+        for (std::size_t i = 0; i < count; ++i) {
+            const std::size_t level = trial % 3 == 0 ? (i < 4 ? 1 : 0) : i % levels;
+            columns[level][i] = level == 0 ? columns[0][i] : 1;
+            y[i] += 2 * columns[0][i] + 30.0 * static_cast<double>(level) +
+                    (trial % 3 == 2 && i < 36 ? 20 : 0);
+        }
+        Values expected = tabulate(levels + 1, [](double j) { return 30 * (j - 1); });
+        expected[0] = 0;
+        expected[1] = 2;
+        expectNear(fit({{columns.begin(), columns.end()}, y}, on()).coefficients, expected, 1);
     }
-    expectNear(fit({{x, isRare}, y}, on()).coefficients, {0, 2, 50}, 0.05);
+}
+
+TEST_P(Methods, AutoFitsRatingsAndAFarPointOnTheCurve) {
+    Values x = tabulate(200, [](double i) { return i / 20; });
+    const Fit ratings =
+        fit({{x}, tabulate(200, [](double i) { return std::round(1 + i / 100); })}, on());
+    EXPECT_NEAR(ratings.coefficients[1], 0.22, 0.02);
+    EXPECT_EQ(ratings.outliers, Indices{});
+
+    x.back() = 150;
+    Values y = uniform(200, 6);
+    std::ranges::transform(y, x, y.begin(),
+                           [](double noise, double at) { return noise + std::pow(at / 3, 5); });
+    EXPECT_EQ(fit({{x}, y}, on({.degree = 5})).outliers, Indices{});
+}
+
+TEST_P(Methods, TellRoundingFromInformation) {
+    const Values x = uniform(200, 7);
+    const Values microseconds = tabulate(200, [](double i) { return 1.7e15 + 100 * i; });
+    Values y = uniform(200, 8);
+    for (std::size_t i = 0; i < y.size(); ++i) {
+        y[i] = 0.01 * y[i] + 2 * x[i] + (i < 30 ? 0.2 : 0);
+    }
+    EXPECT_EQ(fit({{x, microseconds}, y}, on()).outliers.size(), 30U);
+    const Values lastBit =
+        tabulate(200, [](double i) { return i < 90 ? 0.3 : std::nextafter(0.3, 1); });
+    EXPECT_TRUE(throwsWith<InputError>([&] { fit({{x, lastBit}, y}, on()); }, "collinear"));
 }
 
 TEST_P(Methods, FitTheMostPredictorsAndMoreSamplesThanTheSearchSees) {
@@ -186,6 +224,21 @@ TEST_P(Methods, FitTheMostPredictorsAndMoreSamplesThanTheSearchSees) {
         expectNear(found.coefficients, expected, 0.3);
         EXPECT_NEAR(static_cast<double>(found.outliers.size()), count / 10.0, count / 100.0);
     }
+}
+
+TEST_P(Methods, AutoSeesThroughLeverageInTenPredictors) {
+    std::vector<Values> columns(10);
+    Values y = uniform(500, 99);
+    for (unsigned j = 0; j < columns.size(); ++j) {
+        columns[j] = uniform(500, j);
+        for (std::size_t i = 0; i < y.size(); ++i) {
+            y[i] += 2 * columns[j][i];
+            columns[j][i] += i < 150 ? 6 : 0;
+        }
+    }
+    EXPECT_NEAR(
+        static_cast<double>(fit({{columns.begin(), columns.end()}, y}, on()).outliers.size()), 150,
+        3);
 }
 
 TEST_P(Methods, LtsMatchesATrialOfEverySubset) {

@@ -218,7 +218,7 @@ TEST_P(Rungs, StopASmallModelOnceItIsStill) {
 class DeviceCall : public GpuLab::Testing::GpuTest {};
 
 TEST_F(DeviceCall, TrainsSmallModelsInPlaceAndReportsTheBadOnes) {
-    const auto x = GpuLab::toGpu(std::vector<float>{-1, 1, 3e38F, 3e38F});
+    const auto x = GpuLab::toGpu(std::vector<float>{-1, 1, 1000, 2000});
     const auto y = GpuLab::toGpu(std::vector<float>{-1, 5, 0, 0});
     const auto offsets = GpuLab::toGpu(std::vector<std::uint64_t>{0, 2, 4, 4, 9, 1});
     GpuLab::DeviceBuffer<float> weights(10);

@@ -43,8 +43,8 @@ struct DeviceModels {
 };
 
 /// Queues trimmed gradient descent, from weights of 1, on `stream`. It neither waits nor allocates.
-/// `weights` gets each model's in turn, the constant first. A model whose weights overflow is
-/// Diverged; unless its status is Ok, they are 0.
+/// `weights` gets each model's in turn, the constant first. Unless its status is Ok, they are 0.
+/// Ok says that it did not diverge, not that the steps were enough.
 void train(const DeviceModels& models, GpuLab::DeviceSpan<float> weights,
            GpuLab::DeviceSpan<Status> statuses, GpuLab::Stream stream = nullptr,
            const Training& training = {});

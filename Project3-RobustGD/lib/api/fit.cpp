@@ -36,18 +36,6 @@ struct Solved {
     std::vector<Outcome> outcomes;
 };
 
-std::vector<Rounding> roundingsOf(const Prepared& prepared) {
-    std::vector<Rounding> roundings(prepared.fits.size());
-    for (std::size_t m = 0; m < roundings.size(); ++m) {
-        const std::span<const Frame> frames = prepared.framesOf(m);
-        roundings[m].ofY = std::abs(frames[0].centre) / frames[0].unit;
-        for (const Frame& frame : frames.subspan(1)) {
-            roundings[m].ofX = std::max(roundings[m].ofX, std::abs(frame.centre) / frame.unit);
-        }
-    }
-    return roundings;
-}
-
 Solved solve(const Prepared& prepared, const Options& options, std::vector<double> starts,
              [[maybe_unused]] bool onGpu) {
     Solved solved{std::move(starts), std::vector<std::uint8_t>(prepared.rows.size()),
@@ -58,13 +46,12 @@ Solved solve(const Prepared& prepared, const Options& options, std::vector<doubl
                 markEvenly(prepared, m, std::span(solved.flags).subspan(prepared.offsets[m], size));
             }
         });
-    const std::vector<Rounding> roundings = roundingsOf(prepared);
-    const auto taskOn = [&](const auto& columns, const auto& offsets, const auto& sizes,
+    const auto taskOn = [&](const auto& columns, const auto& offsets, const auto& resolutions,
                             auto& weights, auto& flags, auto& outcomes) {
         return Task{.columns = columns.data(),
                     .sampleCount = prepared.rows.size(),
                     .offsets = offsets.data(),
-                    .roundings = sizes.data(),
+                    .resolutions = resolutions.data(),
                     .modelCount = prepared.fits.size(),
                     .weightCount = prepared.weightCount,
                     .isPolynomial = prepared.isPolynomial(),
@@ -81,19 +68,19 @@ Solved solve(const Prepared& prepared, const Options& options, std::vector<doubl
         using GpuLab::toGpu;
         const auto columns = toGpu(prepared.columns);
         const auto offsets = toGpu(prepared.offsets);
-        const auto sizes = toGpu(roundings);
+        const auto resolutions = toGpu(prepared.resolutions);
         auto weights = toGpu(solved.weights);
         auto flags = toGpu(solved.flags);
         auto outcomes = toGpu(solved.outcomes);
-        solveOnGpu(taskOn(columns, offsets, sizes, weights, flags, outcomes));
+        solveOnGpu(taskOn(columns, offsets, resolutions, weights, flags, outcomes));
         GpuLab::download(weights, solved.weights);
         GpuLab::download(flags, solved.flags);
         GpuLab::download(outcomes, solved.outcomes);
         return solved;
     }
 #endif
-    solveOnCpu(taskOn(prepared.columns, prepared.offsets, roundings, solved.weights, solved.flags,
-                      solved.outcomes));
+    solveOnCpu(taskOn(prepared.columns, prepared.offsets, prepared.resolutions, solved.weights,
+                      solved.flags, solved.outcomes));
     return solved;
 }
 
@@ -156,11 +143,11 @@ void fitPrepared(const Data& data, Prepared& prepared, const Options& options, b
     const auto ofModel = [&](auto& weights, std::size_t m) {
         return std::span(weights).subspan(m * prepared.weightCount, prepared.weightCount);
     };
-    const std::vector<double> trained =
+    const Trained trained =
         options.method == Method::Auto ? trainStandardised(prepared, descent, onGpu)
         : isPlain ? trainAsGiven(data, prepared, descent, onGpu)
-                  : std::vector<double>(prepared.fits.size() * prepared.weightCount);
-    std::vector<double> starts = trained;
+                  : Trained{std::vector<double>(prepared.fits.size() * prepared.weightCount), {}};
+    std::vector<double> starts = trained.weights;
     for (std::size_t m = 0; m < prepared.fits.size() && isPlain; ++m) {
         standardiseWeights(ofModel(starts, m), prepared.framesOf(m));
     }
@@ -178,8 +165,7 @@ void fitPrepared(const Data& data, Prepared& prepared, const Options& options, b
         fit.culprit = outcome.culprit;
         if (outcome.status != Status::Ok) {
             fit.status = outcome.status;
-        } else if (isPlain && !outcome.converged &&
-                   hasDiverged(data, prepared, m, ofModel(trained, m), descent)) {
+        } else if (isPlain && trained.statuses[m] == Status::Diverged) {
             fit.status = Status::Diverged;
         } else {
             fit.status = findCoefficients(found, ofModel(solved.weights, m), prepared.framesOf(m));
@@ -187,7 +173,7 @@ void fitPrepared(const Data& data, Prepared& prepared, const Options& options, b
         if (fit.status == Status::Ok) {
             listSamples(found, prepared, solved, m, options.method);
             if (isPlain) {
-                std::ranges::copy(ofModel(trained, m), found.coefficients.begin());
+                std::ranges::copy(ofModel(trained.weights, m), found.coefficients.begin());
             }
             fit = std::move(found);
         }

@@ -82,6 +82,25 @@ Frame standardise(std::span<double> values) {
     return {centre, unit};
 }
 
+// Ratings and counts take a few evenly spaced values. A flat line through the commonest would seem
+// exact, and the others outliers. Returns the spacing about the median, or 0 if they are not such.
+double spacingOf(std::span<const double> values) {
+    double gap = HUGE_VAL;
+    for (const double value : values) {
+        gap = value == 0 ? gap : std::min(gap, std::abs(value));
+    }
+    const auto countAt = [&](double steps) {
+        return static_cast<std::size_t>(std::ranges::count_if(
+            values, [&](double value) { return std::abs(value / gap - steps) < 1e-3; }));
+    };
+    if (countAt(0) < std::max<std::size_t>(3, values.size() / 8)) {
+        return 0;
+    }
+    const bool hasAbove = countAt(1) > 1;
+    const bool hasBelow = countAt(-1) > 1;
+    return (hasAbove && (hasBelow || countAt(2) > 0)) || (hasBelow && countAt(-2) > 0) ? gap : 0;
+}
+
 } // namespace
 
 double spreadOf(std::span<const double> values) {
@@ -137,6 +156,7 @@ Prepared prepare(const Data& data, std::span<const std::uint32_t> groups, std::s
 
     prepared.columns.resize(width * prepared.rows.size());
     prepared.frames.resize(width * groupCount);
+    prepared.resolutions.resize(width * groupCount);
     parallelFor(groupCount, [&](std::size_t m, std::size_t) {
         const auto rows = std::span(prepared.rows).subspan(prepared.offsets[m], prepared.sizeOf(m));
         shuffle(rows, options.seed);
@@ -146,7 +166,11 @@ Prepared prepare(const Data& data, std::span<const std::uint32_t> groups, std::s
                 std::span(prepared.columns)
                     .subspan(index * prepared.rows.size() + prepared.offsets[m], rows.size());
             std::ranges::transform(rows, to.begin(), [&](std::uint64_t row) { return from[row]; });
-            prepared.frames[m * width + index] = standardise(to);
+            const Frame frame = standardise(to);
+            prepared.frames[m * width + index] = frame;
+            prepared.resolutions[m * width + index] =
+                0x1p-52 * std::abs(frame.centre) / frame.unit +
+                (index == 0 ? fifteenDigits + 1.25 * spacingOf(to) : 0);
         }
     });
     return prepared;

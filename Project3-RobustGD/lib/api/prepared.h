@@ -24,6 +24,7 @@ struct Prepared {
     /// Of y and each predictor, model by model. The centre is the median, and the unit a power of
     /// two near the median distance from it, so that standardising rounds little or nothing.
     std::vector<Frame> frames;
+    std::vector<double> resolutions; ///< As in a Task.
 
     bool isPolynomial() const { return predictorCount == 1; }
     std::size_t sizeOf(std::size_t m) const { return offsets[m + 1] - offsets[m]; }

@@ -6,19 +6,9 @@ namespace RobustGD::detail {
 namespace {
 
 __global__ void findStatuses(Job job, Status* statuses) {
-    const std::size_t m = globalThread();
-    if (m >= job.modelCount) {
-        return;
+    if (const std::size_t m = globalThread(); m < job.modelCount) {
+        statuses[m] = reviewModel(job, m);
     }
-    float* const weights = job.weights + m * job.weightCount;
-    Status status = job.model(m).samples == 0 ? Status::BadOffsets : Status::Ok;
-    for (unsigned j = 0; j < job.weightCount && status == Status::Ok; ++j) {
-        status = isfinite(weights[j]) ? Status::Ok : Status::Diverged;
-    }
-    for (unsigned j = 0; j < job.weightCount && status != Status::Ok; ++j) {
-        weights[j] = 0;
-    }
-    statuses[m] = status;
 }
 
 } // namespace

@@ -6,6 +6,7 @@
 
 #include "../train/rungs.h"
 #include "coverage.h"
+#include "statuses.h"
 
 namespace RobustGD::detail {
 namespace {
@@ -38,27 +39,39 @@ public:
         }
     }
 
-    std::vector<double> train(const Descent& descent, [[maybe_unused]] bool onGpu) const {
+    Trained train(const Descent& descent, bool onGpu) const {
         std::vector<float> weights((offsets_.size() - 1) * weightCount_);
-        const auto jobAt = [&](const float* columns, const std::uint64_t* offsets, float* result) {
-            return Job{columns + offsets_.back(), columns,      offsets_.back(), offsets,
-                       offsets_.size() - 1,       weightCount_, descent,         result};
-        };
-#ifdef GPULAB_HAS_CUDA
-        if (onGpu) {
-            const auto columns = GpuLab::toGpu(columns_.span());
-            const auto offsets = GpuLab::toGpu(offsets_);
-            auto result = GpuLab::toGpu(weights);
-            tunedTrain(jobAt(columns.data(), offsets.data(), result.data()));
-            GpuLab::download(result, weights);
-            return {weights.begin(), weights.end()};
-        }
-#endif
-        threadedTrain(jobAt(columns_.data(), offsets_.data(), weights.data()));
-        return {weights.begin(), weights.end()};
+        const Job job{columns_.data() + offsets_.back(),
+                      columns_.data(),
+                      offsets_.back(),
+                      offsets_.data(),
+                      offsets_.size() - 1,
+                      weightCount_,
+                      descent,
+                      weights.data()};
+        onGpu ? trainOnGpu(job) : threadedTrain(job);
+        std::vector<Status> statuses(job.modelCount);
+        parallelFor(job.modelCount,
+                    [&](std::size_t m, std::size_t) { statuses[m] = reviewModel(job, m); });
+        return {{weights.begin(), weights.end()}, statuses};
     }
 
 private:
+    void trainOnGpu([[maybe_unused]] Job job) const {
+#ifdef GPULAB_HAS_CUDA
+        const std::span onHost(job.weights, job.modelCount * weightCount_);
+        const auto columns = GpuLab::toGpu(columns_.span());
+        const auto offsets = GpuLab::toGpu(offsets_);
+        auto weights = GpuLab::toGpu(onHost);
+        job.y = columns.data();
+        job.features = job.y + job.sampleCount;
+        job.offsets = offsets.data();
+        job.weights = weights.data();
+        tunedTrain(job);
+        GpuLab::download(weights, onHost);
+#endif
+    }
+
     unsigned weightCount_;
     bool isPolynomial_;
     std::vector<std::uint64_t> offsets_;
@@ -67,8 +80,7 @@ private:
 
 } // namespace
 
-std::vector<double> trainStandardised(const Prepared& prepared, const Descent& descent,
-                                      bool onGpu) {
+Trained trainStandardised(const Prepared& prepared, const Descent& descent, bool onGpu) {
     TrainingSet set(prepared, 1 << 16);
     const std::size_t width = prepared.predictorCount + 1;
     std::vector<Frame> frames(prepared.fits.size() * width);
@@ -87,24 +99,20 @@ std::vector<double> trainStandardised(const Prepared& prepared, const Descent& d
         });
     });
 
-    std::vector<double> weights = set.train(descent, onGpu);
+    Trained trained = set.train(descent, onGpu);
     for (std::size_t m = 0; m < prepared.fits.size(); ++m) {
         const auto mine =
-            std::span(weights).subspan(m * prepared.weightCount, prepared.weightCount);
+            std::span(trained.weights).subspan(m * prepared.weightCount, prepared.weightCount);
         undoFrames(mine, std::span(frames).subspan(m * width + 1, width - 1));
         for (double& weight : mine) {
             weight *= frames[m * width].unit;
         }
-        // A learning rate far too large. The refit then starts from the median.
-        if (!std::ranges::all_of(mine, [](double weight) { return std::abs(weight) < 1e100; })) {
-            std::ranges::fill(mine, 0);
-        }
     }
-    return weights;
+    return trained;
 }
 
-std::vector<double> trainAsGiven(const Data& data, const Prepared& prepared, const Descent& descent,
-                                 bool onGpu) {
+Trained trainAsGiven(const Data& data, const Prepared& prepared, const Descent& descent,
+                     bool onGpu) {
     TrainingSet set(prepared, std::size_t{descent.batch} * descent.steps);
     parallelFor(prepared.fits.size(), [&](std::size_t m, std::size_t) {
         const std::uint64_t* const rows = prepared.rows.data() + prepared.offsets[m];
@@ -113,29 +121,6 @@ std::vector<double> trainAsGiven(const Data& data, const Prepared& prepared, con
         });
     });
     return set.train(descent, onGpu);
-}
-
-bool hasDiverged(const Data& data, const Prepared& prepared, std::size_t m,
-                 std::span<const double> weights, const Descent& descent) {
-    std::vector<double> sizes(prepared.sizeOf(m));
-    const auto medianResidual = [&](auto weightOf) {
-        for (std::size_t i = 0; i < sizes.size(); ++i) {
-            const std::uint64_t row = prepared.rows[prepared.offsets[m] + i];
-            double left = data.y[row] - weightOf(0);
-            double input = 1;
-            for (std::size_t j = 1; j < weights.size(); ++j) {
-                input = prepared.isPolynomial() ? input * data.x[0][row] : data.x[j - 1][row];
-                left -= weightOf(j) * input;
-            }
-            sizes[i] = std::isnan(left) ? HUGE_VAL : std::abs(left);
-        }
-        const auto middle = sizes.begin() + static_cast<std::ptrdiff_t>(sizes.size() / 2);
-        std::ranges::nth_element(sizes, middle);
-        return *middle;
-    };
-    const double before = medianResidual([&](std::size_t) { return double{descent.start}; });
-    const double after = medianResidual([&](std::size_t j) { return weights[j]; });
-    return std::isinf(after) || after > 2 * before + 1e-4 * prepared.framesOf(m)[0].unit;
 }
 
 } // namespace RobustGD::detail

@@ -5,15 +5,18 @@
 
 namespace RobustGD::detail {
 
-/// For Method::Auto. Returns each model's weights for its standardised samples.
-std::vector<double> trainStandardised(const Prepared& prepared, const Descent& descent, bool onGpu);
+/// Model by model.
+struct Trained {
+    std::vector<double> weights;
+    std::vector<Status> statuses;
+};
 
-/// For Method::TrimmedGd. Returns each model's weights in the caller's units.
-std::vector<double> trainAsGiven(const Data& data, const Prepared& prepared, const Descent& descent,
-                                 bool onGpu);
+/// For Method::Auto: weights for the standardised samples. A model that diverged starts again from
+/// the median.
+Trained trainStandardised(const Prepared& prepared, const Descent& descent, bool onGpu);
 
-/// Whether model m's weights, in the caller's units, fit much worse than those it started from.
-bool hasDiverged(const Data& data, const Prepared& prepared, std::size_t m,
-                 std::span<const double> weights, const Descent& descent);
+/// For Method::TrimmedGd: weights in the caller's units.
+Trained trainAsGiven(const Data& data, const Prepared& prepared, const Descent& descent,
+                     bool onGpu);
 
 } // namespace RobustGD::detail

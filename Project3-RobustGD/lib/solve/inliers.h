@@ -38,10 +38,18 @@ ROBUST_GD_SOLVER Inliers measureInliers(const Regression<Team>& model, double la
     // Wrong samples that are strewn about are as dense within the band as beside it. Taken for
     // noise they would widen it, and let in more. Only a surplus that chance does not explain
     // counts.
-    const double beside = model.team.sum(how == Settling::Doubt ? 0 : model.n, [&](std::size_t i) {
-        return !model.has(i, Inlier) && fabs(model.residual(i)) < 2 * lastBand ? 1.0 : 0.0;
-    });
-    found.strays = fmin(fmax(beside - normalTails * count - 3 * sqrt(beside), 0.0), count / 3);
+    const auto outWithin = [&](double bands) {
+        return model.team.sum(how == Settling::Doubt ? 0 : model.n, [&](std::size_t i) {
+            return !model.has(i, Inlier) && fabs(model.residual(i)) < bands * lastBand ? 1.0 : 0.0;
+        });
+    };
+    if (const double beside = outWithin(2),
+        surplus = beside - normalTails * count - 3 * sqrt(beside);
+        surplus > 0) {
+        // The tail of a noise whose scale is too small thins out further on, and strays do not.
+        const double further = outWithin(4) - beside;
+        found.strays = fmax(fmin(fmin(surplus, further - 3 * sqrt(further)), count / 3), 0.0);
+    }
     const double squares = sumOfSquares(model, Inlier);
     const double ofAll = squares / found.freedom;
     const double ofNoise = (squares - found.strays * lastBand * lastBand / 3) /
@@ -49,22 +57,23 @@ ROBUST_GD_SOLVER Inliers measureInliers(const Regression<Team>& model, double la
     found.scale = sqrt(fmin(fmax(ofNoise, ofAll / 2), ofAll) / varianceWithin);
     // A few samples that were picked for fitting well understate the scale.
     const double scales = (how == Settling::Doubt ? 3 : cutoff) * (1 + 3 / found.freedom);
-    found.band = fmax(scales * found.scale, 0x1p-47);
+    found.band = fmax(scales * found.scale, model.resolutions[0]);
     return found;
 }
 
-/// Away from the inliers the fit itself is unsure, so a sample there may be further from it. It
-/// gets half the variance of the fit: the whole would let in too many wrong samples of a small
-/// model.
+/// Away from the inliers the fit itself is unsure, so a sample there may be further from it.
 template <class Team>
 ROBUST_GD_INLINE bool isNear(const Regression<Team>& model, std::size_t i, double band) {
-    constexpr double mostAllowance = 100;
+    constexpr double wildX = 300;
     const double size = fabs(model.residual(i));
     const double limit = size <= band ? band : fmax(band, model.roundingAt(i));
-    if (size <= limit || model.has(i, Inlier)) {
+    if (size <= limit || model.has(i, Inlier) || model.remoteness(i) > wildX) {
         return size <= limit && limit < HUGE_VAL;
     }
-    return size <= limit * mostAllowance && size <= limit * sqrt(1 + leverage(model, i) / 2);
+    // Near them, the fit's whole variance would let in too many wrong samples of a small model. Far
+    // off, one right sample is worth many.
+    const double variance = leverage(model, i);
+    return size <= limit * sqrt(1 + (variance < 10 ? variance / 2 : 2 * variance));
 }
 
 /// Goes on from the present inliers, which `band` chose if it is not 0, until they stay the same.

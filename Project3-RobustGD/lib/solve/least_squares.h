@@ -9,7 +9,8 @@
 
 namespace RobustGD::detail {
 
-/// A column counts as dependent if less than this share of its length is new, as in R's lm.
+/// A column counts as dependent if less than this share of its length is new, or no more than
+/// rounding could have made.
 inline constexpr double rankTolerance = 1e-7;
 
 /// Which samples count, and how much.
@@ -19,6 +20,8 @@ struct Rows {
         Flagged,
         Drawn,    ///< The p of Workspace::drawn.
         Capped,   ///< A residual beyond `scale` pulls as if it were that large.
+        Median,   ///< Every residual beyond `scale` pulls alike, and less if far out in x.
+        Central,  ///< Hardly at all, if far from the medians in x and y.
         Likely,   ///< The flagged, by their chance of being noise of that `scale` and no stray.
         Levelled, ///< Scaled to one size. That keeps the rank, which a wild x would hide.
     };
@@ -78,6 +81,11 @@ ROBUST_GD_INLINE void fillTileRow(const Regression<Team>& model, const Rows& row
         weight = model.has(i, rows.flag) ? 1 : 0;
     } else if (rows.kind == Rows::Capped && !(fabs(left) <= rows.scale)) {
         weight = sqrt(rows.scale / fabs(left));
+    } else if (rows.kind == Rows::Median) {
+        weight = sqrt(rows.scale / fmax(fabs(left), rows.scale) / largest);
+    } else if (rows.kind == Rows::Central) {
+        const double distance = fmax(fmax(model.remoteness(i), fabs(model.y[i])) / 2, 1.0);
+        weight = 1 / (distance * distance * distance * distance * distance * distance);
     } else if (rows.kind == Rows::Likely) {
         const double scales = left / rows.scale;
         weight = model.has(i, rows.flag) ? 1 / sqrt(1 + rows.odds * exp(scales * scales / 2)) : 0;
@@ -116,7 +124,10 @@ ROBUST_GD_SOLVER unsigned factorise(const Regression<Team>& model, const Rows& r
         const double diagonal = fabs(column[j * (p + 1)]);
         const double length = sqrt(team.sum(
             j + 1, [&](std::size_t i) { return column[i * (p + 1)] * column[i * (p + 1)]; }));
-        if (diagonal <= rankTolerance * length && length < HUGE_VAL) {
+        const bool isPredictor = j == 1 || (j > 1 && !model.isPolynomial);
+        const double rounding =
+            isPredictor ? 2 * model.resolutions[j] * fabs(model.triangle[0]) : 0;
+        if (diagonal <= fmax(rankTolerance * length, rounding) && length < HUGE_VAL) {
             dependent = dependent < j ? dependent : j;
             team.forEach(p + 1,
                          [&](std::size_t k) { model.tile[k * height] = k == j ? 1 + length : 0; });

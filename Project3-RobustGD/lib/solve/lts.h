@@ -29,6 +29,7 @@ ROBUST_GD_SOLVER double sumOfSquares(const Regression<Team>& model, Flag flag) {
 struct Concentrated {
     double loss;
     bool isSettled;
+    bool isDetermined; ///< Or else the subset leaves a weight open.
 };
 
 /// Fits the subset and chooses it again, which never raises its sum of squares, up to `steps`
@@ -37,13 +38,14 @@ template <class Team>
 ROBUST_GD_SOLVER Concentrated concentrate(const Regression<Team>& model, std::size_t keep,
                                           unsigned steps) {
     chooseSubset(model, keep);
-    Concentrated result{HUGE_VAL, false};
+    Concentrated result{HUGE_VAL, false, false};
     for (unsigned step = 0; step < steps && !result.isSettled; ++step) {
-        leastSquares(model, {Rows::Flagged, InSubset});
+        result.isDetermined = leastSquares(model, {Rows::Flagged, InSubset}) == model.p;
         const bool isSame = chooseSubset(model, keep) == 0;
         const double loss = sumOfSquares(model, InSubset);
         // Tied residuals can change places for ever.
-        result = {loss < HUGE_VAL ? loss : HUGE_VAL, isSame || !(loss < result.loss * (1 - 1e-9))};
+        result.isSettled = isSame || !(loss < result.loss * (1 - 1e-9));
+        result.loss = loss < HUGE_VAL ? loss : HUGE_VAL;
     }
     return result;
 }
@@ -66,6 +68,18 @@ ROBUST_GD_INLINE void startAtRandom(const Regression<Team>& model, std::uint64_t
         }
     });
     leastSquares(model, {Rows::Drawn});
+}
+
+/// Roughly the least absolute residuals. That loss has one minimum and every sample has a say in
+/// it, so it misses no category, where few random starts would draw a sample of each.
+template <class Team>
+ROBUST_GD_SOLVER void startAtMedian(const Regression<Team>& model) {
+    model.team.forEach(model.p, [&](std::size_t j) { model.weights[j] = 0; });
+    double scale = 1;
+    for (unsigned step = 0; step < 20; ++step) {
+        leastSquares(model, {Rows::Median, Inlier, scale});
+        scale = fmax(model.sizeOfResidual(model.majority()) / 4, fifteenDigits);
+    }
 }
 
 /// The present weights take the place of the worst finalist, if they are better and not there yet.
@@ -104,7 +118,14 @@ ROBUST_GD_SOLVER void searchLts(const Regression<Team>& whole, double epsilon, s
                        [&](std::size_t i) { whole.finalists[i] = i % width == 0 ? HUGE_VAL : 0; });
     const Regression<Team> few = whole.subsample(search.subsample);
     for (unsigned start = 0; start < search.starts; ++start) {
-        startAtRandom(few, seed, start);
+        if (start == 0) {
+            startAtMedian(few);
+        } else if (start ==
+                   1) { // With many predictors, few random starts are free of wrong samples.
+            leastSquares(few, {Rows::Central});
+        } else {
+            startAtRandom(few, seed, start);
+        }
         offerFinalist(few, search.finalists, concentrate(few, few.keepCount(epsilon), 2).loss);
     }
 

@@ -35,8 +35,8 @@ ROBUST_GD_INLINE Outcome solveHuber(const Regression<Team>& model, double delta)
             (model.sizeOfResidual((model.n + 1) / 2) + model.sizeOfResidual(model.n / 2 + 1)) / 2;
         outcome.scale = median / normalMedian;
         leastSquares(model, {Rows::Capped, Inlier, fmax(delta * outcome.scale, 0x1p-50)});
-        outcome.converged = lastMove(model) <=
-                            (1e-9 * outcome.scale + 0x1p-47) * sqrt(static_cast<double>(model.n));
+        outcome.converged = lastMove(model) <= (1e-9 * outcome.scale + fifteenDigits) *
+                                                   sqrt(static_cast<double>(model.n));
     }
     markWithinCutoff(model, outcome.scale);
     return outcome;
@@ -45,10 +45,9 @@ ROBUST_GD_INLINE Outcome solveHuber(const Regression<Team>& model, double delta)
 template <class Team>
 ROBUST_GD_INLINE Outcome solveLts(const Regression<Team>& model, const Task& task) {
     searchLts(model, task.epsilon, task.seed, {500, 256, maxFinalists, maxConcentrations});
-    const bool isSettled =
-        concentrate(model, model.keepCount(task.epsilon), maxConcentrations).isSettled;
+    const Concentrated best = concentrate(model, model.keepCount(task.epsilon), maxConcentrations);
     return {Status::Ok, 0, findInliers(model, Settling::KeepWeights, task.epsilon).scale,
-            isSettled};
+            best.isSettled && best.isDetermined};
 }
 
 /// Descent has converged if least squares on the samples that it keeps would hardly move the fit.
@@ -56,10 +55,11 @@ template <class Team>
 ROBUST_GD_INLINE Outcome judgeDescent(const Regression<Team>& model, double epsilon) {
     const double scale = findInliers(model, Settling::KeepWeights, epsilon).scale;
     model.copy(model.weights, model.saved);
-    leastSquares(model, {Rows::Flagged, InSubset});
+    const bool isDetermined = leastSquares(model, {Rows::Flagged, InSubset}) == model.p;
+    const double allowed = 0.7 * sqrt(sumOfSquares(model, InSubset)) +
+                           1e-3 * sqrt(static_cast<double>(model.keepCount(epsilon)));
     model.copy(model.saved, model.weights);
-    const double move = lastMove(model) / sqrt(static_cast<double>(model.keepCount(epsilon)));
-    return {Status::Ok, 0, scale, move <= 0.25 * scale + 1e-3 && scale < HUGE_VAL};
+    return {Status::Ok, 0, scale, isDetermined && lastMove(model) <= allowed && scale < HUGE_VAL};
 }
 
 template <class Team>

@@ -44,13 +44,14 @@ struct Regression : Workspace {
     const std::size_t stride;
     const bool isPolynomial;
     std::uint8_t* const flags;
-    const Rounding rounding;
+    const double* const resolutions; ///< Of y and each predictor.
 
     ROBUST_GD_INLINE Regression(Team& members, double* memory, const Task& task, std::size_t m)
         : Workspace(memory, task.weightCount), team(members), p(task.weightCount),
           n(task.offsets[m + 1] - task.offsets[m]), y(task.columns + task.offsets[m]),
           stride(task.sampleCount), isPolynomial(task.isPolynomial),
-          flags(task.flags + task.offsets[m]), rounding(task.roundings[m]) {}
+          flags(task.flags + task.offsets[m]),
+          resolutions(task.resolutions + m * (isPolynomial ? 2 : p)) {}
 
     /// The same model on at most `size` samples, or 10 for each weight.
     ROBUST_GD_INLINE Regression subsample(std::size_t size) const {
@@ -126,13 +127,27 @@ struct Regression : Workspace {
         return fabs(residual(selectKey(k) & 0xFFFFFFFF));
     }
 
-    /// A residual this small may be nothing but the rounding of the user's numbers to 15 digits.
+    /// A residual this small may be nothing but the rounding of the user's numbers.
     ROBUST_GD_INLINE double roundingAt(std::size_t i) const {
-        double size = 1 + rounding.ofY;
+        double size = resolutions[0];
+        double last = 1;
         forInputs(i, [&](unsigned j, double input) {
-            size += fabs(weights[j]) * (fabs(input) + 1) * (1 + rounding.ofX);
+            const double ofInput = j == 0         ? 0
+                                   : isPolynomial ? j * fabs(last) * resolutions[1]
+                                                  : resolutions[j];
+            size += fabs(weights[j]) * (ofInput + fifteenDigits * (fabs(input) + 1));
+            last = input;
         });
-        return 0x1p-47 * size;
+        return size;
+    }
+
+    /// How far sample i is from the medians, in the units of its furthest predictor.
+    ROBUST_GD_INLINE double remoteness(std::size_t i) const {
+        double most = 0;
+        for (unsigned j = 1; j < (isPolynomial ? 2 : p); ++j) {
+            most = fmax(most, fabs(y[j * stride + i]));
+        }
+        return most;
     }
 };
 

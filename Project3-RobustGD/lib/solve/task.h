@@ -30,12 +30,8 @@ enum Flag : std::uint8_t { Inlier = 1, InSubset = 2, WasInlier = 4, Evenly = 8 }
 /// Method::Auto chooses between curves on this many samples, and needs Evenly set among them.
 inline constexpr std::size_t contestSamples = 4096;
 
-/// How far a model's centres were from 0, in its units. The user's numbers were rounded at that
-/// size.
-struct Rounding {
-    double ofY = 0;
-    double ofX = 0;
-};
+/// The rounding of a number that a spreadsheet wrote, with room for a few sums.
+inline constexpr double fifteenDigits = 0x1p-47;
 
 struct Outcome {
     Status status = Status::Ok;
@@ -51,7 +47,8 @@ struct Task {
     std::size_t sampleCount = 0;
     /// As in a Job. A model has more samples than weights, or none, and is then left alone.
     const std::uint64_t* offsets = nullptr;
-    const Rounding* roundings = nullptr;
+    /// For each model and column, the largest difference that may be nothing but rounding.
+    const double* resolutions = nullptr;
     std::size_t modelCount = 0;
     unsigned weightCount = 0;
     bool isPolynomial = false;

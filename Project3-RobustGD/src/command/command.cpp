@@ -100,9 +100,17 @@ void warn(const Findings& findings, const Harness::Options& flags) {
     if (!findings.converged()) {
         Harness::note(flags, findings.options.method == Method::TrimmedGd
                                  ? "training did not converge; raise --steps, or use --method auto"
-                                 : "a fit did not converge, or its inliers do not determine it");
+                                 : "a fit did not converge, or its inliers leave a coefficient "
+                                   "open; try a smaller --epsilon");
     }
-    if (std::ranges::any_of(findings.fits, losesDigits)) {
+    if (std::ranges::any_of(findings.fits,
+                            [](const Fit& fit) { return 2 * fit.outliers.size() > fit.n; })) {
+        Harness::note(flags,
+                      "a fit has more outliers than inliers; the model may not suit these rows");
+    }
+    // The summary of one fit shows the centred form by itself.
+    if ((flags.json || findings.sheet.groupName) &&
+        std::ranges::any_of(findings.fits, losesDigits)) {
         Harness::note(flags, "so far from x = 0 the coefficients cancel, and lose the curve; use "
                              "centred_coefficients of --json, or the fitted values of -o");
     }

@@ -30,6 +30,22 @@ std::vector<std::uint32_t> groupsToDraw(const Findings& findings) {
     return groups;
 }
 
+// Outliers, which are series 1, so far off that all the other points would fall on one line.
+std::size_t leaveOutTheWild(std::vector<Series>& series, double Point::* coordinate) {
+    double least = HUGE_VAL;
+    double most = -HUGE_VAL;
+    for (const Series& each : series) {
+        for (const Point& point : &each == &series[1] ? std::span<const Point>() : each.points) {
+            least = std::min(least, point.*coordinate);
+            most = std::max(most, point.*coordinate);
+        }
+    }
+    const double reach = 10 * (most - least);
+    return std::erase_if(series[1].points, [&](const Point& point) {
+        return reach > 0 && (point.*coordinate < least - reach || point.*coordinate > most + reach);
+    });
+}
+
 } // namespace
 
 std::string plotOf(const Findings& findings) {
@@ -45,24 +61,26 @@ std::string plotOf(const Findings& findings) {
                           groupHues.at(rank)});
     }
 
-    // Outliers are sampled apart, so that a few among millions still show.
-    const auto outliers = static_cast<double>(findings.outliers.size());
-    const double inlierShare = maxPoints / static_cast<double>(findings.n);
-    const double outlierShare = std::max(inlierShare, 100 / std::max(outliers, 1.0));
+    // Outliers and drawn groups are sampled apart, so that a few rows among millions still show.
+    const double usualShare = maxPoints / static_cast<double>(findings.n);
     for (std::size_t row = 0; row < sheet.rowCount(); ++row) {
-        const bool isOutlier = findings.isOutlier(row);
-        if (GpuLab::philox(findings.options.seed, 0, row).word[0] * 0x1p-32 >=
-            (isOutlier ? outlierShare : inlierShare)) {
-            continue;
-        }
-        const Point point{hasOneX ? sheet.x[0].values[row] : findings.fittedAt(row),
-                          sheet.y.values[row]};
         const auto rank =
             static_cast<std::size_t>(std::ranges::find(drawn, sheet.groups[row]) - drawn.begin());
-        if (!std::isnan(point.x) && !std::isnan(point.y)) {
-            series[isOutlier ? 1 : rank < drawn.size() ? 2 + rank : 0].points.push_back(point);
+        const std::size_t place = findings.isOutlier(row) ? 1 : rank < drawn.size() ? 2 + rank : 0;
+        const std::uint64_t alike = place == 0   ? findings.n
+                                    : place == 1 ? findings.outliers.size()
+                                                 : findings.fits[drawn[rank]].n;
+        const double share = std::max(usualShare, 200 / static_cast<double>(alike));
+        if (GpuLab::philox(findings.options.seed, 0, row).word[0] * 0x1p-32 < share) {
+            const Point point{hasOneX ? sheet.x[0].values[row] : findings.fittedAt(row),
+                              sheet.y.values[row]};
+            if (!std::isnan(point.x) && !std::isnan(point.y)) {
+                series[place].points.push_back(point);
+            }
         }
     }
+    const bool isCut = leaveOutTheWild(series, &Point::x) + leaveOutTheWild(series, &Point::y) > 0;
+    series[1].name += isCut ? " (some out of view)" : "";
 
     // A curve spans its inliers: beyond them a polynomial would soon fill the picture.
     for (std::size_t rank = 0; rank < drawn.size(); ++rank) {
@@ -80,7 +98,7 @@ std::string plotOf(const Findings& findings) {
     const std::string across = hasOneX ? sheet.x[0].name : "fitted " + sheet.y.name;
     return renderPng({fmt::format("{} against {}: {} outlier(s) in {} rows{}", sheet.y.name, across,
                                   findings.outliers.size(), findings.n,
-                                  inlierShare < 1 ? " (a sample is shown)" : ""),
+                                  usualShare < 1 ? " (a sample is shown)" : ""),
                       {axisLabel(across, hasOneX ? sheet.x[0].holdsDates : sheet.y.holdsDates)},
                       {axisLabel(sheet.y.name, sheet.y.holdsDates)},
                       std::move(series)});

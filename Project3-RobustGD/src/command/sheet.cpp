@@ -115,7 +115,9 @@ double Findings::fittedAt(std::size_t row) const {
     std::vector<double> x(sheet.x.size());
     std::ranges::transform(sheet.x, x.begin(),
                            [&](const Variable& each) { return each.values[row]; });
-    return fits[group].predict(x);
+    return std::ranges::any_of(x, [](double value) { return std::isnan(value); })
+               ? NAN
+               : fits[group].predict(x);
 }
 
 bool Findings::isOutlier(std::size_t row) const {
