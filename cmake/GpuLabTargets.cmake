@@ -35,6 +35,15 @@ function(gpulab_set_up target)
         "$<$<COMPILE_LANGUAGE:CXX>:${host_flags}>"
         "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=${nvcc_host_flags};-lineinfo>")
 
+    if(GPULAB_QUICK_COMPILE)
+        set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+        list(FILTER sources INCLUDE REGEX "\\.cu$")
+        set_source_files_properties(${sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+        if(CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
+            target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:-Ofc=max>")
+        endif()
+    endif()
+
     if(GPULAB_SANITIZE AND MSVC)
         target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:/fsanitize=address>")
     elseif(GPULAB_SANITIZE)

@@ -30,7 +30,7 @@ if [ -n "$(missing pip "${needed[@]}" "${optional[@]}")" ]; then
 fi
 
 settings=(--config-settings "build-dir=$build/python/cmake")
-for name in GPULAB_CUDA GPULAB_WERROR CMAKE_CUDA_ARCHITECTURES CMAKE_{CXX,CUDA}_COMPILER_LAUNCHER; do
+for name in GPULAB_{CUDA,QUICK_COMPILE,WERROR} CMAKE_CUDA_ARCHITECTURES CMAKE_{CXX,CUDA}_COMPILER_LAUNCHER; do
     value=$(sed -n "s/^$name:[A-Z]*=//p" "$build/CMakeCache.txt")
     [ -z "$value" ] || settings+=(--config-settings "cmake.define.$name=$value")
 done

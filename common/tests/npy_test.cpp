@@ -26,7 +26,7 @@ std::vector<T> valuesOf(const std::string& bytes) {
     return std::get<std::vector<T>>(parseNpy(bytes, "f.npy").values);
 }
 
-testing::AssertionResult isRefused(const std::string& bytes, const std::string& cause) {
+testing::AssertionResult isRefusedAsNpy(const std::string& bytes, const std::string& cause) {
     return throwsWith<InputError>([&] { parseNpy(bytes, "f.npy"); }, cause);
 }
 
@@ -66,18 +66,18 @@ TEST(Npy, WritesWhatNumPyWrites) {
 }
 
 TEST(Npy, RefusesWhatIsBrokenWithItsCause) {
-    EXPECT_TRUE(isRefused(npy("'<f8'", "(1000000000000,)", "12345678"), "cut short"));
-    EXPECT_TRUE(isRefused(npy("'<f8'", "(4294967296, 4294967296)", ""), "over 2^64"));
-    EXPECT_TRUE(isRefused(npy("'|u1'", "(1,)", "12"), "several arrays"));
-    EXPECT_TRUE(isRefused(npy("'|O'", "(1,)", "1"), "type is \"|O\""));
-    EXPECT_TRUE(isRefused(npy("[('a', '<i4')]", "(1,)", "1234"), "records"));
-    EXPECT_TRUE(isRefused(npy("'|u1'", "(-1,)", ""), "shape"));
+    EXPECT_TRUE(isRefusedAsNpy(npy("'<f8'", "(1000000000000,)", "12345678"), "cut short"));
+    EXPECT_TRUE(isRefusedAsNpy(npy("'<f8'", "(4294967296, 4294967296)", ""), "over 2^64"));
+    EXPECT_TRUE(isRefusedAsNpy(npy("'|u1'", "(1,)", "12"), "several arrays"));
+    EXPECT_TRUE(isRefusedAsNpy(npy("'|O'", "(1,)", "1"), "type is \"|O\""));
+    EXPECT_TRUE(isRefusedAsNpy(npy("[('a', '<i4')]", "(1,)", "1234"), "records"));
+    EXPECT_TRUE(isRefusedAsNpy(npy("'|u1'", "(-1,)", ""), "shape"));
 }
 
 TEST(Npy, ADamagedFileIsRefusedOrKeepsItsSize) {
     const std::string good = npy("'<i2'", "(2, 2)", "12345678", "True");
     for (std::size_t size = 0; size < good.size(); ++size) {
-        EXPECT_TRUE(isRefused(good.substr(0, size), "f.npy: ")) << size;
+        EXPECT_TRUE(isRefusedAsNpy(good.substr(0, size), "f.npy: ")) << size;
     }
     for (std::uint64_t trial = 0; trial < 3000; ++trial) {
         const PhiloxBlock random = philox(1, 0, trial);

@@ -15,12 +15,12 @@ using namespace std::string_literals;
 using Ints = std::vector<std::int64_t>;
 using Floats = std::vector<double>;
 
-Values read(const std::string& text, DecimalMark mark = DecimalMark::Detect) {
+Values readList(const std::string& text, DecimalMark mark = DecimalMark::Detect) {
     return parseNumberList(text, "f", mark).values;
 }
 
 testing::AssertionResult isRefused(const std::string& text, const std::string& cause) {
-    return Testing::throwsWith<InputError>([&] { read(text); }, cause);
+    return Testing::throwsWith<InputError>([&] { readList(text); }, cause);
 }
 
 TEST(NumberList, ReadsAColumnHoweverItWasSaved) {
@@ -43,7 +43,7 @@ TEST(NumberList, ReadsAColumnHoweverItWasSaved) {
         "[\n  3,\n  -1,\n  20\n]\n",
     };
     for (const std::string& text : texts) {
-        EXPECT_EQ(read(text), Values(Ints{3, -1, 20})) << text;
+        EXPECT_EQ(readList(text), Values(Ints{3, -1, 20})) << text;
     }
 }
 
@@ -51,19 +51,19 @@ TEST(NumberList, ReadsARowWithAnySeparator) {
     for (const char* text :
          {"3,-1,20", "3, -1, 20,\n", "3;-1;20", "3\t-1\t20", " 3  -1 20\n", "[3, -1, 20]",
           "a,b,c\n3,-1,20\n", "values\n3,-1,20\n", "values,3,-1,20\n", R"("3","-1","20")"}) {
-        EXPECT_EQ(read(text), Values(Ints{3, -1, 20})) << text;
+        EXPECT_EQ(readList(text), Values(Ints{3, -1, 20})) << text;
     }
-    EXPECT_EQ(read("100,200,300"), Values(Ints{100, 200, 300}));
-    EXPECT_EQ(read("value\n100,200,300"), Values(Ints{100, 200, 300}));
+    EXPECT_EQ(readList("100,200,300"), Values(Ints{100, 200, 300}));
+    EXPECT_EQ(readList("value\n100,200,300"), Values(Ints{100, 200, 300}));
 }
 
 TEST(NumberList, FindsTheDecimalMark) {
     for (const char* text :
          {"1.5\n1234.25\n", "x\n1,5\n1234,25\n", "\"1,5\"\n\"1.234,25\"\n", "1,5;1234,25",
           "1,5 1234,25", "1,5;\n1234,25;\n", "1.5\n\"1,234.25\"\n", "15e-1\n1'234.25\n"}) {
-        EXPECT_EQ(read(text), Values(Floats{1.5, 1234.25})) << text;
+        EXPECT_EQ(readList(text), Values(Floats{1.5, 1234.25})) << text;
     }
-    EXPECT_EQ(read("1.234\n"), Values(Floats{1.234}));
+    EXPECT_EQ(readList("1.234\n"), Values(Floats{1.234}));
 }
 
 TEST(NumberList, AsksWhereACommaIsInDoubt) {
@@ -73,22 +73,22 @@ TEST(NumberList, AsksWhereACommaIsInDoubt) {
     EXPECT_TRUE(isRefused("value\n1,5", "--decimal"));
     EXPECT_TRUE(isRefused("3;1.500", "--decimal"));
     EXPECT_TRUE(isRefused("x\n7\n1,234\n", "f:3: \"1,234\" may have decimals or thousands"));
-    EXPECT_EQ(read("1,5\n2,5\n", DecimalMark::Comma), Values(Floats{1.5, 2.5}));
-    EXPECT_EQ(read("1,5", DecimalMark::Point), Values(Ints{1, 5}));
-    EXPECT_EQ(read("x\n7\n1,234\n", DecimalMark::Point), Values(Ints{7, 1234}));
+    EXPECT_EQ(readList("1,5\n2,5\n", DecimalMark::Comma), Values(Floats{1.5, 2.5}));
+    EXPECT_EQ(readList("1,5", DecimalMark::Point), Values(Ints{1, 5}));
+    EXPECT_EQ(readList("x\n7\n1,234\n", DecimalMark::Point), Values(Ints{7, 1234}));
 }
 
 TEST(NumberList, NeverJoinsTwoColumnsOrSplitsOneNumber) {
     for (const char* text : {",value\n0,5\n1,7\n", "id,\n0,5\n1,7\n", "id,value\n1,200\n2,300\n",
                              "1,234,567\n2,345,678\n"}) {
         EXPECT_TRUE(isRefused(text, "is a row of a table")) << text;
-        EXPECT_THROW(read(text, DecimalMark::Comma), InputError) << text;
+        EXPECT_THROW(readList(text, DecimalMark::Comma), InputError) << text;
     }
     for (const char* text : {"1,000, 2,000", "1 000 000", "1,5, 2,5", "1,000,000"}) {
         EXPECT_TRUE(isRefused(text, "separators inside its numbers")) << text;
     }
-    EXPECT_EQ(read("001 002 010"), Values(Ints{1, 2, 10}));
-    EXPECT_EQ(read("Weight, kg\n1,5\n2\n", DecimalMark::Comma), Values(Floats{1.5, 2}));
+    EXPECT_EQ(readList("001 002 010"), Values(Ints{1, 2, 10}));
+    EXPECT_EQ(readList("Weight, kg\n1,5\n2\n", DecimalMark::Comma), Values(Floats{1.5, 2}));
 }
 
 TEST(NumberList, SaysWhatItSkipped) {
@@ -103,14 +103,15 @@ TEST(NumberList, DropsAndCountsMissingCells) {
         EXPECT_EQ(list.values, Values(Ints{1, 2}));
         EXPECT_EQ(list.dropped, 4U);
     }
-    EXPECT_EQ(read(""), Values(Ints{}));
+    EXPECT_EQ(readList(""), Values(Ints{}));
 }
 
 TEST(NumberList, KeepsLargeIntegersExactOrRefuses) {
-    EXPECT_EQ(read("9007199254740993\n-9223372036854775808\n"),
+    EXPECT_EQ(readList("9007199254740993\n-9223372036854775808\n"),
               Values(Ints{9007199254740993, INT64_MIN}));
-    EXPECT_EQ(read("1\n18446744073709551615\n"), Values(std::vector<std::uint64_t>{1, UINT64_MAX}));
-    EXPECT_EQ(read("1\n-inf\n"), Values(Floats{1, -HUGE_VAL}));
+    EXPECT_EQ(readList("1\n18446744073709551615\n"),
+              Values(std::vector<std::uint64_t>{1, UINT64_MAX}));
+    EXPECT_EQ(readList("1\n-inf\n"), Values(Floats{1, -HUGE_VAL}));
     EXPECT_TRUE(isRefused("0.5\n9007199254740993\n", "f:2: \"9007199254740993\" would be rounded"));
     EXPECT_TRUE(isRefused("-1\n9223372036854775808\n", "f:2: no 64-bit integer type"));
     EXPECT_TRUE(isRefused("1\n1e999\n", "f:2: \"1e999\" is outside the range"));
@@ -134,7 +135,7 @@ TEST(NumberList, RefusesWithTheLineAndTheCause) {
 }
 
 TEST(NumberList, TakesAnNpyVectorButNoMatrix) {
-    EXPECT_EQ(read(formatNpy({{2, 1}, Floats{1, 2}})), Values(Floats{1, 2}));
+    EXPECT_EQ(readList(formatNpy({{2, 1}, Floats{1, 2}})), Values(Floats{1, 2}));
     EXPECT_TRUE(isRefused(formatNpy({{2, 2}, Floats{1, 2, 3, 4}}), "shape (2, 2)"));
     EXPECT_TRUE(isRefused(formatNpy({{1}, std::vector<std::complex<float>>(1)}), "complex"));
 }
@@ -151,7 +152,7 @@ TEST(NumberList, TextOutputReadsBackBitForBit) {
     }
     const Testing::TemporaryFolder folder;
     writeNumberList(folder.path("f.txt"), values);
-    EXPECT_EQ(read(readFile(folder.path("f.txt"))), Values(values));
+    EXPECT_EQ(readList(readFile(folder.path("f.txt"))), Values(values));
 }
 
 TEST(NumberList, AnyTextIsReadOrRefusedByName) {

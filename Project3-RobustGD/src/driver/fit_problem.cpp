@@ -14,10 +14,6 @@ constexpr double maxRatio = 3;
 // A fit with this error has missed the curve; least squares' is 0.7 to 30. A tenth of them may.
 constexpr double lostError = 0.5;
 
-Verdict wrong(std::string detail) {
-    return {Verdict::Kind::WrongValue, std::move(detail)};
-}
-
 } // namespace
 
 GroupedSets::GroupedSets(std::span<const DataSet> sets, bool onlyUnspoiled)
@@ -81,17 +77,18 @@ Verdict FitProblem::judge(std::span<const Fit> fits) {
     const double median = errors[errors.size() / 2];
     ratio_ = median / oracleError_;
     if (std::isinf(errors.back())) {
-        return wrong("a model has no fit");
+        return Verdict::wrong("a model has no fit");
     }
     if (errors.size() >= fewestModels && !(*ratio_ <= maxRatio)) {
-        return wrong(fmt::format("the median error is {:.3g}, and the oracle's {:.3g}", median,
-                                 oracleError_));
+        return Verdict::wrong(fmt::format("the median error is {:.3g}, and the oracle's {:.3g}",
+                                          median, oracleError_));
     }
     const auto lost =
         static_cast<std::size_t>(errors.end() - std::ranges::lower_bound(errors, lostError));
     return 10 * lost <= errors.size()
                ? Verdict{}
-               : wrong(fmt::format("{} of {} fits missed their curves", lost, errors.size()));
+               : Verdict::wrong(
+                     fmt::format("{} of {} fits missed their curves", lost, errors.size()));
 }
 
 } // namespace RobustGD::Driver

@@ -26,10 +26,6 @@ GpuLab::HostBuffer<float> copyOf(const std::vector<float>& values) {
     return copy;
 }
 
-Verdict wrong(std::string detail) {
-    return {Verdict::Kind::WrongValue, std::move(detail)};
-}
-
 } // namespace
 
 TrainProblem::TrainProblem(std::span<const Rung> rungs, const std::vector<DataSet>& sets,
@@ -97,13 +93,14 @@ void TrainProblem::run(std::size_t rung, unsigned) {
 
 Verdict TrainProblem::checkWeights(std::span<const double> weights) const {
     if (references_.empty()) {
-        return wrong("rounding could change the trimming of every model; try another seed");
+        return Verdict::wrong(
+            "rounding could change the trimming of every model; try another seed");
     }
     for (const auto& [model, right] : references_) {
         for (std::size_t j = 0; j < right.weights.size(); ++j) {
             const std::size_t i = model * samples_.weightCount + j;
             if (std::abs(weights[i] - right.weights[j]) > right.tolerance) {
-                return wrong(
+                return Verdict::wrong(
                     fmt::format("a[{0}] = {1:.9g}, b[{0}] = {2:.9g}, which may differ by {3:.1e}",
                                 i, right.weights[j], weights[i], right.tolerance));
             }
@@ -123,14 +120,15 @@ Verdict TrainProblem::checkCurves(std::span<const double> weights) {
     std::ranges::sort(errors);
     medianError_ = errors[errors.size() / 2];
     if (errors.size() >= fewestForMedian && *medianError_ > maxMedianError) {
-        return wrong(fmt::format("the median error is {:.3g}, and may be {}", *medianError_,
-                                 maxMedianError));
+        return Verdict::wrong(fmt::format("the median error is {:.3g}, and may be {}",
+                                          *medianError_, maxMedianError));
     }
     for (const auto& [model, right] : references_) {
         if (const double error = curveError(right.weights, fitted(model));
             error > maxErrorFromReference) {
-            return wrong(fmt::format("model {} is {:.3g} from the reference's curve, and may be {}",
-                                     model, error, maxErrorFromReference));
+            return Verdict::wrong(
+                fmt::format("model {} is {:.3g} from the reference's curve, and may be {}", model,
+                            error, maxErrorFromReference));
         }
     }
     return {};
@@ -141,7 +139,7 @@ Verdict TrainProblem::check(Processor processor) {
     medianError_.reset();
     if (const Verdict input = arrays.columns.compare(columns_); !input.passed()) {
         arrays_.at(static_cast<std::size_t>(processor)).reset(); // The next rung gets a fresh copy.
-        return wrong("the input was changed: " + input.detail);
+        return Verdict::wrong("the input was changed: " + input.detail);
     }
     const float* data = arrays.weights.data();
     const std::vector<float> found = processor == Processor::Gpu
@@ -150,7 +148,7 @@ Verdict TrainProblem::check(Processor processor) {
     if (const auto bad =
             std::ranges::find_if(found, [](float weight) { return !std::isfinite(weight); });
         bad != found.end()) {
-        return wrong(fmt::format("b[{}] = {}", bad - found.begin(), *bad));
+        return Verdict::wrong(fmt::format("b[{}] = {}", bad - found.begin(), *bad));
     }
     const std::vector<double> weights(found.begin(), found.end());
     const Verdict verdict = check_ == Check::Weights ? checkWeights(weights) : checkCurves(weights);

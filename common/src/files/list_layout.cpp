@@ -9,8 +9,6 @@ namespace GpuLab::Files {
 namespace {
 
 constexpr std::string_view anySeparator = ",;\t ";
-constexpr auto nowhere = std::string_view::npos;
-
 // A plain loop: find() would call memchr for every character of the file.
 bool isOneOf(char character, std::string_view characters) {
     bool found = false;

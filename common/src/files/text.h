@@ -10,6 +10,8 @@
 
 namespace GpuLab::Files {
 
+inline constexpr auto nowhere = std::string_view::npos;
+
 /// Takes UTF-8, UTF-16 of either byte order, and Latin-1. The result has no byte-order mark, and
 /// its digits and signs are ASCII. Throws InputError, naming `name`, for a file that is not text.
 std::string decodeText(std::string_view bytes, const std::string& name);

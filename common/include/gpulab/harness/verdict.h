@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <utility>
 
 namespace GpuLab::Harness {
 
@@ -9,6 +10,8 @@ struct Verdict {
 
     Kind kind = Kind::Passed;
     std::string detail{}; ///< For a failure, the first difference.
+
+    static Verdict wrong(std::string why) { return {Kind::WrongValue, std::move(why)}; }
 
     bool passed() const { return kind == Kind::Passed; }
 };

@@ -13,8 +13,6 @@
 namespace GpuLab::Files {
 namespace {
 
-constexpr auto nowhere = std::string_view::npos;
-
 CellValues::Reading faultOf(std::string_view cell, const std::string& cause) {
     return {.fault = quote(tidyText(cell)) + ", which " + cause};
 }

@@ -9,7 +9,7 @@
 namespace GpuLab::Files {
 namespace {
 
-char toLower(char character) {
+char asciiLower(char character) {
     return static_cast<char>(character | 0x20);
 }
 
@@ -42,7 +42,7 @@ public:
     }
 
     bool takeWord(std::string_view lower) {
-        const bool found = std::ranges::equal(rest_.substr(0, lower.size()), lower, {}, toLower);
+        const bool found = std::ranges::equal(rest_.substr(0, lower.size()), lower, {}, asciiLower);
         rest_.remove_prefix(found ? lower.size() : 0);
         return found;
     }

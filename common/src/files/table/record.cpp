@@ -8,8 +8,6 @@
 namespace GpuLab::Files {
 namespace {
 
-constexpr auto nowhere = std::string_view::npos;
-
 class Splitter {
 public:
     Splitter(std::string_view lines, Dialect dialect, Record& record)

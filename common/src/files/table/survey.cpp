@@ -9,7 +9,7 @@
 namespace GpuLab::Files {
 namespace {
 
-bool holdsNumber(std::string_view cell) {
+bool hasNumericWord(std::string_view cell) {
     for (std::size_t begin = 0; begin < cell.size();) {
         const std::size_t end = std::min(cell.find(' ', begin), cell.size());
         if (isNumber(cell.substr(begin, end - begin))) {
@@ -82,10 +82,10 @@ Content Survey::contentOf(const SampleRow& row) const {
             continue;
         }
         const std::string_view cell = row.record.cells[i];
-        ++(row.kinds[i] == CellKind::Value              ? content.values
-           : isMark(cell)                               ? content.marks
-           : startsLikeValue(cell) || holdsNumber(cell) ? content.spoiled
-                                                        : content.words);
+        ++(row.kinds[i] == CellKind::Value                 ? content.values
+           : isMark(cell)                                  ? content.marks
+           : startsLikeValue(cell) || hasNumericWord(cell) ? content.spoiled
+                                                           : content.words);
     }
     return content;
 }
