@@ -90,7 +90,7 @@ void Console::comparison(std::span<const Row> rows) const {
 }
 
 void Console::bySize(const Ladder& ladder, std::span<const Row> rows) const {
-    std::vector<std::string> ran = ladder.summary->rungs;
+    std::vector<std::string> ran = ladder.summary.value_or(Summary{}).rungs;
     std::erase_if(ran, [&](auto& rung) { return std::ranges::count(rows, rung, &Row::rung) == 0; });
     if (ran.size() < 2) {
         return;
