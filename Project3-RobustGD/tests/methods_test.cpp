@@ -282,6 +282,13 @@ TEST_P(Methods, TrimmedGdShufflesConvergesOrSaysThatItDidNot) {
     EXPECT_EQ(found.outliers.size(), 300U);
     EXPECT_TRUE(found.converged);
     EXPECT_FALSE(trained({.steps = 20}).converged);
+    // An even number of swings ends at the start.
+    EXPECT_TRUE(throwsWith<InputError>(
+        [] {
+            fit({{Values{1000, 2000, 3000}}, Values(3)},
+                on({Method::TrimmedGd, 1, {.epsilon = 0, .learningRate = 0.5}}));
+        },
+        "diverged"));
     for (const double rate : {50.0, 1e30}) {
         EXPECT_TRUE(throwsWith<InputError>(
             [&] { trained({.huberDelta = 1e30, .learningRate = rate, .steps = 200}); },

@@ -6,25 +6,38 @@
 
 namespace RobustGD::detail {
 
-/// How training went for model m. It has diverged if over three quarters of the samples are now
-/// over twice as far from the fit as at the start. Unless the status is Ok, the weights become 0.
-GPULAB_HOST_DEVICE inline Status reviewModel(const Job& job, std::size_t m) {
-    constexpr std::size_t mostSamples = 64; // They are in random order.
-    const Model model = job.model(m);
-    const std::size_t count = model.samples < mostSamples ? model.samples : mostSamples;
-    std::size_t worse = 0;
+/// Whether over three quarters of a model's first samples, which are in random order, pass a test.
+template <class Test>
+GPULAB_HOST_DEVICE bool holdsForMost(const Model& model, Test test) {
+    const std::size_t count = model.samples < 64 ? model.samples : 64;
+    std::size_t passed = 0;
     for (std::size_t i = 0; i < count; ++i) {
+        passed += test(i) ? 1 : 0;
+    }
+    return 4 * passed > 3 * count;
+}
+
+/// How training went for model m. Unless the status is Ok, the weights become 0.
+GPULAB_HOST_DEVICE inline Status reviewModel(const Job& job, std::size_t m) {
+    const Model model = job.model(m);
+    bool hasDiverged = holdsForMost(model, [&](std::size_t i) {
         double before = -model.y[i];
         double after = before;
         for (unsigned j = 0; j < job.weightCount; ++j) {
             before += double{job.descent.start} * model.input(j, i);
             after += double{model.weights[j]} * model.input(j, i);
         }
-        worse += fabs(after) <= 2 * fabs(before) + 1e-3 * (1 + fabsf(model.y[i])) ? 0 : 1;
+        return !(fabs(after) <= 2 * fabs(before) + 1e-3 * (1 + fabsf(model.y[i])));
+    });
+    // Steps that overshoot by more than they gain swing to and fro, and may end where they began.
+    for (unsigned j = 0; j < job.weightCount && !hasDiverged; ++j) {
+        hasDiverged = holdsForMost(model, [&](std::size_t i) {
+            return job.descent.learningRate * model.input(j, i) * model.input(j, i) > 2;
+        });
     }
-    const Status status = count == 0              ? Status::BadOffsets
-                          : 4 * worse > 3 * count ? Status::Diverged
-                                                  : Status::Ok;
+    const Status status = model.samples == 0 ? Status::BadOffsets
+                          : hasDiverged      ? Status::Diverged
+                                             : Status::Ok;
     for (unsigned j = 0; j < job.weightCount && status != Status::Ok; ++j) {
         job.weights[m * job.weightCount + j] = 0;
     }

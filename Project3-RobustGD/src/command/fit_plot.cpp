@@ -26,8 +26,8 @@ std::vector<std::uint32_t> groupsToDraw(const Findings& findings) {
     std::iota(groups.begin(), groups.end(), 0U);
     std::erase_if(groups, [&](auto i) { return findings.fits[i].status != Status::Ok; });
     std::ranges::stable_sort(groups, std::greater{}, [&](auto i) { return findings.fits[i].n; });
-    groups.resize(std::min(groups.size(), groupHues.size()));
-    return groups;
+    const auto largest = std::span(groups).first(std::min(groups.size(), groupHues.size()));
+    return {largest.begin(), largest.end()};
 }
 
 // Outliers, which are series 1, so far off that all the other points would fall on one line.

@@ -28,7 +28,8 @@ Files::Selection selectColumns(Files::Table& table, const ColumnFlags& flags) {
             if (name.empty()) {
                 throw InputError("--x has a comma with no column beside it");
             }
-            (begin == 0 ? roles.front() : roles.emplace_back()) = {"--x " + name, name};
+            (begin == 0 ? roles.front() : roles.emplace_back()) =
+                Harness::ColumnRole{"--x " + name, name};
         }
     }
     const auto columns = Harness::findColumns(table, roles);
