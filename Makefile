@@ -11,7 +11,8 @@ PYTHON := scripts/python_package.sh $(BUILD)
 DRIVER_1 := linreg
 DRIVER_2 := stream_compaction
 DRIVER_3 := robust_gd
-PROJECTS := 1 2 3
+DRIVER_4 := tasks
+PROJECTS := 1 2 3 4
 
 CHOSEN := $(or $(PROJECT),$(PROJECTS))
 $(if $(filter-out $(PROJECTS),$(CHOSEN)),$(error PROJECT is $(PROJECT); it must be one of: $(PROJECTS)))

@@ -30,12 +30,7 @@ std::size_t sizeOf(const Files::Values& values) {
 
 void runOnFile(ListOperation operation, const FileArguments& arguments,
                const Harness::Options& options) {
-    if (options.json && arguments.output == "-") {
-        throw InputError("--json and -o - both need standard output; give -o a file");
-    }
-    if (!options.outDirectory.empty()) {
-        throw InputError("--out is the folder of the driver and of bench; name the result with -o");
-    }
+    Harness::checkOutputFlag(arguments.output, {}, options);
     Files::NumberList list =
         Files::parseNumberList(Files::readFile(arguments.path), Files::displayName(arguments.path),
                                Harness::decimalMarkNamed(arguments.decimal));

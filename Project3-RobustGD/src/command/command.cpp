@@ -59,23 +59,11 @@ Options optionsOf(const FitArguments& arguments, const Harness::Options& flags) 
     return options;
 }
 
-bool writesCsvToStandardOutput(const FitArguments& arguments) {
-    return arguments.output == "-" || arguments.output == "/dev/stdout";
-}
-
 void checkOutputs(const FitArguments& arguments, const Harness::Options& flags) {
     Harness::checkPlotFlag(arguments.plot, arguments.path, flags);
-    if (Harness::isSameFile(arguments.path, arguments.output)) {
-        throw InputError("-o would overwrite " + arguments.path + ", the data");
-    }
+    Harness::checkOutputFlag(arguments.output, arguments.path, flags);
     if (Harness::isSameFile(arguments.plot, arguments.output)) {
         throw InputError("-o and --plot are the same file");
-    }
-    if (arguments.output.ends_with(".npy")) {
-        throw InputError("-o writes CSV; end the name in .csv");
-    }
-    if (flags.json && writesCsvToStandardOutput(arguments)) {
-        throw InputError("--json takes standard output; give -o a file");
     }
 }
 
@@ -141,7 +129,7 @@ void runFit(const FitArguments& arguments, const Harness::Options& flags) {
     if (!arguments.output.empty()) {
         Files::writeFile(arguments.output, csvOf(findings));
     }
-    if (!writesCsvToStandardOutput(arguments)) {
+    if (!Harness::isStandardOutput(arguments.output)) {
         Files::writeStandardOutput(flags.json ? jsonOf(findings) : summaryOf(findings));
     }
 }

@@ -17,15 +17,35 @@ struct PhiloxKey {
     std::uint32_t word[2];
 };
 
+namespace detail {
+struct WideProduct {
+    std::uint32_t high;
+    std::uint32_t low;
+};
+
+GPULAB_HOST_DEVICE constexpr WideProduct multiplyWide(std::uint32_t a, std::uint32_t b) {
+#ifdef __CUDA_ARCH__
+    // One instruction. From a 64-bit product nvcc makes two or three.
+    if (!__builtin_is_constant_evaluated()) {
+        WideProduct product{};
+        asm("{ .reg .b64 t; mul.wide.u32 t, %2, %3; mov.b64 {%0, %1}, t; }"
+            : "=r"(product.low), "=r"(product.high)
+            : "r"(a), "r"(b));
+        return product;
+    }
+#endif
+    const std::uint64_t product = std::uint64_t{a} * b;
+    return {static_cast<std::uint32_t>(product >> 32), static_cast<std::uint32_t>(product)};
+}
+} // namespace detail
+
 /// Four random words: `counter` enciphered with `key`.
 GPULAB_HOST_DEVICE constexpr PhiloxBlock philox(PhiloxBlock counter, PhiloxKey key) {
     for (int round = 0; round < 10; ++round) {
-        const std::uint64_t left = std::uint64_t{0xD2511F53} * counter.word[0];
-        const std::uint64_t right = std::uint64_t{0xCD9E8D57} * counter.word[2];
-        counter = {{static_cast<std::uint32_t>(right >> 32) ^ counter.word[1] ^ key.word[0],
-                    static_cast<std::uint32_t>(right),
-                    static_cast<std::uint32_t>(left >> 32) ^ counter.word[3] ^ key.word[1],
-                    static_cast<std::uint32_t>(left)}};
+        const detail::WideProduct left = detail::multiplyWide(counter.word[0], 0xD2511F53);
+        const detail::WideProduct right = detail::multiplyWide(counter.word[2], 0xCD9E8D57);
+        counter = {{right.high ^ counter.word[1] ^ key.word[0], right.low,
+                    left.high ^ counter.word[3] ^ key.word[1], left.low}};
         key.word[0] += 0x9E3779B9;
         key.word[1] += 0xBB67AE85;
     }

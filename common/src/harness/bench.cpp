@@ -30,11 +30,11 @@ public:
     void run(const Ladder& ladder, const BenchOptions& bench) {
         if (std::ranges::none_of(ladder.rungs,
                                  [&](auto& rung) { return runner_.isChosen(rung); }) ||
-            ladder.benchSizes.empty()) {
+            (ladder.headlines.empty() && (ladder.benchSizes.empty() || bench.headlinesOnly))) {
             return;
         }
         console_.banner(ladder.title.substr(0, ladder.title.rfind(" TESTS")) + " BENCHMARK");
-        if (!bench.headlinesOnly) {
+        if (!bench.headlinesOnly && !ladder.benchSizes.empty()) {
             sweepSizes(ladder);
         }
         if (bench.blockSizes) {
@@ -128,13 +128,16 @@ private:
                        !(rung.isSlow && size > slowRungLimit);
             });
             const auto rows = measureAll(ladder, ladder.makeProblem, {"size", size}, rungs,
-                                         std::span(&defaultBlockSize, 1), true);
-            if (!rows.empty()) {
+                                         std::span(&defaultBlockSize, 1), !ladder.report);
+            if (!rows.empty() && !ladder.report) {
                 console_.comparison(rows);
             }
             all.insert(all.end(), rows.begin(), rows.end());
         }
         console_.bySize(ladder, all);
+        for (const auto& [name, png] : console_.report(ladder, all)) {
+            Files::writeFile(directory_ + "/" + name, png);
+        }
         plotTimes(ladder, all, Sweep::Size, directory_ + "/" + ladder.key + "_size.png");
     }
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cmath>
 #include <cstdio>
 #include <map>
@@ -20,23 +19,6 @@
 #endif
 
 namespace GpuLab::Harness {
-
-std::string describeSize(std::size_t size) {
-    const std::string digits = std::to_string(size);
-    if (digits.starts_with("10000") && digits.find_last_not_of('0') == 0) {
-        return fmt::format("10^{}", digits.size() - 1);
-    }
-    return size >= 1024 && std::has_single_bit(size) ? fmt::format("2^{}", std::countr_zero(size))
-                                                     : digits;
-}
-
-std::string threeDigits(double value) {
-    if (!std::isfinite(value)) {
-        return "-";
-    }
-    const int magnitude = value > 0 ? static_cast<int>(std::floor(std::log10(value * 1.0005))) : 2;
-    return fmt::format("{:.{}f}", value, std::clamp(2 - magnitude, 0, 6));
-}
 
 void Console::line(const std::string& text) const {
     if (!silent_) {
@@ -81,8 +63,8 @@ void Console::comparison(std::span<const Row> rows) const {
             {row.rung, where, threeDigits(measured.timing.ms),
              measured.timing.runs > 1 ? fmt::format("{:.0f}%", 100 * measured.timing.spread) : "-",
              row.speedUp ? threeDigits(*row.speedUp) + "x" : "-",
-             threeDigits(row.gigabytesPerSecond),
-             std::isfinite(row.shareOfLimit) ? fmt::format("{:.1f}%", 100 * row.shareOfLimit) : "-",
+             row.gigabytesPerSecond > 0 ? threeDigits(row.gigabytesPerSecond) : "-",
+             std::isnormal(row.shareOfLimit) ? fmt::format("{:.1f}%", 100 * row.shareOfLimit) : "-",
              measured.withTransfersMs ? threeDigits(*measured.withTransfersMs) : "-"});
     }
     line("");
@@ -147,6 +129,21 @@ void Console::byCase(const Ladder& ladder, std::span<const Row> rows) const {
         line("");
         table(cells);
     }
+}
+
+std::vector<Picture> Console::report(const Ladder& ladder, std::span<const Row> rows) const {
+    std::vector<Figure> figures;
+    for (const Row& row : rows) {
+        if (row.measured.verdict.passed()) {
+            figures.push_back({row.rung, row.size, row.measured.timing.ms, row.answer});
+        }
+    }
+    if (!ladder.report || figures.empty()) {
+        return {};
+    }
+    Report made = ladder.report(figures);
+    line("\n" + made.text);
+    return std::move(made.pictures);
 }
 
 void Console::skips(const Results& results, const Ladder& ladder) const {

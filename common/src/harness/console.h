@@ -5,15 +5,11 @@
 #include <string>
 #include <vector>
 
+#include <gpulab/harness/text_table.h>
+
 #include "results.h"
 
 namespace GpuLab::Harness {
-
-/// "2^20" for a power of two from 2^10, "10^8" for one of ten from 10^4, otherwise the digits.
-std::string describeSize(std::size_t size);
-
-/// Three significant digits, without an exponent.
-std::string threeDigits(double value);
 
 class Console {
 public:
@@ -28,6 +24,8 @@ public:
     /// The two kinds of Summary. The first is left out unless two of its rungs ran.
     void bySize(const Ladder& ladder, std::span<const Row> rows) const;
     void byCase(const Ladder& ladder, std::span<const Row> rows) const;
+    /// Shows the text of the ladder's report, and returns its pictures.
+    std::vector<Picture> report(const Ladder& ladder, std::span<const Row> rows) const;
     /// One line for each reason why rungs of the ladder were skipped.
     void skips(const Results& results, const Ladder& ladder) const;
     /// The machine, and `N passed, N failed, N skipped`.

@@ -55,12 +55,21 @@ void runSection(const Ladder& ladder, Runner& runner, const Console& console) {
                 runner.skip(ladder, info.name, *reason);
                 continue;
             }
-            const bool first = i == 0;
-            console.line("==== " + info.name +
-                         (first && info.omitsCaseName ? "" : ", " + cases[i].name) + " ====");
+            const bool first = i == 0 && !ladder.report;
+            const std::string heading = "==== " + info.name +
+                                        (first && info.omitsCaseName ? "" : ", " + cases[i].name) +
+                                        " ====";
+            if (!ladder.report) {
+                console.line(heading);
+            }
             const Row row =
                 runner.measure(ladder, rung, *problems[i], cases[i], defaultBlockSize, first);
-            console.outcome(row);
+            if (!ladder.report || !row.measured.verdict.passed()) {
+                if (ladder.report) {
+                    console.line(heading);
+                }
+                console.outcome(row);
+            }
             all.push_back(row);
             if (first) {
                 tabled.push_back(row);
@@ -74,6 +83,7 @@ void runSection(const Ladder& ladder, Runner& runner, const Console& console) {
     if (ladder.summary) {
         ladder.summary->rungs.empty() ? console.byCase(ladder, all) : console.bySize(ladder, all);
     }
+    console.report(ladder, all);
     if (ladder.pictures) {
         writePictures(ladder, runner.options(), console);
     }

@@ -54,6 +54,22 @@ bool isSameFile(const std::string& first, const std::string& second) {
            (first == second || std::filesystem::equivalent(first, second, missing));
 }
 
+void checkOutputFlag(const std::string& output, const std::optional<std::string>& data,
+                     const Options& options) {
+    if (options.json && isStandardOutput(output)) {
+        throw InputError("--json and -o - both need standard output; give -o a file");
+    }
+    if (!options.outDirectory.empty()) {
+        throw InputError("--out is the folder of the driver and of bench; name the result with -o");
+    }
+    if (data && isSameFile(*data, output)) {
+        throw InputError("-o would overwrite " + *data + ", the data");
+    }
+    if (data && output.ends_with(".npy")) {
+        throw InputError("-o writes CSV; end the name in .csv");
+    }
+}
+
 void checkPlotFlag(const std::string& plot, const std::string& data, const Options& options) {
     for (const char* other : {".svg", ".pdf", ".jpg", ".jpeg"}) {
         if (plot.ends_with(other)) {
@@ -64,7 +80,7 @@ void checkPlotFlag(const std::string& plot, const std::string& data, const Optio
         throw InputError(
             "--out is the folder of the driver and of bench; name the picture with --plot");
     }
-    if (plot == "-" || plot == "/dev/stdout") {
+    if (isStandardOutput(plot)) {
         throw InputError("the fit goes to standard output; give --plot a file");
     }
     if (isSameFile(data, plot)) {

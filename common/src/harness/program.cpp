@@ -170,6 +170,9 @@ int run(const Program& program, int argc, const char* const* argv) {
     } catch (const InputError& error) {
         note(options, error.what());
         return BadInput;
+    } catch (const FailedCheck& error) {
+        note(options, error.what());
+        return CheckFailed;
     } catch (const std::bad_alloc&) {
         note(options, "out of memory");
         return DeviceFailure;

@@ -1,6 +1,10 @@
 #include <gpulab/harness/text_table.h>
 
 #include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include <fmt/format.h>
 
 namespace GpuLab::Harness {
 namespace {
@@ -11,6 +15,23 @@ std::size_t characterCount(const std::string& text) {
 }
 
 } // namespace
+
+std::string describeSize(std::size_t size) {
+    const std::string digits = std::to_string(size);
+    if (digits.starts_with("10000") && digits.find_last_not_of('0') == 0) {
+        return fmt::format("10^{}", digits.size() - 1);
+    }
+    return size >= 1024 && std::has_single_bit(size) ? fmt::format("2^{}", std::countr_zero(size))
+                                                     : digits;
+}
+
+std::string threeDigits(double value) {
+    if (!std::isfinite(value)) {
+        return "-";
+    }
+    const int magnitude = value > 0 ? static_cast<int>(std::floor(std::log10(value * 1.0005))) : 2;
+    return fmt::format("{:.{}f}", value, std::clamp(2 - magnitude, 0, 6));
+}
 
 std::string formatTable(const std::vector<std::vector<std::string>>& cells) {
     // One very long cell must not widen every row.

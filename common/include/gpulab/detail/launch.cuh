@@ -21,6 +21,13 @@ __device__ inline std::size_t gridThreads() {
     return std::size_t{gridDim.x} * blockDim.x;
 }
 
+/// For any 64-bit integer type. CUDA has it only for unsigned long long.
+template <class T>
+__device__ void atomicAdd64(T* total, long long value) {
+    static_assert(sizeof(T) == sizeof(unsigned long long));
+    atomicAdd(reinterpret_cast<unsigned long long*>(total), static_cast<unsigned long long>(value));
+}
+
 /// Lets a kernel take more than the default 48 KB of dynamic shared memory.
 template <class Kernel>
 void allowSharedBytes(Kernel* kernel, std::size_t bytes) {

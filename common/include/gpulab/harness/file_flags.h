@@ -13,6 +13,15 @@ Files::DecimalMark decimalMarkNamed(const std::string& name);
 /// Throws InputError if --plot does not name a PNG file apart from the data, or --out is given.
 void checkPlotFlag(const std::string& plot, const std::string& data, const Options& options);
 
+/// Throws InputError if -o and --json both need standard output, or --out is given. With the path
+/// of `data`, -o is a CSV file about it, and may not be that file or a .npy one.
+void checkOutputFlag(const std::string& output, const std::optional<std::string>& data,
+                     const Options& options);
+
+inline bool isStandardOutput(const std::string& path) {
+    return path == "-" || path == "/dev/stdout";
+}
+
 /// Whether writing to one path would replace the file at the other.
 bool isSameFile(const std::string& first, const std::string& second);
 

@@ -88,6 +88,19 @@ struct Picture {
     std::string png;
 };
 
+/// A run that passed.
+struct Figure {
+    std::string rung;
+    std::size_t size = 0;
+    double ms = 0;
+    std::optional<double> answer;
+};
+
+struct Report {
+    std::string text;
+    std::vector<Picture> pictures{};
+};
+
 struct Ladder {
     std::string key;             ///< In JSON and in file names.
     std::string title;           ///< The driver's banner.
@@ -102,6 +115,9 @@ struct Ladder {
     std::string unit = "elements"; ///< What a size counts.
     /// For the driver to write after the section.
     std::function<std::vector<Picture>(std::uint64_t seed)> pictures{};
+    /// Makes the ladder a sweep: its runs are judged as usual, but only failures are shown, and
+    /// then this report of them all. Only the benchmark writes its pictures.
+    std::function<Report(const std::vector<Figure>&)> report{};
 };
 
 } // namespace GpuLab::Harness

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include <gpulab/device.h>
+#include <gpulab/error.h>
 #include <gpulab/harness/ladder.h>
 
 namespace GpuLab::Harness {
@@ -41,6 +42,12 @@ public:
     /// As parseSize reads it.
     virtual void count(const std::string& names, std::optional<std::size_t>& target,
                        const std::string& help) = 0;
+};
+
+/// What a command throws, after its output, for exit status 1.
+class FailedCheck : public Error {
+public:
+    using Error::Error;
 };
 
 struct Command {

@@ -1,0 +1,135 @@
+// Task 2: connected components.
+#include <fmt/format.h>
+
+#include "components/rungs.h"
+#include "graphs.h"
+#include "ladders.h"
+#include "rung_table.h"
+
+namespace Tasks::Driver {
+namespace {
+
+using detail::GraphJob;
+
+const std::vector<Rung<GraphJob>>& graphRungs() {
+    static const std::vector<Rung<GraphJob>> rungs{
+        {{.name = "cpu depth-first search", .stopsAfter = std::size_t{1} << 26},
+         detail::depthFirstComponents},
+        {{"threaded cpu union-find"}, detail::threadedComponents},
+        {{"label propagation", Processor::Gpu}, GPULAB_IF_CUDA(detail::propagateLabels)},
+        {{"union-find over all edges", Processor::Gpu}, GPULAB_IF_CUDA(detail::uniteAllEdges)},
+        {{"tuned components", Processor::Gpu}, GPULAB_IF_CUDA(detail::tunedComponents)},
+    };
+    return rungs;
+}
+
+class GraphProblem final : public Problem {
+public:
+    GraphProblem(OwnedCsr graph, GpuLab::HostBuffer<Vertex> labels)
+        : vertexCount_(labels.size()), offsets_(std::move(graph.offsets)),
+          neighbours_(std::move(graph.neighbours)), expected_(std::move(labels), vertexCount_),
+          labels_(vertexCount_) {
+        for (std::size_t vertex = 0; vertex < vertexCount_; ++vertex) {
+            components_ += expected_.values()[vertex] == vertex ? 1 : 0;
+        }
+    }
+
+    double bytesMoved() const override {
+        return static_cast<double>(offsets_.values().size_bytes() +
+                                   neighbours_.values().size_bytes() +
+                                   expected_.values().size_bytes());
+    }
+
+    std::string preview() const override {
+        const std::string counts =
+            fmt::format("{} vertices, {} edges, {} component(s)", vertexCount_,
+                        neighbours_.values().size() / 2, components_);
+        return vertexCount_ == 0 ? counts
+                                 : fmt::format("{}; vertex {} is in that of {}", counts,
+                                               vertexCount_ - 1, expected_.values().back());
+    }
+
+    void prepare(Processor processor) override {
+        offsets_.on(processor);
+        neighbours_.on(processor);
+        labels_[processor].poison();
+        result_[processor].poison();
+    }
+
+    void run(std::size_t rung, unsigned) override {
+        const Processor where = graphRungs().at(rung).info.processor;
+        graphRungs()[rung].run({vertexCount_, neighbours_.values().size(), offsets_.on(where),
+                                neighbours_.on(where), true, nullptr, labels_[where].data(),
+                                reinterpret_cast<ComponentCount*>(result_[where].data())});
+    }
+
+    Verdict check(Processor processor) override {
+        const std::uint64_t found = result_[processor].at(0);
+        const Verdict miscounted{Verdict::Kind::WrongCount,
+                                 fmt::format("expected {} components, got {}", components_, found)};
+        return firstFailure({labels_[processor].compare(expected_),
+                             found == components_ ? Verdict{} : miscounted,
+                             result_[processor].checkGuards(), offsets_.check(processor),
+                             neighbours_.check(processor)});
+    }
+
+    void upload() override {
+        offsets_.upload();
+        neighbours_.upload();
+    }
+
+    void download() override {
+        labels_.download();
+        result_.download();
+    }
+
+private:
+    std::size_t vertexCount_;
+    Input<std::uint64_t> offsets_;
+    Input<Vertex> neighbours_;
+    Reference<Vertex> expected_;
+    std::uint64_t components_ = 0;
+    Output<Vertex> labels_;
+    Output<std::uint64_t> result_{sizeof(ComponentCount) / sizeof(std::uint64_t)};
+};
+
+ProblemMaker graphsOf(Shape shape) {
+    return [shape](std::size_t vertices, std::uint64_t seed) {
+        if (vertices > GpuLab::maxVertices) {
+            throw GpuLab::InputError("-N is the number of vertices, and may be at most 2^32 - 1");
+        }
+        detail::requireHostMemory(vertices * (shape <= Shape::Rmat ? 240 : 80),
+                                  "a test of " + std::to_string(vertices) + " vertices");
+        const std::vector<Edge> edges = makeEdges(shape, vertices, seed);
+        return std::make_unique<GraphProblem>(symmetricCsr(edges, vertices),
+                                              referenceLabels(edges, vertices));
+    };
+}
+
+} // namespace
+
+Ladder componentsLadder() {
+    Ladder ladder = ladderOf("components", "CONNECTED COMPONENTS TESTS", graphRungs());
+    ladder.makeProblem = graphsOf(Shape::Uniform);
+    ladder.cases = [](std::size_t size) {
+        return std::vector<Case>{{"uniform", size},
+                                 {"R-MAT", size, graphsOf(Shape::Rmat)},
+                                 {"grid", size, graphsOf(Shape::Grid)},
+                                 {"many components", size, graphsOf(Shape::Sparse)},
+                                 {"shuffled path", size, graphsOf(Shape::Path)},
+                                 {"star", size, graphsOf(Shape::Star)},
+                                 {"no edges", size, graphsOf(Shape::NoEdges)}};
+    };
+    ladder.driverSize = std::size_t{1} << 18;
+    ladder.benchSizes = powersOfTwo(10, 22, 3);
+    ladder.unit = "vertices";
+    for (const auto& [name, shape] :
+         {std::pair{"uniform", Shape::Uniform}, {"rmat", Shape::Rmat}, {"grid", Shape::Grid}}) {
+        ladder.headlines.push_back({std::string("components-") + name, std::size_t{1} << 24,
+                                    "tuned components", "union-find over all edges",
+                                    "all-edges union-find", graphsOf(shape)});
+    }
+    return ladder;
+}
+
+} // namespace Tasks::Driver

@@ -1,0 +1,170 @@
+#include <set>
+
+#include <gpulab/error.h>
+#include <gpulab/files/graph.h>
+#include <gpulab/files/npy.h>
+#include <gpulab/philox.h>
+#include <gpulab/testing/testing.h>
+
+namespace GpuLab::Files {
+namespace {
+
+// Such as "edges 3: 1-2 2-5".
+std::string outline(const std::string& text, const GraphOptions& options = {}) {
+    const Graph graph = parseGraph(text, "g", options);
+    std::string shown = graphFormatNames.at(static_cast<std::size_t>(graph.format)) +
+                        (" " + std::to_string(graph.ids.count) + ":");
+    for (const Edge& edge : graph.edges) {
+        shown += " " + graph.ids.textOf(edge.from) + "-" + graph.ids.textOf(edge.to);
+    }
+    return shown;
+}
+
+void expectNoGraph(const std::string& text, const std::string& cause,
+                   const GraphOptions& options = {}) {
+    EXPECT_TRUE(Testing::throwsWith<InputError>([&] { parseGraph(text, "g", options); }, cause))
+        << text;
+}
+
+std::string notesOn(const std::string& text) {
+    const Graph graph = parseGraph(text, "g");
+    return graph.notes.empty() ? "" : graph.notes.front();
+}
+
+TEST(EdgeList, ReadsTheSameHoweverItWasSaved) {
+    for (const char* text :
+         {"7 20\n20 5\n", "# a\r\n7\t20\r\n\r\n20 5",
+          "% sym unweighted\n% 2 3 3\n  7   20 1 99\n20 5 1 98\n",
+          "\xEF\xBB\xBF"
+          "a,b\r7,20\r20,5\r",
+          "Calls in May\n\nwho;whom;weight\n7;20;0,5\n20;5;1,5\n;;\n",
+          "id,Target,weight,Source\n1,20,3,7\n2,5,3,20\n", ",a,b\n0,7,20\n1,20,5\n",
+          "\ta\tb\n0\t7\t20\n1\t20\t5\n", "\"a\" \"b\"\n\"1\" 7 20\n\"2\" 20 5\n",
+          "\"7\",\"20\",\"x\ny\"\n20, 5 # ok\n", "7.0e+00 2.0e+01\n20.0 5\n",
+          "7 20 {'weight': 3, 'a': 1}\n20 5 {'weight': 1, 'a': 2}\n",
+          "from|to\n7|20\nfrom|to\n20|5\n", "u,v\n7,20\n3,NA\n,4\n20,5\n"}) {
+        EXPECT_EQ(outline(text), "edges 3: 7-20 20-5") << text;
+    }
+    EXPECT_EQ(outline(""), "edges 0:");
+    EXPECT_EQ(outline("source,target\n"), "edges 0:");
+    EXPECT_EQ(outline(formatNpy({{3, 2}, std::vector{7, 20, 20, 5, 5, 5}})),
+              "edges 3: 7-20 20-5 5-5");
+    EXPECT_EQ(outline("w,a,b\n9,7,20\n", {.from = "A", .to = "3"}), "edges 2: 7-20");
+    EXPECT_EQ(parseGraph("1,2\n3,NA\n,4\n", "g").dropped, 2U);
+}
+
+TEST(EdgeList, TakesNamesAndSaysWhatIsInDoubt) {
+    EXPECT_EQ(outline("from,to\nNew York,\"Rome, IT\"\nOslo,New York\n"),
+              "edges 3: New York-Rome, IT Oslo-New York");
+    EXPECT_EQ(outline("c d\nd e\n"), "edges 3: c-d d-e");
+    EXPECT_EQ(outline("a b km\nx y 1\ny z 2\n"), "edges 3: x-y y-z");
+    EXPECT_EQ(outline("cat dog\nx y\n", {.headerLine = 1}), "edges 2: x-y");
+    EXPECT_TRUE(Testing::holds(notesOn("cat dog\nx y\n"), "--header 1"));
+    EXPECT_TRUE(Testing::holds(notesOn("1 2\n3 4\n5 6x\n"), "g:3: \"6x\""));
+    EXPECT_TRUE(Testing::holds(notesOn("5 3\n1 2\n3 4\n4 5\n"), "counts the vertices"));
+    const VertexIds ids = parseGraph("b 10\n007 9\n-1 B\n7 b\n", "g").ids;
+    EXPECT_EQ(ids.names, (std::vector<std::string>{"-1", "7", "9", "10", "007", "B", "b"}));
+    EXPECT_EQ(ids.find("007"), 4U);
+    EXPECT_EQ(ids.find("c"), std::nullopt);
+}
+
+TEST(EdgeList, NumbersIdsInOrderHoweverSparseOrLong) {
+    for (const std::int64_t spread : {3LL, 1LL << 50}) {
+        for (const std::string prefix : {"", "v", "a-longer-name-"}) {
+            std::string text;
+            std::vector<std::string> ends;
+            for (std::uint64_t i = 0; i < 4000; ++i) {
+                ends.push_back(
+                    prefix +
+                    std::to_string((std::int64_t{philox(1, 0, i).word[0] % 3000} - 1500) * spread));
+                text += ends.back() + (i % 2 == 0 ? " " : "\n");
+            }
+            const Graph graph = parseGraph(text, "g", {.headerLine = 0});
+            EXPECT_EQ(graph.ids.count, std::set(ends.begin(), ends.end()).size());
+            EXPECT_TRUE(std::ranges::is_sorted(graph.ids.numbers) &&
+                        std::ranges::is_sorted(graph.ids.names));
+            for (std::size_t i = 0; i < 2000; ++i) {
+                ASSERT_EQ(graph.ids.textOf(graph.edges.at(i).from), ends[2 * i]);
+                ASSERT_EQ(graph.ids.textOf(graph.edges.at(i).to), ends[2 * i + 1]);
+            }
+        }
+    }
+}
+
+TEST(GraphFormats, AreToldApartAndKeepIsolatedVertices) {
+    EXPECT_EQ(outline("%%MatrixMarket matrix coordinate pattern symmetric\n% c\n4 4 2\n2 1\n3 3\n"),
+              "mtx 4: 2-1 3-3");
+    EXPECT_EQ(outline("%%MatrixMarket matrix array real symmetric\n2 2\n0\n1.5\n0e5\n"),
+              "mtx 2: 2-1");
+    EXPECT_EQ(outline("c x\np sp 4 2\na 1 2 9\na 2 3 9\n"), "dimacs 4: 1-2 2-3");
+    EXPECT_EQ(outline("p edge 3 1\ne 1 2\ne 2 1\n"), "dimacs 3: 1-2 2-1");
+    EXPECT_EQ(outline("% c\n5 1\n\n4\n\n2\n"), "metis 5: 2-4 4-2");
+    EXPECT_EQ(outline("2 1 011 2\n8 9 2 7\n8 9 1 7\n"), "metis 2: 1-2 2-1");
+    EXPECT_EQ(outline("3 3\n2 3\n1 3\n1 2\n").substr(0, 8), "metis 3:");
+    EXPECT_EQ(outline("3 3\n2 3\n1 3\n1 2\n", {GraphFormat::EdgeList}), "edges 3: 3-3 2-3 1-3 1-2");
+    for (const char* text :
+         {"0 1 0 0\n0 0 0 0\n0 0 0 1\n0 0 0 0\n", "4\n0,1,0,0\n0,0,0,0\n0,0,0,1.0\n0,0,0,0\n",
+          "0,1,2,3\n0,1,0,0\n0,0,0,0\n0,0,0,1\n0,0,0,0\n",
+          ",0,1,2,3\n0,0,7,0,0\n1,0,0,0,0\n2,0,0,0,7\n3,0,0,0,0\n"}) {
+        EXPECT_EQ(outline(text), "matrix 4: 0-1 2-3") << text;
+    }
+    EXPECT_EQ(outline(",z,y,x\nz,0,1,0\ny,1,0,0\nx,0,0,0\n"), "matrix 3: z-y y-z");
+    EXPECT_EQ(outline("0 1\n1 0\n", {GraphFormat::Matrix}), "matrix 2: 0-1 1-0");
+    EXPECT_EQ(outline("0 1 1\n1 2 1\n2 3 1\n"), "edges 4: 0-1 1-2 2-3");
+    EXPECT_EQ(outline(formatNpy({{3, 3}, std::vector{0, 0, 1, 0, 0, 0, 0, 0, 0}})),
+              "matrix 3: 0-2");
+}
+
+TEST(GraphFormats, SayWhereAFileIsBroken) {
+    const std::string banner = "%%MatrixMarket matrix coordinate real general\n";
+    expectNoGraph(banner + "3 3 2\n1 2 1\n",
+                  "g:3: the file is cut short: it ends after 1 of the 2");
+    expectNoGraph(banner + "3 3 1\n1 2", "g:3: the entry has no value");
+    expectNoGraph(banner + "3 3 1\n1 4 1\n", "g:3: vertex 4 is out of range");
+    expectNoGraph(banner + "3 3 1\n0 1 1\n", "vertex 0 is out of range");
+    expectNoGraph(banner + "3 3 1\n1 2 1\n1 3 1\n", "g:4: there are more entries");
+    expectNoGraph(banner + "3 4 0\n", "square");
+    expectNoGraph(banner + "9999999999 9999999999 0\n", "limit");
+    expectNoGraph(banner + "3 3 999999999999999\n", "cut short");
+    expectNoGraph(banner, "ends before");
+    expectNoGraph("p sp 3 2\na 1 2 5\n", "cut short");
+    expectNoGraph("p sp 3 1\na 1 x 5\n", "g:2: expected a vertex, and found \"x\"");
+    expectNoGraph("5 4\n2\n1 3\n2\n", "cut short");
+    expectNoGraph("3 1\n2\n3\n\n", "both its ends", {GraphFormat::Metis});
+    expectNoGraph("1 2\n2 3\n3",
+                  "g:3: \"3\" has no column 2, and so is no edge; the file may be cut short");
+    expectNoGraph("# Nodes: 3 Edges: 2\n1 2\n", "g:1: the file is cut short");
+    expectNoGraph("% bip unweighted\n1 1\n", "bipartite");
+    expectNoGraph("a,b\n\"c,d\n", "quote");
+    expectNoGraph("0 1 0 0\n1 0 0 0\n", "cut short");
+    expectNoGraph("0 1\n1 0\n", "--format");
+    expectNoGraph("<?xml version=\"1.0\"?>\n", "XML");
+    expectNoGraph("a,b\n1,2\n", "it has: a, b", {.from = "a", .to = "c"});
+}
+
+TEST(GraphFormats, AnyTextIsReadOrRefused) {
+    constexpr std::string_view pieces[]{"0", "1",  "1",  "0",  "2", "3",  " ", " ", "\n", "\n",
+                                        ",", "\t", "\r", "\"", "a", "p ", "#", "%", "-",  "."};
+    std::size_t graphs = 0;
+    for (std::uint64_t trial = 0; trial < 6000; ++trial) {
+        std::string text;
+        for (std::uint64_t i = 0; i < trial % 30; ++i) {
+            text += pieces[philox(2, trial, i).word[0] % (trial % 7 < 3 ? 11 : std::size(pieces))];
+        }
+        try {
+            const auto format = static_cast<GraphFormat>(trial / 2 % 5);
+            const Graph graph =
+                parseGraph(text, "g", {trial % 2 == 0 ? std::nullopt : std::optional(format)});
+            ASSERT_TRUE(std::ranges::all_of(graph.edges, [&](const Edge& edge) {
+                return std::max(edge.from, edge.to) < graph.ids.count;
+            }));
+            ++graphs;
+        } catch (const Error& error) {
+            ASSERT_TRUE(std::string(error.what()).starts_with("g:")) << error.what();
+        }
+    }
+    EXPECT_GT(graphs, 300U);
+}
+
+} // namespace
+} // namespace GpuLab::Files
