@@ -129,7 +129,7 @@ TEST(GraphFormats, SayWhereAFileIsBroken) {
     expectNoGraph(banner, "ends before");
     expectNoGraph("p sp 3 2\na 1 2 5\n", "cut short");
     expectNoGraph("p sp 3 1\na 1 x 5\n", "g:2: expected a vertex, and found \"x\"");
-    expectNoGraph("5 4\n2\n1 3\n2\n", "cut short");
+    expectNoGraph("6 4\n2\n1 3\n2\n5\n", "cut short");
     expectNoGraph("3 1\n2\n3\n\n", "both its ends", {GraphFormat::Metis});
     expectNoGraph("1 2\n2 3\n3",
                   "g:3: \"3\" has no column 2, and so is no edge; the file may be cut short");

@@ -130,6 +130,10 @@ void runComponents(const GraphArguments& arguments, const Harness::Options& opti
     for (const std::string& note : found.graph.notes) {
         Harness::note(options, note);
     }
+    if (found.graph.ids.count == 0) {
+        Harness::note(options,
+                      Files::displayName(arguments.path) + " holds no edges and no vertices");
+    }
     if (!arguments.vertex.empty()) {
         found.asked = vertexNamed(found.graph.ids, arguments);
     }

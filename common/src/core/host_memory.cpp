@@ -35,6 +35,8 @@ std::size_t hostMemoryBytes() {
 #endif
 }
 
+} // namespace
+
 // A large array on 4 KB pages spends more time in page faults and TLB misses than in a pass over
 // it.
 void preferHugePages([[maybe_unused]] void* data, [[maybe_unused]] std::size_t bytes) {
@@ -46,8 +48,6 @@ void preferHugePages([[maybe_unused]] void* data, [[maybe_unused]] std::size_t b
     }
 #endif
 }
-
-} // namespace
 
 std::size_t byteCount(std::size_t count, std::size_t elementBytes) {
     if (elementBytes != 0 && count > std::numeric_limits<std::size_t>::max() / 2 / elementBytes) {

@@ -94,6 +94,7 @@ void InputFile::appendAll(std::string& to) {
     std::size_t count = size_.value_or(0) + 4096;
     for (bool more = true; more; count = to.size()) {
         detail::requireHostMemory(to.size() + count, name_);
+        detail::reserveLarge(to, to.size() + count);
         more = append(to, count);
     }
 }

@@ -21,6 +21,16 @@ std::string describeBytes(std::size_t bytes);
 /// because Linux grants such an allocation and kills the process when it is used.
 void requireHostMemory(std::size_t bytes, std::string_view what);
 
+/// Asks the system for large pages, which are quicker to fill and to jump about in.
+void preferHugePages(void* data, std::size_t bytes);
+
+/// reserve() of a vector or a string, in such pages.
+template <class Container>
+void reserveLarge(Container& container, std::size_t count) {
+    container.reserve(count);
+    preferHugePages(container.data(), count * sizeof(*container.data()));
+}
+
 template <Memory Kind>
 struct Allocator {
     static void* allocate(std::size_t bytes);

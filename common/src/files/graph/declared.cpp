@@ -10,7 +10,7 @@ namespace {
 
 // A header's claim reserves no more than the text could hold.
 void reserveEdges(Graph& graph, const Cursor& cursor, std::uint64_t count) {
-    graph.edges.reserve(std::min<std::uint64_t>(count, cursor.rest().size() / 2));
+    detail::reserveLarge(graph.edges, std::min<std::uint64_t>(count, cursor.rest().size() / 2));
 }
 
 [[noreturn]] void refuseShort(const Cursor& cursor, std::uint64_t found, std::uint64_t declared,

@@ -72,7 +72,11 @@ bool standsAboveNumbers(const CellViews& cells, std::span<const Opening::Row> be
         const bool isWord = cells[column].empty()
                                 ? column == 0
                                 : !isNumber(cells[column]) && !isMissing(cells[column]);
-        if (isWord && 4 * static_cast<std::size_t>(numbers) >= 3 * below.size()) {
+        const bool recurs =
+            !cells[column].empty() && std::ranges::any_of(below, [&](const Opening::Row& row) {
+                return row.cells != cells && std::ranges::count(row.cells, cells[column]) > 0;
+            });
+        if (isWord && !recurs && 4 * static_cast<std::size_t>(numbers) >= 3 * below.size()) {
             return true;
         }
     }
@@ -147,12 +151,6 @@ EdgeLayout layoutOfEdges(const Cursor& file, const Opening& opening, const Graph
                                                 "; --header changes that"));
         }
         layout.start.take(layout.dialect, record);
-    } else if (!rows.empty() && !integerId(rows[0].cells[0]) &&
-               !recursBelow(rows[0].cells, std::span(rows).subspan(1))) {
-        notes.push_back(
-            rows[0].start.remark("took " + quote(rows[0].start.peekLine()) +
-                                 " as an edge; if it is a header, say so with --header " +
-                                 std::to_string(rows[0].start.line())));
     }
 
     const auto first = std::ranges::find_if(

@@ -23,15 +23,20 @@ public:
 
     // Calls use(from, to) with the cells of each row, until it returns false. Returns whether none
     // did.
-    template <class Use>
-    bool forEach(Use use) {
-        for (cursor_.skipToData(); !cursor_.atEnd(); cursor_.skipToData()) {
+    // Before each, hurry(cursor) may take rows by itself.
+    template <class Hurry, class Use>
+    bool forEach(Hurry hurry, Use use) {
+        for (;;) {
+            hurry(cursor_);
+            cursor_.skipToData();
+            if (cursor_.atEnd()) {
+                return true;
+            }
             row_ = cursor_;
             if ((takePlain() || takeAny()) && !use(from_, to_)) {
                 return false;
             }
         }
-        return true;
     }
 
     const Cursor& row() const { return row_; }
@@ -122,7 +127,38 @@ std::optional<std::int64_t> quickInteger(std::string_view cell) {
     return isPlain ? std::optional(static_cast<std::int64_t>(value)) : integerId(cell);
 }
 
-// A guess from the first lines, so that the ends are seldom copied as they grow.
+// Nearly all rows of a large file: two plain integers first, with one separator between.
+void takeIntegerRows(Cursor& cursor, char separator, std::vector<std::int64_t>& ends) {
+    const auto separates = [&](char letter) {
+        return letter == separator || (separator == blanks && letter == '\t');
+    };
+    const auto isInteger = [](const char* begin, const char* end) {
+        return end != begin && (*begin != '0' || end == begin + 1);
+    };
+    for (; !cursor.atEnd(); cursor.skipLine()) {
+        const char* const line = cursor.rest().data();
+        std::uint64_t from = 0;
+        std::uint64_t to = 0;
+        const char* const gap = readDigits(line, from);
+        if (!isInteger(line, gap) || !separates(*gap)) {
+            return;
+        }
+        const char* at = readDigits(gap + 1, to);
+        if (!isInteger(gap + 1, at) || !(isLineEnd(*at) || separates(*at))) {
+            return;
+        }
+        for (; !isLineEnd(*at); ++at) {
+            if (*at == '"') {
+                return;
+            }
+        }
+        ends.push_back(static_cast<std::int64_t>(from));
+        ends.push_back(static_cast<std::int64_t>(to));
+        cursor.moveTo(at);
+    }
+}
+
+// A guess from some lines, so that the ends are seldom copied as they grow.
 std::size_t likelyEnds(const Cursor& start) {
     const std::string_view sample = start.rest().substr(start.rest().size() / 2, 1 << 16);
     const auto lines = static_cast<std::size_t>(std::ranges::count(sample, '\n'));
@@ -132,9 +168,14 @@ std::size_t likelyEnds(const Cursor& start) {
 
 std::optional<std::vector<Vertex>> readIntegerEnds(const EdgeLayout& layout, Graph& graph) {
     std::vector<std::int64_t> ends;
-    ends.reserve(likelyEnds(layout.start));
+    detail::reserveLarge(ends, likelyEnds(layout.start));
     EdgeRows rows(layout, graph);
-    const bool areIntegers = rows.forEach([&](std::string_view from, std::string_view to) {
+    const auto hurry = [&](Cursor& cursor) {
+        if (layout.from == 0 && layout.to == 1) {
+            takeIntegerRows(cursor, layout.dialect.separator, ends);
+        }
+    };
+    const bool areIntegers = rows.forEach(hurry, [&](std::string_view from, std::string_view to) {
         const std::optional<std::int64_t> first = quickInteger(from);
         const std::optional<std::int64_t> second = quickInteger(to);
         if (first && second) {
@@ -156,12 +197,14 @@ std::optional<std::vector<Vertex>> readIntegerEnds(const EdgeLayout& layout, Gra
 
 std::vector<Vertex> readNamedEnds(const EdgeLayout& layout, Graph& graph) {
     std::vector<std::string_view> ends;
-    ends.reserve(likelyEnds(layout.start));
-    EdgeRows(layout, graph).forEach([&](std::string_view from, std::string_view to) {
-        ends.push_back(from);
-        ends.push_back(to);
-        return true;
-    });
+    detail::reserveLarge(ends, likelyEnds(layout.start));
+    EdgeRows(layout, graph)
+        .forEach([](Cursor&) {},
+                 [&](std::string_view from, std::string_view to) {
+                     ends.push_back(from);
+                     ends.push_back(to);
+                     return true;
+                 });
     std::vector<Vertex> vertices = numberNames(ends, graph.ids);
     if (const auto odd = std::ranges::find_if(graph.ids.names,
                                               [](const std::string& name) {
@@ -201,23 +244,31 @@ void checkComments(Cursor cursor, const Graph& graph, const GraphOptions& option
     }
 }
 
-// Exercises often start with the numbers of vertices and of edges.
-void mentionCounts(const EdgeLayout& layout, Graph& graph) {
-    if (graph.edges.size() < 3 || graph.ids.areNames() || !layout.header.empty()) {
+// A first row that may be no edge: two names that occur nowhere else, or, as exercises have it, the
+// numbers of vertices and of edges.
+void doubtFirstRow(const EdgeLayout& layout, Graph& graph) {
+    if (graph.edges.size() < 2 || !layout.header.empty()) {
         return;
     }
     const Edge first = graph.edges.front();
-    const bool holdsAll =
-        std::all_of(graph.edges.begin() + 1, graph.edges.end(),
-                    [&](const Edge& edge) { return std::max(edge.from, edge.to) <= first.from; });
-    if (holdsAll &&
-        graph.ids.numberOf(first.to) == static_cast<std::int64_t>(graph.edges.size() - 1)) {
+    const auto others = std::span(graph.edges).subspan(1);
+    const auto meetsFirst = [&](const Edge& edge) {
+        return edge.from == first.from || edge.from == first.to || edge.to == first.from ||
+               edge.to == first.to;
+    };
+    const auto isWithin = [&](const Edge& edge) {
+        return std::max(edge.from, edge.to) <= first.from;
+    };
+    const bool areNames = graph.ids.areNames();
+    if (areNames ? !layout.startsWithIntegers && std::ranges::none_of(others, meetsFirst)
+                 : graph.ids.numberOf(first.to) == static_cast<std::int64_t>(others.size()) &&
+                       std::ranges::all_of(others, isWithin)) {
         Cursor start = layout.start;
         start.skipToData();
-        graph.notes.push_back(start.remark(
-            "took " + quote(start.peekLine()) +
-            " as an edge; if it counts the vertices and edges, skip it with --header " +
-            std::to_string(start.line())));
+        graph.notes.push_back(
+            start.remark("took " + quote(start.peekLine()) + " as an edge; if it " +
+                         (areNames ? "is a header" : "counts the vertices and edges") +
+                         ", skip it with --header " + std::to_string(start.line())));
     }
 }
 
@@ -231,13 +282,13 @@ Graph readEdgeList(const Cursor& file, const Opening& opening, const GraphOption
     if (!ends) {
         ends = readNamedEnds(layout, graph);
     }
-    graph.edges.resize(ends->size() / 2);
+    graph.edges = largeVector<Edge>(ends->size() / 2);
     for (std::size_t i = 0; i < graph.edges.size(); ++i) {
         graph.edges[i] = {(*ends)[2 * i], (*ends)[2 * i + 1]};
     }
     checkComments(file, graph, options);
     if (!options.headerLine) {
-        mentionCounts(layout, graph);
+        doubtFirstRow(layout, graph);
     }
     return graph;
 }

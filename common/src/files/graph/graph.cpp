@@ -118,7 +118,7 @@ Graph readCells(const Cursor& file, const GraphOptions& options) {
     }
     if (!isChosen && looksLikeMatrix(opening)) {
         if (opening.rows.size() == 2 && opening.rows[0].cells.size() == 2 &&
-            isDigit(opening.rows[0].cells[0][0])) {
+            integerId(opening.rows[0].cells[0])) {
             file.refuse("this may be two edges or a matrix of two vertices; choose with --format");
         }
         Graph graph = readMatrix(file, opening);

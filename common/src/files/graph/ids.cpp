@@ -39,11 +39,11 @@ std::vector<Vertex> numberAsMet(std::size_t count, KeyOf keyOf, AreSame areSame,
         return slots[place];
     };
 
-    std::vector<Vertex> numbers(count);
+    std::vector<Vertex> numbers = largeVector<Vertex>(count);
     std::uint64_t keys[batch];
     for (std::size_t first = 0; first < count; first += batch) {
         if (2 * (firsts.size() + batch) > slots.size()) {
-            for (const Slot& slot : std::exchange(slots, std::vector<Slot>(2 * slots.size()))) {
+            for (const Slot& slot : std::exchange(slots, largeVector<Slot>(2 * slots.size()))) {
                 if (slot.number != UINT32_MAX) {
                     slotFor(slot.key, [](Vertex) { return false; }) = slot;
                 }
@@ -114,7 +114,7 @@ std::vector<Vertex> numberByBits(std::span<const std::int64_t> given, std::int64
     if (ids.numbers.size() > maxVertices) {
         refuseTooMany();
     }
-    std::vector<Vertex> vertices(given.size());
+    std::vector<Vertex> vertices = largeVector<Vertex>(given.size());
     detail::parallelRanges(given.size(), [&](std::size_t begin, std::size_t end) {
         for (std::size_t i = begin; i < end; ++i) {
             const auto place = static_cast<std::uint64_t>(given[i] - least);

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include <gpulab/detail/memory.h>
-
 #include "../cell.h"
 
 namespace GpuLab::Files {

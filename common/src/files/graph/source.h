@@ -3,6 +3,7 @@
 
 #include <span>
 
+#include <gpulab/detail/memory.h>
 #include <gpulab/files/graph.h>
 
 #include "../table/record.h"
@@ -71,6 +72,14 @@ inline const char* readDigits(const char* at, std::uint64_t& value) {
         value = 10 * value + static_cast<unsigned>(*at - '0');
     }
     return at;
+}
+
+template <class T>
+std::vector<T> largeVector(std::size_t size) {
+    std::vector<T> values;
+    detail::reserveLarge(values, size);
+    values.resize(size);
+    return values;
 }
 
 /// A hash: MurmurHash3's last step.
