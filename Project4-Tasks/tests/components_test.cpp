@@ -67,6 +67,18 @@ TEST_P(Components, SmallGraphWithMoreRepeatedEdgesThanRoomForPieces) {
     EXPECT_EQ(labels, (Labels{0, 1, 1, 1}));
 }
 
+// Many chunks of edges, with roots that all the threads want at once.
+TEST_P(Components, ThreadsThatContendLoseNoUnion) {
+    for (const auto& [shape, size] :
+         {std::pair{Shape::Star, 1U << 20}, {Shape::Sparse, 1U << 21}}) {
+        std::vector<Edge> edges = makeEdges(shape, size, 4);
+        std::ranges::reverse(edges); // The star's root then changes with every edge.
+        Labels labels(size);
+        components(edges, labels, GetParam());
+        EXPECT_TRUE(labels == labelsByReference(edges, size));
+    }
+}
+
 TEST_P(Components, EveryRungFollowsALongShuffledPath) {
     const Ladder ladder = componentsLadder();
     // The GPU's run also has the CPU's rungs at the full size, which would slow every other run.

@@ -122,7 +122,7 @@ TEST(GeneratorChecks, RejectBiasSharedStreamsAndRepeatedRolls) {
     EXPECT_FALSE(checkUniformity({std::vector<std::uint32_t>(600), 6}).passed());
 }
 
-TEST(DiceVerdict, FailsOneMissingRunAndALoadedCount) {
+TEST(DiceVerdict, FailsAFewMissingTrialsAndALoadedCount) {
     const auto skipsRun = [](const detail::DiceJob& job) {
         detail::cpuDice({job.dice, job.target, job.trials - 72, job.seed, job.hits});
     };

@@ -143,6 +143,7 @@ TEST(SumVerdict, FailsARungThatIsIdleOrWrapsAround) {
 TEST(SumSweep, NamesTheSizeFromWhichTheGpuStaysAhead) {
     const Ladder ladder = sumSweep();
     std::vector<Figure> figures;
+    figures.reserve(12);
     const double times[3][4]{{1, 2, 4, 8}, {9, 9, 9, 9}, {0.5, 3, 3, 3}};
     for (std::size_t i = 0; i < 12; ++i) {
         figures.push_back(

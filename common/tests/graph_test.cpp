@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <set>
 
 #include <gpulab/error.h>
@@ -34,9 +35,7 @@ std::string notesOn(const std::string& text) {
 TEST(EdgeList, ReadsTheSameHoweverItWasSaved) {
     for (const char* text :
          {"7 20\n20 5\n", "# a\r\n7\t20\r\n\r\n20 5",
-          "% sym unweighted\n% 2 3 3\n  7   20 1 99\n20 5 1 98\n",
-          "\xEF\xBB\xBF"
-          "a,b\r7,20\r20,5\r",
+          "% sym unweighted\n% 2 3 3\n  7   20 1 99\n20 5 1 98\n", "\xEF\xBB\xBFx,y\r7,20\r20,5\r",
           "Calls in May\n\nwho;whom;weight\n7;20;0,5\n20;5;1,5\n;;\n",
           "id,Target,weight,Source\n1,20,3,7\n2,5,3,20\n", ",a,b\n0,7,20\n1,20,5\n",
           "\ta\tb\n0\t7\t20\n1\t20\t5\n", "\"a\" \"b\"\n\"1\" 7 20\n\"2\" 20 5\n",
@@ -66,6 +65,27 @@ TEST(EdgeList, TakesNamesAndSaysWhatIsInDoubt) {
     EXPECT_EQ(ids.names, (std::vector<std::string>{"-1", "7", "9", "10", "007", "B", "b"}));
     EXPECT_EQ(ids.find("007"), 4U);
     EXPECT_EQ(ids.find("c"), std::nullopt);
+}
+
+TEST(EdgeList, TellsEndsFromWhatSurroundsThem) {
+    for (const char* text : {"k l {'w': 4, 'c': 1}\nm n {'w': 4, 'c': 1}\n", "k,l,x;y\nm,n,x;y\n",
+                             "k l 0,5\nm n 1,5\n", "k -> l\nm -> n\n", "src_ip,dst_ip\nk,l\nm,n\n",
+                             "Gene1\tGene2\nk\tl\nm\tn\n", "Unnamed: 0,p,q\n0,k,l\n1,m,n\n"}) {
+        EXPECT_EQ(outline(text), "edges 4: k-l m-n") << text;
+    }
+    EXPECT_EQ(outline("from to\n0 1 5\n1 2 7\n"), "edges 3: 0-1 1-2");
+    EXPECT_EQ(outline("g h\ni j\nk l\n"), "edges 6: g-h i-j k-l");
+    EXPECT_EQ(outline("v1 v2\nv3 v4\n"), "edges 4: v1-v2 v3-v4");
+    EXPECT_EQ(outline("1 2\n3 4 7 8 9\n"), "edges 4: 1-2 3-4");
+    EXPECT_EQ(outline("0 1\n1.0e+400 5\n"), "edges 4: 0-1 1.0e+400-5");
+    EXPECT_EQ(outline("from,to\n#a,#b\n", {.hasComments = false}), "edges 2: #a-#b");
+    EXPECT_EQ(outline("a;b,c\n", {.separator = ','}), "edges 2: a;b-c");
+    EXPECT_TRUE(Testing::holds(notesOn("from,to\n#a,#b\nc,d\n"), "--no-comments"));
+    EXPECT_TRUE(Testing::holds(notesOn("who,boss,start,end\na,b,1,2\n"), "--from"));
+    expectNoGraph("a b c d\nb a\ne f g\n", "adjacency list");
+    expectNoGraph("(1, 2)\n(2, 3)\n", "printed list");
+    expectNoGraph("1 2;\n2 3;\n", "mark");
+    expectNoGraph("from,to\n,a\n", "no row has both");
 }
 
 TEST(EdgeList, NumbersIdsInOrderHoweverSparseOrLong) {
@@ -109,6 +129,9 @@ TEST(GraphFormats, AreToldApartAndKeepIsolatedVertices) {
         EXPECT_EQ(outline(text), "matrix 4: 0-1 2-3") << text;
     }
     EXPECT_EQ(outline(",z,y,x\nz,0,1,0\ny,1,0,0\nx,0,0,0\n"), "matrix 3: z-y y-z");
+    EXPECT_EQ(outline(",a,b,c\na,,1,\nb,1,,\nc,,,\n"), "matrix 3: a-b b-a");
+    EXPECT_EQ(outline("  a b c\na - 1 0\nb 1 - 0\nc 0 0 -\n"), "matrix 3: a-b b-a");
+    EXPECT_EQ(outline("2 1 0 0\n1 0 0 0\n0 0 0 0\n0 0 0 0\n"), "matrix 4: 0-0 0-1 1-0");
     EXPECT_EQ(outline("0 1\n1 0\n", {GraphFormat::Matrix}), "matrix 2: 0-1 1-0");
     EXPECT_EQ(outline("0 1 1\n1 2 1\n2 3 1\n"), "edges 4: 0-1 1-2 2-3");
     EXPECT_EQ(outline(formatNpy({{3, 3}, std::vector{0, 0, 1, 0, 0, 0, 0, 0, 0}})),
@@ -129,7 +152,7 @@ TEST(GraphFormats, SayWhereAFileIsBroken) {
     expectNoGraph(banner, "ends before");
     expectNoGraph("p sp 3 2\na 1 2 5\n", "cut short");
     expectNoGraph("p sp 3 1\na 1 x 5\n", "g:2: expected a vertex, and found \"x\"");
-    expectNoGraph("6 4\n2\n1 3\n2\n5\n", "cut short");
+    expectNoGraph("400 760\n2 21\n1 3 22\n2 4 23\n3 5 24\n", "cut short");
     expectNoGraph("3 1\n2\n3\n\n", "both its ends", {GraphFormat::Metis});
     expectNoGraph("1 2\n2 3\n3",
                   "g:3: \"3\" has no column 2, and so is no edge; the file may be cut short");
@@ -137,6 +160,12 @@ TEST(GraphFormats, SayWhereAFileIsBroken) {
     expectNoGraph("% bip unweighted\n1 1\n", "bipartite");
     expectNoGraph("a,b\n\"c,d\n", "quote");
     expectNoGraph("0 1 0 0\n1 0 0 0\n", "cut short");
+    expectNoGraph(",a,b,c\na,0,1,0\nb,1,0,0\n", "cut short");
+    expectNoGraph("0 5 0 0 0\n5 0 2 0 0\n0 2 0 0 7\n", "cut short");
+    expectNoGraph(",a,,c\na,0,1,0\nb,1,0,0\nc,0,0,0\n", "g:3: the row is named");
+    expectNoGraph("p edge 4 3\ne 1 2\ne 2 1\ne 2 3\ne 3 2\n", "both ways");
+    expectNoGraph("p sp 30 2\na 1 2 7\na 3 2", "no weight");
+    expectNoGraph(banner + "1 1 0\n", "for edge lists", {.from = "1", .to = "2"});
     expectNoGraph("0 1\n1 0\n", "--format");
     expectNoGraph("<?xml version=\"1.0\"?>\n", "XML");
     expectNoGraph("a,b\n1,2\n", "it has: a, b", {.from = "a", .to = "c"});

@@ -2,7 +2,7 @@
 //
 // Each set is a tree, and a vertex's label is its parent. A parent is never larger than its child,
 // so there are no cycles and a root is the smallest vertex of its set. Only a root's label needs an
-// atomic change: any other only ever moves to another member of the set that is smaller still, so a
+// atomic change: any other is always a smaller member of the same set, so a
 // thread that reads an old value still climbs to the right root.
 #pragma once
 

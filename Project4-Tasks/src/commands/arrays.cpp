@@ -39,9 +39,9 @@ struct ArrayArguments {
 
 // Small integers become int32, and unsigned ones of 32 or 64 bits int64.
 template <class T>
-Numbers widened(std::vector<T> values, const std::string& name) {
+Numbers widened(std::vector<T>& values, const std::string& name) {
     if constexpr (Number<T>) {
-        return values;
+        return std::move(values);
     } else if constexpr (Files::isComplex<T>) {
         throw InputError(name + ": the array is complex; save its real and imaginary parts apart");
     } else {
@@ -76,26 +76,15 @@ Addends readAddends(const std::string& path, const ArrayArguments& arguments,
         array.values = std::move(list.values);
     }
     addends.shape = array.shape;
-    addends.values = std::visit(
-        [&](auto& values) { return widened(std::move(values), addends.name); }, array.values);
+    addends.values =
+        std::visit([&](auto& values) { return widened(values, addends.name); }, array.values);
     return addends;
-}
-
-// The library's message, about the user's file.
-template <class Work>
-auto aboutFile(const std::string& name, Work work) {
-    try {
-        return work();
-    } catch (const InputError& error) {
-        const std::string message = error.what();
-        throw InputError(name + message.substr(message.find(": ")));
-    }
 }
 
 struct Total {
     std::size_t count;
     std::string text;
-    Json json; // Null if it is not finite.
+    Json json;
 };
 
 Total totalOf(const Numbers& numbers, Device device) {
@@ -111,7 +100,11 @@ void runSum(const ArrayArguments& arguments, const Harness::Options& options) {
     Harness::checkOutputFlag("", {}, options);
     const Addends addends = readAddends(arguments.first, arguments, options);
     const Total total =
-        aboutFile(addends.name, [&] { return totalOf(addends.values, options.device); });
+        rephrased(addends.name + ": ", [&] { return totalOf(addends.values, options.device); });
+    if (total.json.is_number_float() && !std::isfinite(total.json.get<double>())) {
+        Harness::note(options,
+                      "a value is not finite, or a running total passed the largest double");
+    }
     Files::writeStandardOutput(options.json ? Harness::toText({{"n", total.count},
                                                                {"sum", total.json},
                                                                {"dropped", addends.dropped},
@@ -170,7 +163,8 @@ void runAdd(const ArrayArguments& arguments, const Harness::Options& options) {
         throw InputError(fmt::format("{} has {} values and {} has {}", a.name,
                                      fmt::join(a.shape, " x "), b.name, fmt::join(b.shape, " x ")));
     }
-    Numbers sums = aboutFile(a.name + " + " + b.name, [&] { return added(a, b, options.device); });
+    Numbers sums =
+        rephrased(a.name + " + " + b.name + ": ", [&] { return added(a, b, options.device); });
 
     Json json{{"n", std::visit([](const auto& values) { return values.size(); }, sums)},
               {"sum", nullptr},

@@ -27,6 +27,8 @@ struct GraphArguments {
     std::string vertex;
     std::string output;
     std::string format;
+    std::string separator;
+    bool noComments = false;
     Files::GraphOptions reading;
 };
 
@@ -47,6 +49,12 @@ struct Partition {
 
 Files::Graph readGraph(const GraphArguments& arguments) {
     Files::GraphOptions reading = arguments.reading;
+    reading.hasComments = !arguments.noComments;
+    if (!arguments.separator.empty()) {
+        reading.separator = arguments.separator == "tab"     ? '\t'
+                            : arguments.separator == "space" ? ' '
+                                                             : arguments.separator[0];
+    }
     if (!arguments.format.empty()) {
         reading.format = static_cast<Files::GraphFormat>(
             std::ranges::find(graphFormatNames, arguments.format) - graphFormatNames.begin());
@@ -172,6 +180,11 @@ Harness::Command componentsCommand() {
             declared.option("--from", arguments->reading.from,
                             "An edge list's column of one end: a name, or a position from 1", {});
             declared.option("--to", arguments->reading.to, "That of the other end", {});
+            declared.option("--separator", arguments->separator,
+                            "Between the cells, if it is misjudged",
+                            {"tab", "space", ",", ";", "|"});
+            declared.flag("--no-comments", arguments->noComments,
+                          "Read lines that start with #, % or // as rows");
             declared.count("--header", arguments->reading.headerLine,
                            "An edge list's header line, or 0 for none, if it is misjudged");
             return [=](const Harness::Options& options) { runComponents(*arguments, options); };

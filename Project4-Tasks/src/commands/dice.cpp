@@ -37,14 +37,18 @@ void runDice(const DiceArguments& arguments, const Harness::Options& options) {
     experiment.target = arguments.target.value_or(experiment.target);
     experiment.trials = arguments.trials.value_or(options.size.value_or(experiment.trials));
     experiment.seed = options.seed;
-    const Estimate found = rollDice(experiment, options.device, [&](std::uint64_t done) {
+    const auto showShare = [&](std::uint64_t done) {
         Harness::showProgress(fmt::format("{}% of the trials", 100 * done / experiment.trials));
-    });
+    };
+    const Estimate found =
+        rephrased("", [&] { return rollDice(experiment, options.device, showShare); });
     Harness::showProgress("");
     const double exact = exactProbability(experiment.dice, experiment.target);
     if (experiment.target < experiment.dice || experiment.target > 6 * experiment.dice) {
         Harness::note(options, fmt::format("only totals from {} to {} can come up", experiment.dice,
                                            6 * experiment.dice));
+    } else if (exact == 0) {
+        Harness::note(options, "the exact probability is too small for a double, and shows as 0");
     }
     const Harness::Verdict verdict = checkHits(found.hits, experiment.trials, exact);
     const bool isInside = found.low <= exact && exact <= found.high;

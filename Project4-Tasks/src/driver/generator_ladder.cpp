@@ -13,12 +13,12 @@ using detail::FacesJob;
 
 const std::vector<Rung<FacesJob>>& generatorRungs() {
     static const std::vector<Rung<FacesJob>> rungs{
-        {{"threaded cpu generator"},
+        {{"threaded cpu dice generator"},
          [](const FacesJob& job) {
              detail::parallelFor(job.threads,
                                  [&](std::size_t thread, std::size_t) { job.runThread(thread); });
          }},
-        {{"gpu generator", Processor::Gpu}, GPULAB_IF_CUDA(detail::gpuFaces)},
+        {{"gpu dice generator", Processor::Gpu}, GPULAB_IF_CUDA(detail::gpuFaces)},
     };
     return rungs;
 }

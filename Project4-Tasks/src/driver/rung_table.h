@@ -96,7 +96,7 @@ public:
 
     /// A copy that was changed is mended for the next rung.
     Verdict check(Processor processor) {
-        const Verdict verdict = copies_[processor].compare(reference_);
+        Verdict verdict = copies_[processor].compare(reference_);
         if (verdict.passed()) {
             return verdict;
         }

@@ -21,6 +21,8 @@ struct GraphOptions {
     std::optional<std::size_t> headerLine{};
     std::string from{};
     std::string to{};
+    std::optional<char> separator{}; ///< A space stands for any blanks.
+    bool hasComments = true;         ///< Or else #, % and // are ordinary text.
 };
 
 /// The user's own ids of the vertices. Those of an edge list rise with the vertex: integers by

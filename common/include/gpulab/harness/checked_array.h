@@ -62,7 +62,7 @@ private:
 /// An input or output of a rung. It starts poisoned.
 template <class T>
 class CheckedArray {
-    static constexpr std::size_t words = sizeof(T) / sizeof(std::uint32_t);
+    static constexpr std::size_t words = sizeof(T) / 4;
     static_assert(words * sizeof(std::uint32_t) == sizeof(T));
 
 public:

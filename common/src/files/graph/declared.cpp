@@ -104,6 +104,7 @@ Graph readMatrixMarket(Cursor cursor) {
 Graph readDimacs(Cursor cursor) {
     Graph graph{GraphFormat::Dimacs};
     std::optional<std::uint64_t> declared;
+    bool hasWeights = false;
     for (cursor.skipToData(); !cursor.atEnd(); cursor.skipLine(), cursor.skipToData()) {
         // PACE's kind of the format has no letter before an edge.
         const std::string_view kind = isDigit(cursor.peek()) ? "e" : cursor.word();
@@ -119,6 +120,10 @@ Graph readDimacs(Cursor cursor) {
             }
             const Vertex from = cursor.vertex(graph.ids.count);
             graph.edges.push_back({from, cursor.vertex(graph.ids.count)});
+            if (hasWeights && isLineEnd(cursor.peek())) {
+                cursor.refuse("the arc has no weight; the file may be cut short");
+            }
+            hasWeights = kind == "a" && !isLineEnd(cursor.peek());
         } else if (kind.front() != 'c' && kind != "n" && kind != "v") {
             cursor.refuse(declared ? quote(kind) + " starts no line of DIMACS here"
                                    : "expected the line \"p\", with the sizes, before this one");
@@ -130,10 +135,15 @@ Graph readDimacs(Cursor cursor) {
     if (graph.edges.size() < *declared) {
         refuseShort(cursor, graph.edges.size(), *declared, "edges");
     }
+    if (graph.edges.size() != *declared && graph.edges.size() != 2 * *declared) {
+        cursor.refuse("there are " + std::to_string(graph.edges.size()) +
+                      " edges, which is neither the " + std::to_string(*declared) +
+                      " declared nor each of them both ways");
+    }
     return graph;
 }
 
-Graph readMetis(Cursor cursor) {
+void readMetis(Cursor cursor, Graph& graph) {
     cursor.skipToData();
     requireMore(cursor, "the line of its sizes");
     const Cursor header = cursor;
@@ -147,9 +157,8 @@ Graph readMetis(Cursor cursor) {
     }
     cursor.skipLine();
 
-    Graph graph{GraphFormat::Metis};
+    graph.format = GraphFormat::Metis;
     reserveEdges(graph, cursor, 2 * declared);
-    // Each edge adds a hash at its smaller end and takes it off at its larger.
     std::uint64_t imbalance = 0;
     std::uint64_t vertex = 0;
     for (; !cursor.atEnd(); cursor.skipLine()) {
@@ -165,8 +174,7 @@ Graph readMetis(Cursor cursor) {
         while (!isLineEnd(cursor.peek())) {
             const Edge edge{static_cast<Vertex>(vertex), cursor.vertex(vertices)};
             graph.edges.push_back(edge);
-            imbalance += mixBits(std::uint64_t{edge.from} << 32 | edge.to) -
-                         mixBits(std::uint64_t{edge.to} << 32 | edge.from);
+            imbalance += imbalanceOf(edge);
             if (kinds % 10 == 1 && cursor.word().empty()) {
                 cursor.refuse("an edge has no weight; the file may be cut short");
             }
@@ -187,7 +195,6 @@ Graph readMetis(Cursor cursor) {
         header.refuse("METIS lists each edge at both its ends, and this file does not");
     }
     graph.ids = declareVertices(header, vertices, 1);
-    return graph;
 }
 
 } // namespace GpuLab::Files

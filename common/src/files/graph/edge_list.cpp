@@ -198,13 +198,23 @@ std::optional<std::vector<Vertex>> readIntegerEnds(const EdgeLayout& layout, Gra
 std::vector<Vertex> readNamedEnds(const EdgeLayout& layout, Graph& graph) {
     std::vector<std::string_view> ends;
     detail::reserveLarge(ends, likelyEnds(layout.start));
-    EdgeRows(layout, graph)
-        .forEach([](Cursor&) {},
-                 [&](std::string_view from, std::string_view to) {
-                     ends.push_back(from);
-                     ends.push_back(to);
-                     return true;
-                 });
+    // A hashtag looks like a comment, and so does a row that was put aside.
+    bool isMentioned = !layout.dialect.hasComments;
+    const auto watch = [&](Cursor& cursor) {
+        const std::string_view rest = cursor.rest();
+        if (!isMentioned && rest.size() > 1 && (rest[0] == '#' || rest[0] == '%') &&
+            rest[1] > '%' && !(ends.empty() && layout.header.empty())) {
+            graph.notes.push_back(
+                cursor.remark("skipped " + quote(cursor.peekLine()) +
+                              " and any like it as comments; --no-comments reads them"));
+            isMentioned = true;
+        }
+    };
+    EdgeRows(layout, graph).forEach(watch, [&](std::string_view from, std::string_view to) {
+        ends.push_back(from);
+        ends.push_back(to);
+        return true;
+    });
     std::vector<Vertex> vertices = numberNames(ends, graph.ids);
     if (const auto odd = std::ranges::find_if(graph.ids.names,
                                               [](const std::string& name) {
@@ -285,6 +295,11 @@ Graph readEdgeList(const Cursor& file, const Opening& opening, const GraphOption
     graph.edges = largeVector<Edge>(ends->size() / 2);
     for (std::size_t i = 0; i < graph.edges.size(); ++i) {
         graph.edges[i] = {(*ends)[2 * i], (*ends)[2 * i + 1]};
+    }
+    if (graph.edges.empty() && graph.dropped > 0) {
+        layout.start.refuse("no row has both of columns " + std::to_string(layout.from + 1) +
+                            " and " + std::to_string(layout.to + 1) +
+                            "; choose the ends with --from and --to");
     }
     checkComments(file, graph, options);
     if (!options.headerLine) {

@@ -71,8 +71,22 @@ bool startsAsDimacs(Cursor cursor) {
            integerId(cursor.word()) && integerId(cursor.word());
 }
 
-// METIS has no mark of its own. But a file that meets its header's counts, with each edge at both
-// ends, is no edge list by chance.
+// Whether the vertices read so far, but for the last, list each other both ways, as by chance they
+// would not.
+bool startsSymmetric(const std::vector<Edge>& edges) {
+    const auto some = std::span(edges).first(std::min<std::size_t>(edges.size(), 1 << 20));
+    std::uint64_t imbalance = 0;
+    std::size_t count = 0;
+    for (const Edge& edge : some) {
+        if (std::max(edge.from, edge.to) < some.back().from && edge.from != edge.to) {
+            imbalance += imbalanceOf(edge);
+            ++count;
+        }
+    }
+    return count >= 4 && imbalance == 0;
+}
+
+// METIS has no mark of its own, and must be tried.
 std::optional<Graph> readIfMetis(const Cursor& file, const Opening& opening) {
     const auto isCounts = [](const Opening::Row& row) {
         return std::ranges::all_of(row.cells,
@@ -80,39 +94,57 @@ std::optional<Graph> readIfMetis(const Cursor& file, const Opening& opening) {
     };
     if (opening.rows.empty() ||
         (opening.dialect.separator != blanks && opening.dialect.separator != '\t') ||
-        opening.rows[0].cells.size() < 2 || !std::ranges::all_of(opening.rows, isCounts)) {
+        !isCounts(opening.rows[0])) {
         return std::nullopt;
     }
-    std::vector<std::size_t> widths;
-    widths.reserve(opening.rows.size());
-    for (const Opening::Row& row : opening.rows) {
-        widths.push_back(row.cells.size());
-    }
-    const auto [narrowest, widest] = std::ranges::minmax(widths);
-    // An edge list may have a weight or a time in some rows, and a last row that was cut.
-    const bool isRagged =
-        widest > narrowest + 2 || std::count(widths.begin(), widths.end() - 1, 1U) > 1;
     const bool isNamedSo = file.name().ends_with(".graph") || file.name().ends_with(".metis");
+    Graph graph;
     try {
-        Graph graph = readMetis(file);
-        if (narrowest == widest && !isNamedSo) {
-            graph.notes.push_back(
-                file.name() +
-                ": read as METIS, whose counts it meets; --format edges reads an edge list");
-        }
-        return graph;
+        readMetis(file, graph);
     } catch (const InputError& error) {
-        if (isRagged || isNamedSo) {
+        if (isNamedSo || startsSymmetric(graph.edges)) {
             throw InputError(error.what() + std::string(" (read as METIS; --format changes that)"));
         }
         return std::nullopt;
     }
+    if (!isNamedSo && std::ranges::all_of(opening.rows, [](const Opening::Row& row) {
+            return row.cells.size() == 2;
+        })) {
+        graph.notes.push_back(
+            file.name() +
+            ": read as METIS, whose counts it meets; --format edges reads an edge list");
+    }
+    return graph;
+}
+
+// Notations that would pass for an edge list with odd names.
+void refuseOtherNotations(Cursor cursor) {
+    cursor.skipToData();
+    const std::string_view line = cursor.peekLine();
+    const bool isLink = line.starts_with("<http");
+    if ((line.find_first_of("<{[(*|") == 0 && !isLink) || line.ends_with('{') ||
+        line.starts_with("graph [")) {
+        cursor.refuse(quote(line) +
+                      " looks like XML, JSON, DOT, GML, Pajek, Markdown or a printed list, which "
+                      "are not read; "
+                      "save the graph as an edge list, or say that it is one with --format edges");
+    }
+}
+
+bool describesList(const GraphOptions& options) {
+    return options.headerLine || !options.from.empty() || !options.to.empty();
+}
+
+void refuseListOptions(const GraphOptions& options, const std::string& name) {
+    if (describesList(options)) {
+        throw InputError(
+            name + ": --header, --from and --to are for edge lists in text, and this is not one");
+    }
 }
 
 Graph readCells(const Cursor& file, const GraphOptions& options) {
-    const Opening opening = openingOf(file);
-    const bool isChosen =
-        options.format || options.headerLine || !options.from.empty() || !options.to.empty();
+    const Opening opening = openingOf(file, options);
+    const bool isChosen = options.format || describesList(options);
     if (options.format == GraphFormat::Matrix) {
         return readMatrix(file, opening);
     }
@@ -136,6 +168,7 @@ Graph readCells(const Cursor& file, const GraphOptions& options) {
 
 Graph parseGraph(std::string bytes, const std::string& name, const GraphOptions& options) {
     if (isNpy(bytes)) {
+        refuseListOptions(options, name);
         const Array array = parseNpy(bytes, name);
         return std::visit(
             [&](const auto& values) {
@@ -155,23 +188,30 @@ Graph parseGraph(std::string bytes, const std::string& name, const GraphOptions&
         bytes += '\n';
     }
 
-    const Cursor file(bytes, name);
-    const std::optional<GraphFormat> format = options.format;
-    if (format ? format == GraphFormat::MatrixMarket : startsAsMatrixMarket(file)) {
+    const Cursor file(bytes, name, options.hasComments);
+    const std::optional<GraphFormat> format =
+        options.format               ? options.format
+        : startsAsMatrixMarket(file) ? std::optional(GraphFormat::MatrixMarket)
+        : startsAsDimacs(file)       ? std::optional(GraphFormat::Dimacs)
+                                     : std::nullopt;
+    if (format && format != GraphFormat::EdgeList) {
+        refuseListOptions(options, name);
+    }
+    if (format == GraphFormat::MatrixMarket) {
         return readMatrixMarket(file);
     }
-    if (format ? format == GraphFormat::Dimacs : startsAsDimacs(file)) {
+    if (format == GraphFormat::Dimacs) {
         return readDimacs(file);
     }
-    const std::size_t start = bytes.find_first_not_of(" \t\r\n");
-    if (!format && start != nowhere &&
-        (bytes[start] == '<' || bytes[start] == '{' || bytes[start] == '[' ||
-         bytes[start] == '*') &&
-        (bytes.compare(start, 6, "<http:") != 0 && bytes.compare(start, 7, "<https:") != 0)) {
-        file.refuse("this looks like XML, JSON or Pajek, which are not read; save the graph as an "
-                    "edge list");
+    if (format == GraphFormat::Metis) {
+        Graph graph;
+        readMetis(file, graph);
+        return graph;
     }
-    return format == GraphFormat::Metis ? readMetis(file) : readCells(file, options);
+    if (!format) {
+        refuseOtherNotations(file);
+    }
+    return readCells(file, options);
 }
 
 } // namespace GpuLab::Files

@@ -168,7 +168,7 @@ std::optional<std::int64_t> integerId(std::string_view text) {
     // A float, as NumPy, pandas and R write one. 12e3 may well be a name in hexadecimal.
     double real = 0;
     const bool isFloat = (*stop == '.' || text.find("e+") != nowhere) &&
-                         std::from_chars(text.data(), end, real).ptr == end;
+                         std::from_chars(text.data(), end, real) == std::from_chars_result{end, {}};
     return isFloat && real == std::floor(real) && std::abs(real) <= 0x1p53
                ? std::optional(static_cast<std::int64_t>(real))
                : std::nullopt;

@@ -30,11 +30,40 @@ struct MatrixLayout {
     bool hasNamesAbove = false;
     std::size_t namesBeside = 0; // 1 if the first column is names.
     std::size_t size = 0;
+    bool isLabelledAlike = false; // Its rows may then have empty cells, and so any width.
 };
+
+bool isEntry(std::string_view cell) {
+    return entryOf(cell) || cell == "-" || isMissing(cell);
+}
+
+// Names above, which the rows then start with in the same order.
+std::optional<MatrixLayout> labelledLayout(const std::vector<Opening::Row>& rows) {
+    for (std::size_t top = 0; top < 4 && top + 2 < rows.size(); ++top) {
+        const std::vector<std::string_view>& cells = rows[top].cells;
+        for (std::size_t corner = 0; corner < 2 && corner + 2 < cells.size() && !entryOf(cells[0]);
+             ++corner) {
+            const std::size_t size = cells.size() - corner;
+            bool isAlike = rows.size() - top - 1 <= size;
+            for (std::size_t i = 0; isAlike && top + 1 + i < rows.size(); ++i) {
+                const std::vector<std::string_view>& row = rows[top + 1 + i].cells;
+                isAlike =
+                    row[0] == cells[corner + i] && std::all_of(row.begin() + 1, row.end(), isEntry);
+            }
+            if (isAlike) {
+                return MatrixLayout{top + 1, true, 1, size, true};
+            }
+        }
+    }
+    return std::nullopt;
+}
 
 // Titles and the size are narrower than the rows. Names differ from each other, as few entries do.
 MatrixLayout layoutOfMatrix(const Opening& opening) {
     const std::vector<Opening::Row>& rows = opening.rows;
+    if (const std::optional<MatrixLayout> labelled = labelledLayout(rows)) {
+        return *labelled;
+    }
     MatrixLayout layout;
     const std::size_t width = rows[rows.size() / 2].cells.size();
     const auto isTitle = [&](const auto& cells) {
@@ -67,10 +96,10 @@ MatrixLayout layoutOfMatrix(const Opening& opening) {
 
 bool isNonzero(const Cursor& cursor, std::string_view cell) {
     const std::optional<bool> entry = entryOf(cell);
-    if (!entry) {
+    if (!entry && !isEntry(cell)) {
         cursor.refuse("the matrix holds " + quote(cell) + ", which is not a number");
     }
-    return *entry;
+    return entry.value_or(false);
 }
 
 bool looksLikeMatrix(const Opening& opening) {
@@ -79,7 +108,11 @@ bool looksLikeMatrix(const Opening& opening) {
     }
     const MatrixLayout layout = layoutOfMatrix(opening);
     const auto rows = std::span(opening.rows).subspan(layout.firstRow);
+    if (layout.isLabelledAlike) {
+        return true;
+    }
     bool areBits = true;
+    bool isSymmetric = rows.size() > 2 && rows.size() <= layout.size;
     bool isDiagonalZero = rows.size() == std::min(layout.size, Opening::mostRows - layout.firstRow);
     std::size_t index = 0;
     for (const auto& [start, cells] : rows) {
@@ -87,11 +120,18 @@ bool looksLikeMatrix(const Opening& opening) {
         areBits = areBits && std::ranges::all_of(entries, isBit);
         isDiagonalZero =
             isDiagonalZero && index < entries.size() && entryOf(entries[index]) == false;
+        for (std::size_t other = 0; other <= index && isSymmetric; ++other) {
+            isSymmetric = entries.size() == layout.size && entryOf(entries[other]) &&
+                          entries[other] == rows[other].cells[layout.namesBeside + index];
+        }
         ++index;
     }
     // Edges between just 0 and 1, with a few columns more, would look the same but for their
     // number.
     const bool isSquare = rows.size() == layout.size;
+    if (isSymmetric && layout.size > 3) {
+        return true;
+    }
     return !rows.empty() && (isSquare ? areBits || (isDiagonalZero && layout.size > 2)
                                       : layout.size > 3 && (areBits || isDiagonalZero));
 }
@@ -118,7 +158,8 @@ Graph readMatrix(const Cursor& file, const Opening& opening) {
         if (record.usedWidth() == 0) {
             continue;
         }
-        if (row == layout.size || record.usedWidth() != layout.namesBeside + layout.size) {
+        const std::size_t cells = layout.namesBeside + layout.size;
+        if (row == layout.size || record.usedWidth() > cells || record.cells.size() < cells) {
             start.refuse(row == layout.size
                              ? "a matrix of " + width +
                                    " columns has as many rows, and this is one more"
@@ -128,7 +169,7 @@ Graph readMatrix(const Cursor& file, const Opening& opening) {
         if (layout.namesBeside == 1 && !layout.hasNamesAbove) {
             names.push_back(record.cells[0]);
         } else if (layout.namesBeside == 1 && row < names.size() && record.cells[0] != names[row] &&
-                   names[row].substr(1) != record.cells[0]) {
+                   names[row] != "X" + std::string(record.cells[0])) {
             start.refuse("the row is named " + quote(record.cells[0]) + ", and its column " +
                          quote(names[row]));
         }

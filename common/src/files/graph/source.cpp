@@ -11,7 +11,9 @@ std::string_view Cursor::peekLine() const {
 }
 
 void Cursor::skipToData() {
-    const auto holdsNothing = [](std::string_view line) { return line.empty() || isComment(line); };
+    const auto holdsNothing = [&](std::string_view line) {
+        return line.empty() || (hasComments_ && isComment(line));
+    };
     while (!atEnd() && (*at_ < '0' || *at_ == '`') && holdsNothing(peekLine())) {
         skipLine();
     }
@@ -95,34 +97,51 @@ std::vector<Opening::Row> firstRows(Cursor cursor, Dialect dialect) {
     return rows;
 }
 
-} // namespace
-
-// The separator that gives the most rows two numbers first, or else that splits the most rows. A
-// tie goes to the earlier: names and weights may hold commas and spaces.
-Opening openingOf(Cursor cursor) {
+// How well a separator suits the rows. Titles and notes have spaces too, so most rows count as all.
+std::array<std::size_t, 4> scoreOf(const std::vector<Opening::Row>& rows, char separator) {
     const auto isWhole = [](std::string_view cell) {
         return !cell.empty() && std::ranges::all_of(cell, isDigit);
     };
-    Opening best;
-    std::optional<std::pair<std::size_t, std::size_t>> bestScore;
-    for (const char separator : {'\t', ';', ',', '|', blanks}) {
-        const Dialect dialect{separator};
-        std::vector<Opening::Row> rows = firstRows(cursor, dialect);
-        std::size_t numeric = 0;
-        std::size_t split = 0;
-        for (const auto& [start, cells] : rows) {
-            numeric += cells.size() > 1 && isWhole(cells[0]) && isWhole(cells[1]) ? 1 : 0;
-            split += cells.size() > 1 ? 1 : 0;
-        }
-        // Titles and notes have spaces too, so most of the rows count as all.
-        const std::pair score{2 * numeric > rows.size() ? numeric : 0,
-                              2 * split > rows.size() ? SIZE_MAX : split};
-        if (!bestScore || score > *bestScore) {
-            best = {dialect, std::move(rows)};
-            bestScore = score;
+    const auto isClean = [](std::string_view cell) {
+        return cell.find_first_of("\t;,|") == nowhere;
+    };
+    std::size_t numeric = 0;
+    std::size_t split = 0;
+    std::size_t weighted = 0;
+    std::size_t clean = 0;
+    for (const auto& [start, cells] : rows) {
+        if (cells.size() > 1) {
+            ++split;
+            numeric += isWhole(cells[0]) && isWhole(cells[1]) ? 1 : 0;
+            const bool hasCleanEnds = isClean(cells[0]) && isClean(cells[1]);
+            // Blanks also split names, so they come first only before a weight or NetworkX's
+            // attributes.
+            clean += hasCleanEnds && separator != blanks ? 1 : 0;
+            weighted += hasCleanEnds && separator == blanks && cells.size() > 2 &&
+                                (cells[2].starts_with('{') || isNumber(cells[2])) &&
+                                start.peekLine().find('\t') == nowhere
+                            ? 1
+                            : 0;
         }
     }
-    return best;
+    const auto isMost = [&](std::size_t count) { return std::size_t{2 * count > rows.size()}; };
+    return {isMost(numeric) * numeric, isMost(split) == 1 ? SIZE_MAX : split, isMost(weighted),
+            isMost(clean)};
+}
+
+} // namespace
+
+Opening openingOf(Cursor cursor, const GraphOptions& options) {
+    std::optional<Opening> best;
+    for (const char separator : options.separator ? std::string(1, *options.separator) : "\t;,| ") {
+        const Dialect dialect{separator, options.hasComments};
+        Opening tried{dialect, firstRows(cursor, dialect)};
+        if (!best ||
+            scoreOf(tried.rows, separator) > scoreOf(best->rows, best->dialect.separator)) {
+            best = std::move(tried);
+        }
+    }
+    return std::move(*best);
 }
 
 } // namespace GpuLab::Files

@@ -15,8 +15,9 @@ namespace GpuLab::Files {
 /// place.
 class Cursor {
 public:
-    Cursor(std::string_view text, const std::string& name)
-        : at_(text.data()), end_(text.data() + text.size()), name_(&name) {}
+    Cursor(std::string_view text, const std::string& name, bool hasComments)
+        : at_(text.data()), end_(text.data() + text.size()), name_(&name),
+          hasComments_(hasComments) {}
 
     bool atEnd() const { return at_ == end_; }
     std::string_view rest() const { return {at_, static_cast<std::size_t>(end_ - at_)}; }
@@ -62,6 +63,7 @@ private:
     const char* at_;
     const char* end_;
     const std::string* name_;
+    bool hasComments_;
     std::size_t line_ = 1;
 };
 
@@ -89,7 +91,13 @@ inline std::uint64_t mixBits(std::uint64_t bits) {
     return bits ^ bits >> 33;
 }
 
-/// Of a matrix's entry, which must be a number, true or false.
+/// These add up to 0 if, and nearly only if, each edge is there in both directions.
+inline std::uint64_t imbalanceOf(const Edge& edge) {
+    return mixBits(std::uint64_t{edge.from} << 32 | edge.to) -
+           mixBits(std::uint64_t{edge.to} << 32 | edge.from);
+}
+
+/// Of a matrix's entry, which must be a number, true or false, or for none a dash or missing.
 bool isNonzero(const Cursor& cursor, std::string_view cell);
 
 /// The count of a format that declares its vertices, checked against the limit and the memory.
@@ -97,7 +105,8 @@ VertexIds declareVertices(const Cursor& cursor, std::uint64_t count, std::int64_
 
 Graph readMatrixMarket(Cursor cursor);
 Graph readDimacs(Cursor cursor);
-Graph readMetis(Cursor cursor);
+/// If it throws, `graph` has the edges up to there.
+void readMetis(Cursor cursor, Graph& graph);
 
 /// The first rows of a file of cells, with no blank ones or comments.
 struct Opening {
@@ -112,7 +121,7 @@ struct Opening {
     std::vector<Row> rows;
 };
 
-Opening openingOf(Cursor cursor);
+Opening openingOf(Cursor cursor, const GraphOptions& options);
 
 /// Whether the rows are those of an adjacency matrix, whole or not.
 bool looksLikeMatrix(const Opening& opening);
