@@ -37,7 +37,7 @@ auto Arithmetic<T>::sum(std::span<const T> values, GpuLab::Device device) -> Tot
         threadedSum<T>({values.data(), values.size(), &result});
     }
     if constexpr (std::integral<T>) {
-        if (result.overflowed) {
+        if (result.overflowed != 0) {
             throw GpuLab::InputError("Tasks::sum: the sum overflows a 64-bit integer");
         }
         return result.value;

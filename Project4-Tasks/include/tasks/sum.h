@@ -22,7 +22,7 @@ concept Number = std::same_as<T, std::int32_t> || std::same_as<T, std::int64_t> 
 
 struct IntegerSum {
     std::int64_t value = 0;
-    bool overflowed = false; ///< The true sum does not fit. One on the way to it may pass that.
+    std::uint64_t overflowed = 0; ///< 1 if the true sum does not fit. Those on the way need not.
 };
 
 /// What a sum of T leaves in GPU memory.

@@ -22,7 +22,7 @@ struct IntegerTotal {
     }
     GPULAB_HOST_DEVICE IntegerSum result() const {
         const auto value = static_cast<std::int64_t>(low);
-        return {value, high != value >> 63};
+        return {value, high != value >> 63 ? 1U : 0U};
     }
 };
 
