@@ -37,6 +37,8 @@ function(gpulab_set_up target)
 
     if(GPULAB_QUICK_COMPILE)
         set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+        # GCC takes the included files for headers, and warns of their unnamed namespaces.
+        target_compile_options(${target} PRIVATE "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>")
         list(FILTER sources INCLUDE REGEX "\\.cu$")
         set_source_files_properties(${sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
         if(CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 13)

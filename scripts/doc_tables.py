@@ -99,10 +99,12 @@ def by_size(run: Json, ladder: str) -> str:
 def times(run: Json, ladder: str) -> str:
     """Just the times, at every size."""
     rows = rows_of(run, ladder, "size")
+    sizes = sorted({row["n"] for row in rows})
+    found = {(row["rung"], row["n"]): digits(row["ms"]) for row in rows}
     return markdown(
-        ["ms", *dict.fromkeys(size(row["n"]) for row in rows)],
+        ["ms", *map(size, sizes)],
         [
-            [rung, *(digits(row["ms"]) for row in rows if row["rung"] == rung)]
+            [rung, *(found.get((rung, n), "") for n in sizes)]
             for rung in dict.fromkeys(row["rung"] for row in rows)
         ],
     )

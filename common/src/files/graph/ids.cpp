@@ -1,9 +1,11 @@
 #include "ids.h"
 
 #include <algorithm>
+#include <atomic>
 #include <bit>
 #include <charconv>
 #include <cmath>
+#include <cstring>
 #include <utility>
 
 #include <gpulab/detail/parallel.h>
@@ -14,15 +16,20 @@
 namespace GpuLab::Files {
 namespace {
 
+void prefetch([[maybe_unused]] const void* address) {
+#ifdef __GNUC__
+    __builtin_prefetch(address);
+#endif
+}
+
 [[noreturn]] void refuseTooMany() {
     throw InputError("a graph may have at most 2^32 - 1 vertices");
 }
 
-// Numbers items as they first occur, by open addressing. Its slots are far apart in memory, so the
+// Numbers keys as they first occur, by open addressing. Its slots are far apart in memory, so the
 // keys of a batch are worked out, and their slots asked for, before the first is looked at.
-template <class KeyOf, class AreSame>
-std::vector<Vertex> numberAsMet(std::size_t count, KeyOf keyOf, AreSame areSame,
-                                std::vector<std::size_t>& firsts) {
+template <class KeyOf>
+std::vector<Vertex> numberAsMet(std::size_t count, KeyOf keyOf, std::vector<std::size_t>& firsts) {
     struct Slot {
         std::uint64_t key = 0;
         Vertex number = UINT32_MAX;
@@ -30,10 +37,9 @@ std::vector<Vertex> numberAsMet(std::size_t count, KeyOf keyOf, AreSame areSame,
     constexpr std::size_t batch = 64;
     std::vector<Slot> slots(1024);
     const auto homeOf = [&](std::uint64_t key) { return mixBits(key) & (slots.size() - 1); };
-    const auto slotFor = [&](std::uint64_t key, auto isIt) -> Slot& {
+    const auto slotFor = [&](std::uint64_t key) -> Slot& {
         std::size_t place = homeOf(key);
-        while (slots[place].number != UINT32_MAX &&
-               !(slots[place].key == key && isIt(slots[place].number))) {
+        while (slots[place].number != UINT32_MAX && slots[place].key != key) {
             place = (place + 1) & (slots.size() - 1);
         }
         return slots[place];
@@ -45,20 +51,17 @@ std::vector<Vertex> numberAsMet(std::size_t count, KeyOf keyOf, AreSame areSame,
         if (2 * (firsts.size() + batch) > slots.size()) {
             for (const Slot& slot : std::exchange(slots, largeVector<Slot>(2 * slots.size()))) {
                 if (slot.number != UINT32_MAX) {
-                    slotFor(slot.key, [](Vertex) { return false; }) = slot;
+                    slotFor(slot.key) = slot;
                 }
             }
         }
         const std::size_t size = std::min(batch, count - first);
         for (std::size_t k = 0; k < size; ++k) {
             keys[k] = keyOf(first + k);
-#ifdef __GNUC__
-            __builtin_prefetch(&slots[homeOf(keys[k])]);
-#endif
+            prefetch(&slots[homeOf(keys[k])]);
         }
         for (std::size_t k = 0; k < size; ++k) {
-            Slot& slot =
-                slotFor(keys[k], [&](Vertex number) { return areSame(first + k, firsts, number); });
+            Slot& slot = slotFor(keys[k]);
             if (slot.number == UINT32_MAX) {
                 if (firsts.size() == maxVertices) {
                     refuseTooMany();
@@ -126,6 +129,48 @@ std::vector<Vertex> numberByBits(std::span<const std::int64_t> given, std::int64
     return vertices;
 }
 
+constexpr std::size_t bytesInKey = 7;
+
+// A short name is its own key, after its length. A longer one's is a hash.
+std::uint64_t keyOfName(std::string_view name, std::uint64_t seed) {
+    std::uint64_t key = name.size();
+    if (name.size() <= bytesInKey) {
+        for (const char letter : name) {
+            key = key << 8 | static_cast<unsigned char>(letter);
+        }
+        return key;
+    }
+    key = mixBits(key + (seed << 32));
+    for (std::size_t at = 0; at < name.size(); at += sizeof(key)) {
+        std::uint64_t word = 0;
+        std::memcpy(&word, name.data() + std::min(at, name.size() - sizeof(key)), sizeof(key));
+        key = mixBits(key ^ word);
+    }
+    return key | std::uint64_t{1} << 63;
+}
+
+// Whether two names got one number. Apart from the numbering, this can run on all cores, and ask
+// for many names at once.
+bool hasCollision(std::span<const std::string_view> given, std::span<const Vertex> numbers,
+                  std::span<const std::size_t> firsts) {
+    std::atomic<bool> found = false;
+    detail::parallelRanges(given.size(), [&](std::size_t begin, std::size_t end) {
+        std::array<std::string_view, 64> others;
+        for (std::size_t first = begin; first < end; first += others.size()) {
+            const std::size_t size = std::min(others.size(), end - first);
+            for (std::size_t k = 0; k < size; ++k) {
+                others[k] = given[given[first + k].size() > bytesInKey ? firsts[numbers[first + k]]
+                                                                       : first + k];
+                prefetch(others[k].data());
+            }
+            if (!std::ranges::equal(given.subspan(first, size), std::span(others).first(size))) {
+                found = true;
+            }
+        }
+    });
+    return found;
+}
+
 // Integers come first, by value; then names of digits alone, shortest first; then the rest.
 struct NameKey {
     int kind = 0;
@@ -189,7 +234,7 @@ std::vector<Vertex> numberIntegers(std::span<const std::int64_t> given, VertexId
         std::vector<std::size_t> firsts;
         vertices = numberAsMet(
             given.size(), [&](std::size_t i) { return static_cast<std::uint64_t>(given[i]); },
-            [](std::size_t, const auto&, Vertex) { return true; }, firsts);
+            firsts);
         std::vector<std::pair<std::int64_t, Vertex>> met(firsts.size());
         for (Vertex number = 0; number < met.size(); ++number) {
             met[number] = {given[firsts[number]], number};
@@ -201,26 +246,15 @@ std::vector<Vertex> numberIntegers(std::span<const std::int64_t> given, VertexId
 }
 
 std::vector<Vertex> numberNames(std::span<const std::string_view> given, VertexIds& ids) {
-    // A name of up to seven bytes is its own key, with its length. A longer one's is a hash.
-    constexpr std::size_t inKey = 7;
-    const auto keyOf = [&](std::size_t i) {
-        const std::string_view name = given[i];
-        std::uint64_t key = name.size();
-        if (name.size() > inKey) {
-            return std::uint64_t{std::hash<std::string_view>{}(name)} | std::uint64_t{1} << 63;
-        }
-        for (const char letter : name) {
-            key = key << 8 | static_cast<unsigned char>(letter);
-        }
-        return key;
-    };
     std::vector<std::size_t> firsts;
-    std::vector<Vertex> vertices = numberAsMet(
-        given.size(), keyOf,
-        [&](std::size_t i, const auto& met, Vertex number) {
-            return given[i].size() <= inKey || given[i] == given[met[number]];
-        },
-        firsts);
+    std::vector<Vertex> vertices;
+    std::uint64_t seed = 0;
+    do {
+        ++seed;
+        firsts.clear();
+        vertices = numberAsMet(
+            given.size(), [&](std::size_t i) { return keyOfName(given[i], seed); }, firsts);
+    } while (hasCollision(given, vertices, firsts));
 
     std::vector<std::pair<NameKey, Vertex>> met;
     met.reserve(firsts.size());
