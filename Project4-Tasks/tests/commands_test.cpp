@@ -3,10 +3,13 @@
 #include <gpulab/harness/json.h>
 
 #include "commands/commands.h"
-#include "walk.h"
+#include "driver/ladders.h"
+#include <gpulab/testing/walk.h>
 
 namespace Tasks::Driver {
 namespace {
+
+using GpuLab::InputError;
 
 using GpuLab::Files::formatNpy;
 using GpuLab::Files::readFile;

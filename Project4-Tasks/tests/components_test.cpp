@@ -1,10 +1,13 @@
 #include <gpulab/detail/scratch.h>
 
 #include "driver/graphs.h"
-#include "walk.h"
+#include "driver/ladders.h"
+#include <gpulab/testing/walk.h>
 
 namespace Tasks::Driver {
 namespace {
+
+using GpuLab::InputError;
 
 using Labels = std::vector<Vertex>;
 using Offsets = std::vector<std::uint64_t>;

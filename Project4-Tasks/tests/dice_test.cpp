@@ -1,11 +1,14 @@
 #include <cmath>
 
 #include "driver/dice_problem.h"
+#include "driver/ladders.h"
 #include "driver/statistics.h"
-#include "walk.h"
+#include <gpulab/testing/walk.h>
 
 namespace Tasks::Driver {
 namespace {
+
+using GpuLab::InputError;
 
 class Dice : public GpuLab::Testing::DeviceTest {};
 GPULAB_ON_BOTH_DEVICES(Dice);

@@ -1,13 +1,14 @@
 #include <cmath>
 #include <numeric>
 
-#include <gpulab/testing/testing.h>
-
 #include "driver/array_problems.h"
-#include "walk.h"
+#include "driver/ladders.h"
+#include <gpulab/testing/walk.h>
 
 namespace Tasks::Driver {
 namespace {
+
+using GpuLab::InputError;
 
 class Sums : public GpuLab::Testing::DeviceTest {};
 GPULAB_ON_BOTH_DEVICES(Sums);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "add/rungs.h"
-#include "rung_table.h"
+#include "ladders.h"
 #include "sum/rungs.h"
 
 namespace Tasks::Driver {

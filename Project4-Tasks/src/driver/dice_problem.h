@@ -3,7 +3,7 @@
 #include <tasks/dice.h>
 
 #include "dice/rungs.h"
-#include "rung_table.h"
+#include "ladders.h"
 
 namespace Tasks::Driver {
 

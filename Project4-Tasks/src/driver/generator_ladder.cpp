@@ -3,7 +3,6 @@
 
 #include "dice/rungs.h"
 #include "ladders.h"
-#include "rung_table.h"
 #include "statistics.h"
 
 namespace Tasks::Driver {

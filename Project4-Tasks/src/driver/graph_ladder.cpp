@@ -4,7 +4,6 @@
 #include "components/rungs.h"
 #include "graphs.h"
 #include "ladders.h"
-#include "rung_table.h"
 
 namespace Tasks::Driver {
 namespace {

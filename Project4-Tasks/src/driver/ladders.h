@@ -1,11 +1,11 @@
 // The tables of rungs, for the driver, the benchmark and the tests.
 #pragma once
 
-#include <gpulab/harness/ladder.h>
+#include <gpulab/harness/rung_table.h>
 
 namespace Tasks::Driver {
 
-using GpuLab::Harness::Ladder;
+using namespace GpuLab::Harness;
 
 Ladder sumLadder();
 Ladder addLadder();

@@ -59,6 +59,14 @@ void parallelFor(std::size_t tasks, const std::function<void(std::size_t, std::s
     }
 }
 
+void releaseThreads() {
+#if defined(_OPENMP) && defined(__GNUC__)
+    if (!isForked) {
+        omp_pause_resource_all(omp_pause_soft);
+    }
+#endif
+}
+
 void parallelRanges(std::size_t size, const std::function<void(std::size_t, std::size_t)>& body) {
     const Chunks chunks{size, std::size_t{1} << 18};
     parallelFor(chunks.count(), [&](std::size_t chunk, std::size_t) {

@@ -2,15 +2,10 @@
 #pragma once
 
 #include <gpulab/cuda_check.h>
+#include <gpulab/detail/current_gpu.h>
 #include <gpulab/timer.h>
 
 namespace GpuLab::detail {
-
-inline int currentDevice() {
-    int device = 0;
-    checkCuda(cudaGetDevice(&device), "cudaGetDevice");
-    return device;
-}
 
 inline Event makeEvent(unsigned flags) {
     cudaEvent_t event = nullptr;

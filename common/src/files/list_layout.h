@@ -21,6 +21,7 @@ public:
     const std::optional<Line>& header() const { return header_; }
 
     bool hasSemicolons() const { return hasSemicolons_; }
+    bool isRow() const { return row_.has_value(); }
 
     /// Calls visit(cell, line) with each unquoted cell, until it returns false; returns whether it
     /// never did. Throws InputError at a line of a column that has, or may have, several cells.

@@ -93,6 +93,9 @@ private:
                 if (!problem) {
                     problem = make(posed.size, options_.seed);
                 }
+                if (!problem->suits(rung)) {
+                    continue;
+                }
                 for (const unsigned block : blocks) {
                     rows.push_back(
                         runner_.measure(ladder, rung, *problem, posed, block, withTransfers));

@@ -49,9 +49,14 @@ void Console::table(const std::vector<std::vector<std::string>>& cells) const {
 }
 
 void Console::comparison(std::span<const Row> rows) const {
-    std::vector<std::vector<std::string>> cells{{"n = " + describeSize(rows.front().size), "on",
-                                                 "ms", "spread", "speed-up", "GB/s", "of limit",
-                                                 "ms with transfers"}};
+    const bool countsFlops = rows.front().gigaflopsPerSecond.has_value();
+    std::vector<std::vector<std::string>> cells{
+        {"n = " + describeSize(rows.front().size), "on", "ms", "spread", "speed-up",
+         countsFlops ? "GFLOP/s" : "GB/s", "of limit", "ms with transfers"}};
+    if (std::ranges::any_of(rows,
+                            [](const Row& row) { return row.measured.planningMs.has_value(); })) {
+        cells.front().emplace_back("planning ms");
+    }
     for (const Row& row : rows) {
         const Measurement& measured = row.measured;
         const std::string where = row.processor == Processor::Gpu ? "GPU" : "CPU";
@@ -59,13 +64,17 @@ void Console::comparison(std::span<const Row> rows) const {
             cells.push_back({row.rung, where, "FAIL"});
             continue;
         }
+        const double rate = row.gigaflopsPerSecond.value_or(row.gigabytesPerSecond);
         cells.push_back(
             {row.rung, where, threeDigits(measured.timing.ms),
              measured.timing.runs > 1 ? fmt::format("{:.0f}%", 100 * measured.timing.spread) : "-",
              row.speedUp ? threeDigits(*row.speedUp) + "x" : "-",
-             row.gigabytesPerSecond > 0 ? threeDigits(row.gigabytesPerSecond) : "-",
+             rate > 0 ? threeDigits(rate) : "-",
              std::isnormal(row.shareOfLimit) ? fmt::format("{:.1f}%", 100 * row.shareOfLimit) : "-",
              measured.withTransfersMs ? threeDigits(*measured.withTransfersMs) : "-"});
+        if (measured.planningMs) {
+            cells.back().push_back(threeDigits(*measured.planningMs));
+        }
     }
     line("");
     table(cells);
@@ -161,13 +170,21 @@ void Console::skips(const Results& results, const Ladder& ladder) const {
 
 void Console::summary(const Results& results) const {
     line("");
+    if (!libraries_.empty()) {
+        line(libraries_);
+    }
+    const char* const limit =
+        std::ranges::any_of(results.rows,
+                            [](const Row& row) { return row.gigaflopsPerSecond.has_value(); })
+            ? "a large matrix product, or a copy"
+            : "a copy";
     if (results.cpuCopySpeed) {
-        line(fmt::format("CPU: {} thread(s); the limit is a copy, at {} GB/s",
-                         detail::threadCount(), threeDigits(*results.cpuCopySpeed)));
+        line(fmt::format("CPU: {} thread(s); the limit is {}, at {} GB/s", detail::threadCount(),
+                         limit, threeDigits(*results.cpuCopySpeed)));
     }
     if (results.gpuCopySpeed) {
-        line(fmt::format("GPU: {}, CUDA {}; the limit is a copy, at {} GB/s", gpuInfo().name,
-                         gpuInfo().toolkit, threeDigits(*results.gpuCopySpeed)));
+        line(fmt::format("GPU: {}, CUDA {}; the limit is {}, at {} GB/s", gpuInfo().name,
+                         gpuInfo().toolkit, limit, threeDigits(*results.gpuCopySpeed)));
     }
     line(fmt::format("{} passed, {} failed, {} skipped", results.passed(), results.failed(),
                      results.skipped()));

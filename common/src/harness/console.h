@@ -13,7 +13,8 @@ namespace GpuLab::Harness {
 
 class Console {
 public:
-    explicit Console(const Options& options) : silent_(options.json) {}
+    explicit Console(const Options& options)
+        : silent_(options.json), libraries_(options.libraries) {}
 
     void line(const std::string& text) const;
     void banner(const std::string& title) const;
@@ -33,6 +34,7 @@ public:
 
 private:
     bool silent_;
+    std::string libraries_;
 };
 
 } // namespace GpuLab::Harness

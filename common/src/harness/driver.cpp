@@ -29,8 +29,9 @@ void writePictures(const Ladder& ladder, const Options& options, const Console& 
 }
 
 void runSection(const Ladder& ladder, Runner& runner, const Console& console) {
-    if (std::ranges::none_of(ladder.rungs,
-                             [&](const auto& rung) { return runner.isChosen(rung); })) {
+    if (!ladder.cases || std::ranges::none_of(ladder.rungs, [&](const auto& rung) {
+            return runner.isChosen(rung);
+        })) {
         return;
     }
     const std::vector<Case> cases = ladder.cases(runner.options().size.value_or(ladder.driverSize));
@@ -48,7 +49,7 @@ void runSection(const Ladder& ladder, Runner& runner, const Console& console) {
     for (std::size_t rung = 0; rung < ladder.rungs.size(); ++rung) {
         const RungInfo& info = ladder.rungs[rung];
         for (std::size_t i = 0; i < cases.size() && runner.isChosen(info); ++i) {
-            if (cases[i].size > info.stopsAfter) {
+            if (cases[i].size > info.stopsAfter || !problems[i]->suits(rung)) {
                 continue;
             }
             if (const auto reason = runner.obstacle(info, cases[i].size)) {
@@ -91,7 +92,7 @@ void runSection(const Ladder& ladder, Runner& runner, const Console& console) {
 
 } // namespace
 
-bool runDriver(std::span<const Ladder> ladders, const Options& options) {
+bool runDriver(std::span<const Ladder> ladders, const Options& options, const Json& moreKeys) {
     Runner runner(options, ladders);
     const Console console(options);
     if (!options.outDirectory.empty()) {
@@ -107,7 +108,7 @@ bool runDriver(std::span<const Ladder> ladders, const Options& options) {
     }
     console.summary(results);
     if (options.json) {
-        Files::writeStandardOutput(resultsAsJson(results, options, false));
+        Files::writeStandardOutput(resultsAsJson(results, options, false, moreKeys));
     }
     return results.failed() == 0;
 }

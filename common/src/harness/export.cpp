@@ -38,7 +38,9 @@ Json toJson(const Row& row) {
             {"share_of_limit", rounded(row.shareOfLimit)},
             {"ms_with_transfers", rounded(measured.withTransfersMs)},
             {"scratch_bytes", orNull(measured.scratchBytes)},
-            {"answer", orNull(row.answer)}};
+            {"answer", orNull(row.answer)},
+            {"gflop_per_s", rounded(row.gigaflopsPerSecond)},
+            {"planning_ms", rounded(measured.planningMs)}};
 }
 
 Json toJson(const HeadlineResult& headline) {
@@ -59,7 +61,8 @@ std::string csvCell(const Json& value) {
 
 } // namespace
 
-std::string resultsAsJson(const Results& results, const Options& options, bool withHeadlines) {
+std::string resultsAsJson(const Results& results, const Options& options, bool withHeadlines,
+                          const Json& moreKeys) {
     const bool usedGpu = results.gpuCopySpeed.has_value();
     Json json{{"device", usedGpu ? gpuInfo().name : "cpu"},
               {"toolkit", usedGpu ? Json(gpuInfo().toolkit) : Json()},
@@ -71,6 +74,10 @@ std::string resultsAsJson(const Results& results, const Options& options, bool w
               {"passed", results.passed()},
               {"failed", results.failed()},
               {"skipped", results.skipped()}};
+    if (!options.libraries.empty()) {
+        json["libraries"] = options.libraries;
+    }
+    json.update(moreKeys);
     if (withHeadlines) {
         json["headlines"] = Json::object();
         for (const HeadlineResult& headline : results.headlines) {

@@ -3,11 +3,14 @@
 
 #include <string>
 
+#include <gpulab/harness/json.h>
+
 #include "results.h"
 
 namespace GpuLab::Harness {
 
-std::string resultsAsJson(const Results& results, const Options& options, bool withHeadlines);
+std::string resultsAsJson(const Results& results, const Options& options, bool withHeadlines,
+                          const Json& moreKeys = Json::object());
 std::string resultsAsCsv(const Results& results);
 
 } // namespace GpuLab::Harness

@@ -74,6 +74,7 @@ Measurement Stopwatch::measure(Problem& problem, std::size_t rung, Processor pro
                                unsigned blockSize, bool withTransfers, bool runsOnce) {
     const bool onGpu = processor == Processor::Gpu;
     Measurement result;
+    result.planningMs = problem.plan(rung);
     const double enoughMs = runsOnce ? 0 : onGpu ? HUGE_VAL : longCpuRunMs;
     result.timing = repeat(repeats_, result.verdict, enoughMs, [&] {
         problem.prepare(processor);

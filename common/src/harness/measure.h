@@ -21,6 +21,7 @@ struct Measurement {
     Verdict verdict; ///< The first failure among all runs, the warm-up included.
     Timing timing;
     std::optional<double> withTransfersMs;
+    std::optional<double> planningMs;
     std::optional<std::size_t> scratchBytes; ///< On the GPU.
 };
 

@@ -3,11 +3,9 @@
 
 #include <span>
 
-#include <gpulab/harness/program.h>
+#include <gpulab/harness/driver.h>
 
 namespace GpuLab::Harness {
-
-bool runDriver(std::span<const Ladder> ladders, const Options& options);
 
 struct BenchOptions {
     bool blockSizes = false;

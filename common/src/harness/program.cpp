@@ -49,6 +49,10 @@ public:
                     const std::string& help) override {
         app_.add_option(name, target, help)->required();
     }
+    void positionals(const std::string& name, std::vector<std::string>& target,
+                     const std::string& help) override {
+        app_.add_option(name, target, help);
+    }
     void flag(const std::string& names, bool& target, const std::string& help) override {
         app_.add_flag(names, target, help);
     }
@@ -165,6 +169,7 @@ void note(const Options& options, const std::string& message) {
 int run(const Program& program, int argc, const char* const* argv) {
     Options options;
     options.program = program.name;
+    options.libraries = program.describeLibraries != nullptr ? program.describeLibraries() : "";
     try {
         return parseAndRun(program, options, argc, argv);
     } catch (const InputError& error) {

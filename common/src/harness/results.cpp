@@ -23,17 +23,19 @@ std::size_t Results::skipped() const {
 
 Runner::Runner(const Options& options, std::span<const Ladder> ladders)
     : options_(options), stopwatch_(options.repeats) {
-    std::string names;
+    std::vector<std::string> names;
     bool anyChosen = false;
     for (const Ladder& ladder : ladders) {
         for (const RungInfo& rung : ladder.rungs) {
-            names += rung.headlineOnly ? "" : (names.empty() ? "" : ", ") + rung.name;
+            if (!rung.headlineOnly && std::ranges::count(names, rung.name) == 0) {
+                names.push_back(rung.name);
+            }
             anyChosen = anyChosen || isChosen(rung);
         }
     }
     if (!anyChosen) {
-        throw InputError(
-            fmt::format("no rung's name holds \"{}\"; the rungs are: {}", options.only, names));
+        throw InputError(fmt::format("no rung's name holds \"{}\"; the rungs are: {}", options.only,
+                                     fmt::join(names, ", ")));
     }
     if (options.device == Device::Gpu) {
         requireGpu("--device gpu");
@@ -86,6 +88,11 @@ Row Runner::measure(const Ladder& ladder, std::size_t rung, Problem& problem, co
     const double ms = row.measured.timing.ms;
     row.gigabytesPerSecond = 1e-6 * problem.bytesMoved() / ms;
     row.shareOfLimit = row.gigabytesPerSecond / limit;
+    if (const std::optional<FlopCount> count = problem.flopCount(info.processor)) {
+        row.gigaflopsPerSecond = 1e-6 * count->flops / ms;
+        row.shareOfLimit =
+            std::max(row.shareOfLimit, *row.gigaflopsPerSecond / count->gigaflopsLimit);
+    }
 
     const auto baseline = std::ranges::find_if(results_.rows, [&](const Row& other) {
         return other.ladder == ladder.key && other.rung == ladder.rungs.front().name &&

@@ -22,7 +22,8 @@ struct Row {
     Measurement measured;
     std::optional<double> speedUp; ///< Over the ladder's first rung, on the same problem.
     double gigabytesPerSecond = 0;
-    double shareOfLimit = 0;
+    std::optional<double> gigaflopsPerSecond;
+    double shareOfLimit = 0; ///< Of memory or of arithmetic, whichever is nearer.
     std::optional<double> answer;
 };
 

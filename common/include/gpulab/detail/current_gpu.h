@@ -2,6 +2,9 @@
 
 namespace GpuLab::detail {
 
+/// The number of the calling thread's GPU.
+int currentDevice();
+
 /// Makes a GPU the calling thread's current one while this lives.
 class CurrentGpu {
 public:

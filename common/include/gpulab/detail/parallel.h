@@ -13,6 +13,10 @@ std::size_t threadCount();
 /// in order, so one may wait for an earlier one. The first exception is rethrown at the end.
 void parallelFor(std::size_t tasks, const std::function<void(std::size_t, std::size_t)>& body);
 
+/// Ends the idle threads. They spin for some milliseconds after a loop, which would slow the
+/// threads of another library.
+void releaseThreads();
+
 /// [0, size) cut into runs of `length`; the last may be shorter.
 struct Chunks {
     std::size_t size;

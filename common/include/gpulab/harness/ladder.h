@@ -32,6 +32,11 @@ struct RungInfo {
     bool headlineOnly = false; ///< Does another job than the ladder, so only a headline runs it.
 };
 
+struct FlopCount {
+    double flops = 0;          ///< By the usual count for the operation, whatever a rung does.
+    double gigaflopsLimit = 0; ///< The processor's measured rate, a second.
+};
+
 /// One input with its right answer, on which any rung of the ladder can run.
 class Problem {
 public:
@@ -39,8 +44,15 @@ public:
 
     /// The bytes that any rung must read and write.
     virtual double bytesMoved() const = 0;
+    /// For work that arithmetic may bound, and not memory alone.
+    virtual std::optional<FlopCount> flopCount(Processor) const { return std::nullopt; }
     /// A line that shows the input.
     virtual std::string preview() const = 0;
+
+    /// A rung is not posed a problem of a kind that it is not for, which does not count as a skip.
+    virtual bool suits(std::size_t /*rung*/) const { return true; }
+    /// What the rung works out once for all its runs. Returns the time in ms, if there is any.
+    virtual std::optional<double> plan(std::size_t /*rung*/) { return std::nullopt; }
 
     /// Puts the input on that processor, and poisons the output there.
     virtual void prepare(Processor processor) = 0;
@@ -106,7 +118,7 @@ struct Ladder {
     std::string title;           ///< The driver's banner.
     std::vector<RungInfo> rungs; ///< The first is the baseline of speed-ups.
     ProblemMaker makeProblem;
-    /// The driver's cases for -N. The first gets the table.
+    /// The driver's cases for -N. The first gets the table. With none, it is only benchmarked.
     std::function<std::vector<Case>(std::size_t size)> cases;
     std::size_t driverSize = 0;
     std::vector<std::size_t> benchSizes; ///< With none, the benchmark leaves the ladder out.

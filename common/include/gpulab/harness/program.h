@@ -25,6 +25,7 @@ struct Options {
     Device device = Device::Auto;
     bool json = false;
     std::string outDirectory;
+    std::string libraries; ///< From Program::describeLibraries.
 };
 
 /// Where a command declares its own arguments. The targets must outlive the parsing.
@@ -33,6 +34,9 @@ public:
     virtual ~Arguments() = default;
     virtual void positional(const std::string& name, std::string& target,
                             const std::string& help) = 0;
+    /// Any number of them, or none.
+    virtual void positionals(const std::string& name, std::vector<std::string>& target,
+                             const std::string& help) = 0;
     virtual void flag(const std::string& names, bool& target, const std::string& help) = 0;
     /// With `choices`, any other text is refused.
     virtual void option(const std::string& names, std::string& target, const std::string& help,
@@ -64,11 +68,28 @@ struct Program {
     std::string help;
     std::vector<Ladder> ladders;
     std::vector<Command> commands;
+    /// Which builds of other libraries the CPU rungs call, for the reports.
+    std::string (*describeLibraries)() = nullptr;
 };
 
 /// Returns the exit status: 0 fine, 1 a check failed, 2 bad usage or input, 3 a device failure or
 /// out of memory.
 int run(const Program& program, int argc, const char* const* argv);
+
+/// Returns work(). Its InputError gets `subject` in place of the library call's name.
+template <class Work>
+auto rephrased(const std::string& subject, Work work) {
+    try {
+        return work();
+    } catch (const InputError& error) {
+        const std::string message = error.what();
+        throw InputError(subject + message.substr(message.find(": ") + 2));
+    }
+}
+
+inline const char* nameOf(Device device) {
+    return device == Device::Gpu ? "gpu" : "cpu";
+}
 
 /// "1000000", "1e6" or "2^20". Throws InputError for anything but a whole number from 0.
 std::size_t parseSize(const std::string& text);

@@ -16,13 +16,18 @@
 
 namespace GpuLab::Files {
 
-std::unique_ptr<Table> Table::open(const std::string& path, const TableOptions& options) {
-    InputFile file(path);
+std::string readStart(InputFile& file) {
     std::string start;
     file.append(start, std::size_t{1} << 16);
     if (start.empty()) {
         throw InputError(file.name() + ": the file is empty");
     }
+    return start;
+}
+
+std::unique_ptr<Table> Table::open(const std::string& path, const TableOptions& options) {
+    InputFile file(path);
+    std::string start = readStart(file);
     return isNpy(start) ? openNpyTable(std::move(file), std::move(start))
                         : openTextTable(std::move(file), std::move(start), options);
 }

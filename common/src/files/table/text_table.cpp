@@ -32,6 +32,8 @@ public:
 
     void select(const Selection& selection) override {
         selection_ = selection;
+        batchRows_ =
+            std::clamp<std::size_t>(64 * batchRows / (selection.numbers.size() + 1), 16, batchRows);
         plan_.resize(columns_.size());
         for (const std::size_t column : selection.numbers) {
             plan_.at(column).holds = Holds::Unknown;
@@ -46,14 +48,14 @@ public:
     }
 
     bool next(Rows& rows) override {
-        resize(rows, batchRows);
+        resize(rows, batchRows_);
         for (std::size_t i = 0; i < rows.numbers.size(); ++i) {
             plan_[selection_.numbers[i]].numbers = rows.numbers[i].data();
         }
         std::size_t count = 0;
-        while (count < batchRows && hasText()) {
+        while (count < batchRows_ && hasText()) {
             count = takePlainRows(rows, count);
-            if (count < batchRows && at_ < window_.lines().size() && takeOtherRow(rows, count)) {
+            if (count < batchRows_ && at_ < window_.lines().size() && takeOtherRow(rows, count)) {
                 ++count;
             }
         }
@@ -105,7 +107,7 @@ private:
     // Returns the new count of rows.
     std::size_t takePlainRows(Rows& rows, std::size_t count) {
         const std::string_view lines = window_.lines();
-        PlainRows::Run run{lines.data() + at_, lines.data() + lines.size(), count, batchRows};
+        PlainRows::Run run{lines.data() + at_, lines.data() + lines.size(), count, batchRows_};
         plainRows_.scan(run, plan_, values_.plainMark(), values_.dateOrder(), labels_,
                         selection_.label ? rows.labels.data() : nullptr);
         std::iota(rows.lines.data() + count, rows.lines.data() + run.row, line_);
@@ -284,6 +286,7 @@ private:
     Selection selection_;
     std::vector<PlainRows::Column> plan_;
     std::size_t selectedWidth_ = 0;
+    std::size_t batchRows_ = batchRows; // Fewer of very wide ones.
     std::size_t at_;
     std::uint64_t line_;
     Record record_;

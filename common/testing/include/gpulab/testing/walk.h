@@ -1,17 +1,16 @@
+// Running a ladder's rungs in a test.
 #pragma once
 
+#include <gpulab/harness/ladder.h>
 #include <gpulab/testing/testing.h>
 
-#include "driver/ladders.h"
-#include "driver/rung_table.h"
+namespace GpuLab::Harness {
 
-namespace Tasks::Driver {
-
-using GpuLab::InputError;
-using GpuLab::Testing::holds;
-using GpuLab::Testing::throwsWith;
+using Testing::holds;
+using Testing::throwsWith;
 
 inline Verdict verdictOfRung(Problem& problem, std::size_t rung, Processor processor) {
+    problem.plan(rung);
     problem.prepare(processor);
     problem.run(rung, defaultBlockSize);
     return problem.check(processor);
@@ -19,12 +18,12 @@ inline Verdict verdictOfRung(Problem& problem, std::size_t rung, Processor proce
 
 /// Those of the device, of which there must be some.
 inline testing::AssertionResult allRungsPass(const Ladder& ladder, Problem& problem,
-                                             GpuLab::Device device) {
-    const Processor processor = device == GpuLab::Device::Gpu ? Processor::Gpu : Processor::Cpu;
+                                             Device device) {
+    const Processor processor = device == Device::Gpu ? Processor::Gpu : Processor::Cpu;
     bool anyRan = false;
     for (std::size_t rung = 0; rung < ladder.rungs.size(); ++rung) {
         if (const RungInfo& info = ladder.rungs[rung];
-            info.processor == processor && !info.headlineOnly) {
+            info.processor == processor && !info.headlineOnly && problem.suits(rung)) {
             anyRan = true;
             if (const Verdict verdict = verdictOfRung(problem, rung, processor);
                 !verdict.passed()) {
@@ -37,7 +36,7 @@ inline testing::AssertionResult allRungsPass(const Ladder& ladder, Problem& prob
 
 /// Every case of the driver, at that size.
 inline testing::AssertionResult allCasesPass(const Ladder& ladder, std::size_t size,
-                                             GpuLab::Device device) {
+                                             Device device) {
     for (const Case& posed : ladder.cases(size)) {
         const auto problem =
             (posed.makeProblem ? posed.makeProblem : ladder.makeProblem)(posed.size, size);
@@ -48,4 +47,4 @@ inline testing::AssertionResult allCasesPass(const Ladder& ladder, std::size_t s
     return testing::AssertionSuccess();
 }
 
-} // namespace Tasks::Driver
+} // namespace GpuLab::Harness

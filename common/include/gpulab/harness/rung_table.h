@@ -1,4 +1,4 @@
-// What the subproject's ladders and problems share.
+// The parts of a ladder whose rungs are functions of one Job, and of its problems.
 #pragma once
 
 #include <algorithm>
@@ -9,9 +9,7 @@
 #include <gpulab/detail/if_cuda.h>
 #include <gpulab/harness/checked_array.h>
 
-namespace Tasks::Driver {
-
-using namespace GpuLab::Harness;
+namespace GpuLab::Harness {
 
 /// A row of a ladder.
 template <class Job>
@@ -22,13 +20,13 @@ struct Rung {
     bool startsOnHost = false;
 };
 
-template <class Job>
-Ladder ladderOf(std::string key, std::string title, const std::vector<Rung<Job>>& rungs) {
+template <class Row>
+Ladder ladderOf(std::string key, std::string title, const std::vector<Row>& rungs) {
     Ladder ladder;
     ladder.key = std::move(key);
     ladder.title = std::move(title);
     ladder.rungs.resize(rungs.size());
-    std::ranges::transform(rungs, ladder.rungs.begin(), &Rung<Job>::info);
+    std::ranges::transform(rungs, ladder.rungs.begin(), &Row::info);
     return ladder;
 }
 
@@ -79,7 +77,7 @@ private:
 template <class T>
 class Input {
 public:
-    explicit Input(GpuLab::HostBuffer<T> values)
+    explicit Input(HostBuffer<T> values)
         : size_(values.size()), reference_(std::move(values), size_),
           copies_([this](Processor processor) {
               CheckedArray<T> copy(processor, size_);
@@ -120,8 +118,16 @@ public:
               [size](Processor processor) { return CheckedArray<T>(processor, size); }),
           size_(size) {}
 
+    /// The values where the host can read them. The GPU's replace the CPU's.
+    std::span<const T> onHost(Processor processor) {
+        if (processor == Processor::Gpu) {
+            download();
+        }
+        return {(*this)[Processor::Cpu].data(), size_};
+    }
+
     void download() {
-        GpuLab::download(GpuLab::DeviceSpan((*this)[Processor::Gpu].data(), size_),
+        GpuLab::download(DeviceSpan((*this)[Processor::Gpu].data(), size_),
                          std::span((*this)[Processor::Cpu].data(), size_));
     }
 
@@ -135,4 +141,4 @@ inline Verdict firstFailure(std::initializer_list<Verdict> verdicts) {
     return failed == verdicts.end() ? Verdict{} : *failed;
 }
 
-} // namespace Tasks::Driver
+} // namespace GpuLab::Harness

@@ -1,0 +1,62 @@
+#include <gpulab/error.h>
+#include <gpulab/files/array_file.h>
+#include <gpulab/files/npy.h>
+#include <gpulab/testing/testing.h>
+
+namespace GpuLab::Files {
+namespace {
+
+ArrayFile readArray(const std::string& bytes) {
+    const Testing::TemporaryFolder folder;
+    return readArrayFile(folder.write("a", bytes));
+}
+
+template <class T>
+void expectArray(const std::string& bytes, const std::vector<std::size_t>& shape,
+                 const std::vector<T>& values) {
+    const Array array = readArray(bytes).array;
+    EXPECT_EQ(array.shape, shape) << bytes.substr(0, 40);
+    EXPECT_TRUE(array.values == Values(values)) << bytes.substr(0, 40);
+}
+
+TEST(ArrayFile, AMatrixLosesItsLabels) {
+    for (const char* text : {"1 2\n3 4\n", "a,b\n1,2\n3,4", ",a,b\n0,1,2\n1,3,4\n",
+                             "1,0;2;x\r\n3;4;y\r\n", "\"\",\"a\",\"b\"\n\"1\",1,2\n\"2\",3,4\n"}) {
+        expectArray<double>(text, {2, 2}, {1, 2, 3, 4});
+    }
+    EXPECT_TRUE(
+        Testing::holds(readArray("who,a,b\nx,1,2\ny,3,4\n").notes.back(), "which holds labels"));
+}
+
+TEST(ArrayFile, ARowAColumnAndAnArrayKeepTheirShapes) {
+    expectArray<double>("1,2,3\n", {1, 3}, {1, 2, 3});
+    expectArray<double>("volts\n1.5\n2\n", {2, 1}, {1.5, 2});
+    expectArray<float>(formatNpy({{1, 2, 1}, std::vector<float>{1, 2}}), {1, 2, 1}, {1, 2});
+}
+
+TEST(ArrayFile, ALongColumnIsReadWhole) {
+    constexpr std::size_t rows = 300'000;
+    std::string text;
+    std::string wide = "\xFF\xFE";
+    for (std::size_t i = 0; i < rows; ++i) {
+        text += "2.5\r\n";
+    }
+    for (const char letter : text) {
+        wide += {letter, '\0'};
+    }
+    expectArray(text, {rows, 1}, std::vector<double>(rows, 2.5));
+    expectArray(wide, {rows, 1}, std::vector<double>(rows, 2.5));
+}
+
+TEST(ArrayFile, EveryEntryIsNeeded) {
+    const auto refuses = [](const char* text, const char* cause) {
+        return Testing::throwsWith<InputError>([&] { readArray(text); }, cause);
+    };
+    EXPECT_TRUE(refuses("1,2\n3,NA\n", "a:2: column 2 is missing"));
+    EXPECT_TRUE(refuses("1\nNA\n3\n", "missing"));
+    EXPECT_TRUE(refuses("1,2,3\n4,5\n6,7,8\n", "a:2"));
+    EXPECT_TRUE(refuses("1,x,3\n4,y,6\n", "a:1"));
+}
+
+} // namespace
+} // namespace GpuLab::Files
