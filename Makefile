@@ -12,7 +12,8 @@ DRIVER_1 := linreg
 DRIVER_2 := stream_compaction
 DRIVER_3 := robust_gd
 DRIVER_4 := tasks
-PROJECTS := 1 2 3 4
+DRIVER_5 := tensor_kernels
+PROJECTS := 1 2 3 4 5
 
 CHOSEN := $(or $(PROJECT),$(PROJECTS))
 $(if $(filter-out $(PROJECTS),$(CHOSEN)),$(error PROJECT is $(PROJECT); it must be one of: $(PROJECTS)))
@@ -34,13 +35,20 @@ bench: drivers ## Write timing tables and plots to build/results, or to RESULTS=
 	@for driver in $(DRIVERS); do \
 	    $(BUILD)/bin/$$driver bench --block-sizes --out "$(RESULTS)" $(ARGS) || exit; done
 
-bench-python: configure ## Time cudalinreg against NumPy, and write cudalinreg.json there too
+bench-python: configure ## Time NumPy, SciPy and CuPy beside Projects 1 and 5, and write JSON there too
 	@mkdir -p "$(RESULTS)"
+ifneq ($(filter 1,$(CHOSEN)),)
 	@$(PYTHON) -m cudalinreg.benchmark --json $(ARGS) >$(BUILD)/cudalinreg.json
 	@cp $(BUILD)/cudalinreg.json "$(RESULTS)"
+endif
+ifneq ($(filter 5,$(CHOSEN)),)
+	@$(firstword $(wildcard build/venv/bin/python) python3) Project5-TensorKernels/compare.py >$(BUILD)/tensor_peers.json
+	@cp $(BUILD)/tensor_peers.json "$(RESULTS)"
+endif
 
-gpu-check: all ## Run every test on a GPU, then compute-sanitizer, and write the record
-	@scripts/gpu_check.sh $(BUILD)/bin docs/results/gpu-check.txt $(foreach number,$(PROJECTS),$(DRIVER_$(number)))
+gpu-check: configure ## Run every test on a GPU, then compute-sanitizer, and write the record
+	@cmake --build --preset $(PRESET) --target $(DRIVERS) $(addsuffix _tests,common $(DRIVERS))
+	@scripts/gpu_check.sh $(BUILD)/bin docs/results/gpu-check.txt "$(PROJECT)" $(DRIVERS)
 
 lint: configure ## Run clang-format, clang-tidy, ruff and mypy
 	@scripts/lint.sh $(BUILD)
@@ -52,7 +60,7 @@ docs: ## Rewrite the docs' tables from docs/results
 	@python3 scripts/doc_tables.py
 
 dependencies: ## Install missing Debian or Ubuntu packages
-	@scripts/dependencies.sh
+	@scripts/dependencies.sh $(CHOSEN)
 
 configure: dependencies
 	@cmake --preset $(PRESET) $(CMAKE_ARGS)

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
-# Installs the Debian or Ubuntu packages that are missing: those of the build, or with `lint` or
-# `python`, those of the linters or of the Python package. Whatever is there already counts, however
-# it was installed.
+# Installs the Debian or Ubuntu packages that are missing: those of the build, with the numbers of
+# the subprojects to build; or with `lint` or `python`, those of the linters or of the Python package.
+# Whatever is there already counts, however it was installed.
 set -euo pipefail
 
 missing=()
@@ -39,6 +39,11 @@ else
     need_header libgtest-dev gtest/gtest.h
     need_header libstb-dev stb/stb_image_write.h stb_image_write.h
     need_header nlohmann-json3-dev nlohmann/json.hpp
+    if [[ " ${*:-5} " == *" 5 "* ]]; then
+        need_header libopenblas-dev openblas_config.h openblas/openblas_config.h
+        need_header liblapacke-dev lapacke.h openblas/lapacke.h
+        need_header libfftw3-dev fftw3.h
+    fi
 fi
 
 install_missing() {

@@ -17,6 +17,13 @@ BLOCK = re.compile(r"(<!-- table ([^>]+?) -->\n).*?(<!-- end -->)", re.DOTALL)
 Json = dict[str, Any]
 
 
+def load(executable: str) -> Json:
+    run: Json = json.loads((ROOT / "docs" / "results" / f"{executable}.json").read_text())
+    if run.get("failed"):
+        sys.exit(f"the saved run of {executable} has failed checks")
+    return run
+
+
 def digits(value: float) -> str:
     """Three significant digits, without an exponent."""
     return f"{value:.{max(0, 2 - math.floor(math.log10(value * 1.0005)))}f}"
@@ -134,6 +141,19 @@ def python_calls(run: Json) -> str:
     return markdown(["ms", *map(size, sizes), f"Speed-up at {largest}", "Intercept there"], table)
 
 
+def tensor_peers(run: Json) -> str:
+    """A run of Project 5's compare.py, beside the same work in the benchmark."""
+    ours = {(row["ladder"], row["n"], row["rung"]): row for row in load("tensor_kernels")["rows"]}
+    table = []
+    for row in run["rows"]:
+        cpu, gpu = (
+            ours[row["ladder"], row["n"], rung]["ms"] for rung in ("CPU library", "library")
+        )
+        peers = [digits(ms) for ms in row["ms"].values()]
+        table.append([row["work"], *peers, digits(cpu), digits(gpu)])
+    return markdown(["ms", *run["rows"][0]["ms"], "Ours, CPU", "Ours, GPU"], table)
+
+
 KINDS: dict[str, Callable[..., str]] = {
     "machine": machine,
     "headlines": headlines,
@@ -142,15 +162,13 @@ KINDS: dict[str, Callable[..., str]] = {
     "times": times,
     "block-sizes": by_block_size,
     "calls": python_calls,
+    "peers": tensor_peers,
 }
 
 
 def render(block: re.Match[str]) -> str:
     executable, kind, *arguments = block[2].split()
-    run = json.loads((ROOT / "docs" / "results" / f"{executable}.json").read_text())
-    if run.get("failed"):
-        sys.exit(f"the saved run of {executable} has failed checks")
-    return block[1] + KINDS[kind](run, *arguments) + block[3]
+    return block[1] + KINDS[kind](load(executable), *arguments) + block[3]
 
 
 def main() -> int:

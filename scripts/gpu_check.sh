@@ -1,11 +1,14 @@
 #!/usr/bin/env bash
-# Usage: gpu_check.sh BIN_FOLDER RECORD DRIVER...
-# Runs every test suite and driver on the GPU, then the small cases under compute-sanitizer. The
-# record is written only if all of it passes.
+# Usage: gpu_check.sh BIN_FOLDER RECORD PROJECT DRIVER...
+# Runs the drivers, their test suites and common's on the GPU, then the small cases under
+# compute-sanitizer. The record is written only if all of it passes. With PROJECT empty it is written
+# anew; otherwise that subproject gets a paragraph of its own.
 set -euo pipefail
 
-bin=$1 record=$2
-shift 2
+bin=$1 record=$2 project=$3
+shift 3
+suites=("$bin/common_tests")
+for driver in "$@"; do suites+=("$bin/${driver}_tests"); done
 log=$(mktemp)
 trap 'rm -f "$log"' EXIT
 lines=()
@@ -37,17 +40,24 @@ sanitizer=$(command -v compute-sanitizer || command -v "${CUDA_HOME:-/usr/local/
     echo "gpu-check: compute-sanitizer, part of the CUDA toolkit, is not on the PATH" >&2
     exit 1
 }
-for suite in "$bin"/*_tests; do
+for suite in "${suites[@]}"; do
     check "${suite##*/}" "$some_ran" "$suite" --gtest_brief=1
 done
-check pytest "$some_ran" "$(dirname "$0")/python_package.sh" "$(dirname "$bin")" -m pytest -q
+if [[ " $* " == *" linreg "* ]]; then
+    check pytest "$some_ran" "$(dirname "$0")/python_package.sh" "$(dirname "$bin")" -m pytest -q
+fi
 for tool in memcheck racecheck initcheck synccheck; do
-    for suite in "$bin"/*_tests; do
+    for suite in "${suites[@]}"; do
         check "$tool, ${suite##*/}" "$all_ran" "$sanitizer" --tool "$tool" --error-exitcode 1 \
             "$suite" --gtest_brief=1 --gtest_filter='*Small*'
     done
 done
 
-printf '%s\n' "make gpu-check passed" "card and toolkit: $card" "date: $(date -u +%F)" "${lines[@]}" \
-    >"$record"
+title="make gpu-check${project:+ PROJECT=$project} passed"
+others=
+if [ -n "$project" ] && [ -f "$record" ]; then
+    others=$(awk -v RS= -v ORS='\n\n' -v title="$title" 'index($0, title) != 1' "$record")
+fi
+printf '%s\n' ${others:+"$others" ""} "$title" "card and toolkit: $card" "date: $(date -u +%F)" \
+    "${lines[@]}" >"$record"
 echo "gpu-check: passed; wrote $record"

@@ -1,0 +1,25 @@
+// The eigenvectors of a symmetric matrix, by the vendor's divide and conquer.
+#pragma once
+
+#include "core/place.h"
+
+namespace TensorKernels::detail {
+
+/// These replace the matrix by its eigenvectors, one in each row, from the lowest eigenvalue up.
+/// They return whether the solver converged.
+template <class T>
+bool eigenvectorsOnCpu(T* matrix, std::size_t size, T* values);
+template <class T>
+bool eigenvectorsOnGpu(T* matrix, std::size_t size, T* values, GpuLab::Stream stream);
+
+template <class T>
+bool findEigenvectors(T* matrix, std::size_t size, T* values, Place place) {
+    if (!place.onGpu) {
+        return eigenvectorsOnCpu(matrix, size, values);
+    }
+    bool converged = false;
+    GPULAB_ON_GPU(converged = eigenvectorsOnGpu(matrix, size, values, place.stream));
+    return converged;
+}
+
+} // namespace TensorKernels::detail

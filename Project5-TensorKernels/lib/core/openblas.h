@@ -1,0 +1,22 @@
+// OpenBLAS itself, and its threads.
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "core/place.h"
+
+namespace TensorKernels::detail {
+
+/// Its version, the kernel that it chose for this CPU, and its threads.
+std::string describeOpenBlas();
+
+/// Whether the matrices are small enough to take a thread each. OpenBLAS threads the others itself.
+inline bool runSideBySide(MatrixShape shape) {
+    return shape.count > 1 && shape.rows * shape.columns <= 1 << 16;
+}
+
+/// Calls work(i), which calls BLAS or LAPACK, for each matrix of the batch.
+void forEachBlasCall(MatrixShape shape, const std::function<void(std::size_t)>& work);
+
+} // namespace TensorKernels::detail

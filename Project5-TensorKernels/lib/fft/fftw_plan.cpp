@@ -1,0 +1,110 @@
+#include "fft/fftw_plan.h"
+
+#include <mutex>
+
+#include <fftw3.h>
+
+/// FFTW's function of that name for the type T.
+#define FFTW_CALL(name) forType<T>(fftwf_##name, fftw_##name)
+
+namespace TensorKernels::detail {
+namespace {
+
+template <class T>
+using RawPlan = std::conditional_t<std::same_as<T, float>, fftwf_plan, fftw_plan>;
+
+template <class T>
+auto asComplex(T* values) {
+    return reinterpret_cast<T(*)[2]>(values);
+}
+
+// FFTW's planner is not safe for several threads.
+std::mutex& plannerMutex() {
+    static std::mutex& mutex = *new std::mutex;
+    return mutex;
+}
+
+// The batch, and then each axis.
+std::vector<fftw_iodim64> dimensionsOf(const FftSpec& spec) {
+    std::vector<std::size_t> lengths = spec.axes();
+    lengths.insert(lengths.begin(), spec.count);
+    std::vector<fftw_iodim64> dimensions(lengths.size());
+    std::ptrdiff_t inSignal = 1;
+    std::ptrdiff_t inSpectrum = 1;
+    for (std::size_t axis = lengths.size(); axis-- > 0;) {
+        const auto length = static_cast<std::ptrdiff_t>(lengths[axis]);
+        dimensions[axis] = {length, spec.isInverse ? inSpectrum : inSignal,
+                            spec.isInverse ? inSignal : inSpectrum};
+        inSignal *= length;
+        inSpectrum *=
+            axis + 1 == lengths.size() ? static_cast<std::ptrdiff_t>(spec.bins(2)) : length;
+    }
+    return dimensions;
+}
+
+} // namespace
+
+template <class T>
+FftwPlan<T>::FftwPlan(const FftSpec& spec, std::size_t threads, Planning planning) : spec_(spec) {
+    const std::vector<fftw_iodim64> dimensions = dimensionsOf(spec);
+    const fftw_iodim64* const batch = dimensions.data();
+    const auto rank = static_cast<int>(dimensions.size() - 1);
+    const unsigned flags = planning == Planning::Measure ? FFTW_MEASURE : FFTW_ESTIMATE;
+    GpuLab::HostBuffer<T> from(spec.inputSize());
+    GpuLab::HostBuffer<T> to(spec.outputSize());
+
+    const std::scoped_lock lock(plannerMutex());
+    FFTW_CALL(init_threads)();
+    const int threadsBefore = FFTW_CALL(planner_nthreads)();
+    FFTW_CALL(plan_with_nthreads)(static_cast<int>(threads));
+    if (!spec.isReal) {
+        plan_ = FFTW_CALL(plan_guru64_dft)(rank, batch + 1, 1, batch, asComplex(from.data()),
+                                           asComplex(to.data()),
+                                           spec.isInverse ? FFTW_BACKWARD : FFTW_FORWARD, flags);
+    } else if (spec.isInverse) {
+        plan_ = FFTW_CALL(plan_guru64_dft_c2r)(rank, batch + 1, 1, batch, asComplex(from.data()),
+                                               to.data(), flags);
+    } else {
+        plan_ = FFTW_CALL(plan_guru64_dft_r2c)(rank, batch + 1, 1, batch, from.data(),
+                                               asComplex(to.data()), flags);
+    }
+    FFTW_CALL(plan_with_nthreads)(threadsBefore);
+    if (planning == Planning::Measure) {
+        FFTW_CALL(forget_wisdom)(); // Or later plans would depend on this one's timings.
+    }
+    if (plan_ == nullptr) {
+        throw GpuLab::Error("FFTW found no plan for the transform");
+    }
+}
+
+template <class T>
+FftwPlan<T>::~FftwPlan() {
+    const std::scoped_lock lock(plannerMutex());
+    FFTW_CALL(destroy_plan)(static_cast<RawPlan<T>>(plan_));
+}
+
+template <class T>
+bool FftwPlan<T>::isAligned(const T* values) {
+    return FFTW_CALL(alignment_of)(const_cast<T*>(values)) == 0;
+}
+
+template <class T>
+void FftwPlan<T>::execute(T* from, T* to) const {
+    const auto plan = static_cast<RawPlan<T>>(plan_);
+    if (!spec_.isReal) {
+        FFTW_CALL(execute_dft)(plan, asComplex(from), asComplex(to));
+    } else if (spec_.isInverse) {
+        FFTW_CALL(execute_dft_c2r)(plan, asComplex(from), to);
+    } else {
+        FFTW_CALL(execute_dft_r2c)(plan, from, asComplex(to));
+    }
+}
+
+const char* describeFftw() {
+    return fftw_version;
+}
+
+template class FftwPlan<float>;
+template class FftwPlan<double>;
+
+} // namespace TensorKernels::detail

@@ -1,0 +1,50 @@
+// A block for each matrix. cuSOLVER spends several launches on one small matrix, with nearly all of
+// the GPU idle. Here one launch takes the whole batch, and each matrix stays in shared memory from
+// the time that it is read until Q and R are written.
+#include "qr/householder.cuh"
+#include "qr/rungs.h"
+
+namespace TensorKernels::detail {
+namespace {
+
+template <class T, bool InShared>
+__global__ void __launch_bounds__(mostBlockThreads)
+    factorBatch(QrJob<T> batch, T* spill, std::size_t words) {
+    const auto rows = static_cast<unsigned>(batch.shape.rows);
+    const auto columns = static_cast<unsigned>(batch.shape.columns);
+    const auto k = static_cast<unsigned>(batch.k());
+    T* const memory = memoryOfBlock<InShared>(spill, words);
+    const BlockMatrix<T> matrix{memory + 2 * k, rows, columns, rows | 1};
+    const Householder<T> householder{matrix, memory, memory + k};
+
+    for (std::size_t number = blockIdx.x; number < batch.shape.count; number += gridDim.x) {
+        const QrJob<T> job = batch.at(number);
+        const int exponent = matrix.loadScaled(job.a, false);
+        householder.factor();
+        matrix.forEachEntry(k, columns, false, [&](unsigned index, unsigned i, unsigned j) {
+            const T entry = j == i ? householder.diagonal[i] : matrix.column(j)[i];
+            job.r[index] = j < i ? 0 : ldexp(entry * householder.signOf(i), exponent);
+        });
+        householder.formQ();
+        matrix.forEachEntry(rows, k, false, [&](unsigned index, unsigned i, unsigned j) {
+            job.q[index] = matrix.column(j)[i] * householder.signOf(j);
+        });
+    }
+}
+
+} // namespace
+
+template <class T>
+void batchedQr(const QrJob<T>& job) {
+    const auto [rows, columns, count] = job.shape;
+    // In a large batch, fewer groups repeat less work, and other blocks fill the multiprocessor.
+    const bool isCrowded = count > 4 * GpuLab::gpuInfo().multiprocessors && rows * columns <= 4096;
+    const BatchLaunch<T> launch(count, (rows | 1) * columns + 2 * job.k(),
+                                isCrowded ? columns / 4 : columns, job.place.stream);
+    launch.run(factorBatch<T, true>, factorBatch<T, false>, "factorBatch", job);
+}
+
+template void batchedQr(const QrJob<float>&);
+template void batchedQr(const QrJob<double>&);
+
+} // namespace TensorKernels::detail

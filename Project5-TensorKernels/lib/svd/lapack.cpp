@@ -1,0 +1,48 @@
+// LAPACK reflects the matrix down to two diagonals, and finds their SVD by divide and conquer
+// (gesdd), as NumPy does. On the rare matrix where that fails, QR iteration (gesvd) has a try.
+#include "core/lapack.h"
+
+#include "core/openblas.h"
+#include "svd/layouts.h"
+
+namespace TensorKernels::detail {
+namespace {
+
+template <class T>
+void decomposeWithLapack(SvdJob<T> job) {
+    job.exponent = largestExponent(job.a, job.shape.rows * job.shape.columns, {});
+    int info = 0;
+    solveByColumns(job, RightFactor::Vt, [&](const ColumnMajorSvd<T>& x) {
+        std::vector<int> integers(8 * job.k);
+        info = runLapack<T>("gesdd", [&](T* work, int size) {
+            return forType<T>(LAPACKE_sgesdd_work, LAPACKE_dgesdd_work)(
+                LAPACK_COL_MAJOR, 'S', x.rows, x.columns, x.a, x.rows, x.s, x.u, x.rows, x.right,
+                x.columns, work, size, integers.data());
+        });
+    });
+    if (info == 0) {
+        return;
+    }
+    solveByColumns(job, RightFactor::Vt, [&](const ColumnMajorSvd<T>& x) {
+        info = runLapack<T>("gesvd", [&](T* work, int size) {
+            return forType<T>(LAPACKE_sgesvd_work, LAPACKE_dgesvd_work)(
+                LAPACK_COL_MAJOR, 'S', 'S', x.rows, x.columns, x.a, x.rows, x.s, x.u, x.rows,
+                x.right, x.columns, work, size);
+        });
+    });
+    if (info != 0) {
+        throw ConvergenceError("neither of LAPACK's gesdd and gesvd converged");
+    }
+}
+
+} // namespace
+
+template <class T>
+void lapackSvd(const SvdJob<T>& job) {
+    forEachBlasCall(job.shape, [&](std::size_t i) { decomposeWithLapack(job.at(i)); });
+}
+
+template void lapackSvd(const SvdJob<float>&);
+template void lapackSvd(const SvdJob<double>&);
+
+} // namespace TensorKernels::detail

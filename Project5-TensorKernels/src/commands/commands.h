@@ -1,0 +1,15 @@
+#pragma once
+
+#include <gpulab/harness/program.h>
+
+namespace TensorKernels::Driver {
+
+GpuLab::Harness::Command matmulCommand();
+GpuLab::Harness::Command fftCommand();
+GpuLab::Harness::Command qrCommand();
+GpuLab::Harness::Command svdCommand();
+
+/// The whole executable.
+GpuLab::Harness::Program program();
+
+} // namespace TensorKernels::Driver

@@ -1,0 +1,150 @@
+#include "commands/kernel_command.h"
+
+#include <filesystem>
+
+#include <fmt/ranges.h>
+
+#include <gpulab/files/file.h>
+#include <gpulab/files/npy.h>
+#include <gpulab/harness/driver.h>
+#include <gpulab/harness/text_table.h>
+#include <gpulab/timer.h>
+
+#include "core/passes.h"
+
+namespace TensorKernels::Driver {
+namespace {
+
+using namespace GpuLab;
+
+bool isAllFinite(const Files::Values& values) {
+    return std::visit(
+        []<class V>(const std::vector<V>& each) {
+            using T = typename detail::RealOf<V>::Type;
+            if constexpr (std::floating_point<T>) {
+                const std::size_t size = each.size() * (Files::isComplex<V> ? 2 : 1);
+                return detail::largestExponent(reinterpret_cast<const T*>(each.data()), size, {}) !=
+                       detail::notFinite;
+            }
+            return true;
+        },
+        values);
+}
+
+} // namespace
+
+void KernelCommand::declare(Harness::Arguments& arguments, const std::string& filesHelp,
+                            const std::string& resultsHelp) {
+    arguments.positionals("FILE", files_, filesHelp + "; - is standard input");
+    arguments.option("-o,--output", directory_, "The folder to write " + resultsHelp + " in", {});
+    tableFlags_.declare(arguments);
+}
+
+void KernelCommand::runDriver(const Ladders& ladders, Harness::Options options,
+                              const char* fileFlag,
+                              const std::function<Json(std::size_t)>& keysFor) const {
+    if (fileFlag != nullptr) {
+        throw InputError(std::string(fileFlag) + " needs a FILE");
+    }
+    if (options.size == 0) {
+        throw InputError("-N must be at least 1");
+    }
+    if (!directory_.empty()) {
+        options.outDirectory = directory_;
+    }
+    const auto driven =
+        std::ranges::find_if(ladders, [](auto& ladder) { return ladder.cases != nullptr; });
+    const Json keys =
+        options.json ? keysFor(options.size.value_or(driven->driverSize)) : Json::object();
+    if (!Harness::runDriver(ladders, options, keys)) {
+        throw Harness::FailedCheck("a check failed");
+    }
+}
+
+std::string KernelCommand::pathOf(const std::string& resultName) const {
+    return (std::filesystem::path(directory_) / (resultName + ".npy")).string();
+}
+
+std::vector<Operand> KernelCommand::read(std::size_t count,
+                                         const std::vector<std::string>& resultNames,
+                                         const Harness::Options& options) {
+    if (files_.size() != count) {
+        throw InputError(
+            fmt::format("this takes {} file(s), and was given {}", count, files_.size()));
+    }
+    if (options.size || !options.only.empty()) {
+        throw InputError("-N and --only are for the driver, which runs when no file is given");
+    }
+    if (std::ranges::count(files_, "-") > 1) {
+        throw InputError("only one of the files can be standard input");
+    }
+    if (directory_.empty()) {
+        directory_ = options.outDirectory;
+    }
+    if (directory_.ends_with(".npy") || Harness::isStandardOutput(directory_)) {
+        throw InputError(
+            fmt::format("-o names a folder, which gets {}.npy", fmt::join(resultNames, ".npy, ")));
+    }
+    std::vector<Operand> operands;
+    for (const std::string& path : files_) {
+        for (const std::string& name : resultNames) {
+            if (!directory_.empty() && Harness::isSameFile(path, pathOf(name))) {
+                throw InputError("-o would overwrite " + path + ", the data");
+            }
+        }
+        Files::ArrayFile file = Files::readArrayFile(path, tableFlags_.options());
+        for (const std::string& text : file.notes) {
+            Harness::note(options, text);
+        }
+        operands.push_back({Files::displayName(path), std::move(file.array), file.isText});
+        subject_ += (subject_.empty() ? "" : " times ") + operands.back().name;
+    }
+    return operands;
+}
+
+void KernelCommand::call(const Harness::Options& options, const std::function<Device()>& work) {
+    std::vector<double> times(options.repeats.value_or(1));
+    for (double& ms : times) {
+        const CpuTimer timer;
+        try {
+            device_ = Harness::rephrased(subject_ + ": ", work);
+        } catch (const ConvergenceError& error) {
+            throw Harness::FailedCheck(subject_ + ": " + error.what());
+        }
+        ms = timer.elapsedMs();
+    }
+    std::ranges::sort(times);
+    ms_ = times[(times.size() - 1) / 2];
+}
+
+void KernelCommand::finish(const Outcome& outcome, const Harness::Options& options) const {
+    for (const Result& result : outcome.results) {
+        if (!isAllFinite(result.array.values)) {
+            throw InputError(subject_ + ": the result overflows its type; scale the input down");
+        }
+    }
+    if (!directory_.empty()) {
+        Files::makeDirectory(directory_);
+    }
+    Json json = outcome.keys;
+    json.update({{"device", Harness::nameOf(device_)}, {"ms", ms_}, {"files", Json::array()}});
+    std::string text = fmt::format("{}, on the {} in {} ms\n{}", outcome.title,
+                                   device_ == Device::Gpu ? "GPU" : "CPU",
+                                   Harness::threeDigits(ms_), outcome.text);
+    for (const Result& result : outcome.results) {
+        if (!directory_.empty()) {
+            Files::writeFile(pathOf(result.name), Files::formatNpy(result.array));
+            json["files"].push_back(pathOf(result.name));
+            text +=
+                fmt::format("wrote {} ({})\n", pathOf(result.name),
+                            result.array.shape.empty() ? "one number"
+                                                       : detail::describeSizes(result.array.shape));
+        }
+    }
+    if (directory_.empty()) {
+        text += "nothing was written; -o DIR saves the result\n";
+    }
+    Files::writeStandardOutput(options.json ? Harness::toText(json) : text);
+}
+
+} // namespace TensorKernels::Driver

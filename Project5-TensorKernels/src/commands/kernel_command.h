@@ -1,0 +1,73 @@
+// What the four commands share. Without a file each runs its part of the driver. With files it
+// reads them, calls the library, and writes and reports the results.
+#pragma once
+
+#include <gpulab/harness/file_flags.h>
+#include <gpulab/harness/json.h>
+
+#include "commands/operand.h"
+#include "driver/ladders.h"
+
+namespace TensorKernels::Driver {
+
+using GpuLab::Harness::Json;
+
+struct Result {
+    std::string name; ///< Of its file, without .npy.
+    GpuLab::Files::Array array;
+};
+
+struct Outcome {
+    std::string title; ///< What was computed, of what.
+    std::vector<Result> results;
+    Json keys = Json::object(); ///< From `shape` on.
+    std::string text{};         ///< The same for a reader, as whole lines.
+};
+
+class KernelCommand {
+public:
+    /// Declares the files, -o and the flags for tables.
+    void declare(GpuLab::Harness::Arguments& arguments, const std::string& filesHelp,
+                 const std::string& resultsHelp);
+
+    bool hasFiles() const { return !files_.empty(); }
+
+    /// `fileFlag` names a flag that was given and needs a file, or is null.
+    void runDriver(const Ladders& ladders, GpuLab::Harness::Options options, const char* fileFlag,
+                   const std::function<Json(std::size_t size)>& keysFor) const;
+
+    /// Throws InputError unless there are `count` files, and the results would replace none.
+    std::vector<Operand> read(std::size_t count, const std::vector<std::string>& resultNames,
+                              const GpuLab::Harness::Options& options);
+
+    /// Runs a library call, -r times if that was given. Its errors are put in the user's terms.
+    void call(const GpuLab::Harness::Options& options, const std::function<GpuLab::Device()>& work);
+
+    /// Writes the results, and then reports.
+    void finish(const Outcome& outcome, const GpuLab::Harness::Options& options) const;
+
+private:
+    std::string pathOf(const std::string& resultName) const;
+
+    std::vector<std::string> files_;
+    std::string directory_;
+    GpuLab::Harness::TableFlags tableFlags_;
+    std::string subject_;
+    GpuLab::Device device_ = GpuLab::Device::Cpu;
+    double ms_ = 0;
+};
+
+/// A command whose `Flags` has declare(arguments) and run(options).
+template <class Flags>
+GpuLab::Harness::Command commandOf(std::string name, const std::string& help) {
+    return {std::move(name),
+            help + ". Without a file, runs its part of the driver, with -N entries along each axis "
+                   "and -r repeats",
+            [](GpuLab::Harness::Arguments& arguments) {
+                const auto flags = std::make_shared<Flags>();
+                flags->declare(arguments);
+                return [=](const GpuLab::Harness::Options& options) { flags->run(options); };
+            }};
+}
+
+} // namespace TensorKernels::Driver

@@ -1,0 +1,22 @@
+#include "commands/commands.h"
+#include "core/openblas.h"
+#include "driver/ladders.h"
+#include "fft/fftw_plan.h"
+
+namespace TensorKernels::Driver {
+
+GpuLab::Harness::Program program() {
+    Ladders all;
+    for (const Ladders& more : {matmulLadders(), fftLadders(), qrLadders(), svdLadders()}) {
+        all.insert(all.end(), more.begin(), more.end());
+    }
+    return {.name = "tensor_kernels",
+            .help = "The matrix product, FFT, QR and SVD, on the CPU and on the GPU.",
+            .ladders = all,
+            .commands = {matmulCommand(), fftCommand(), qrCommand(), svdCommand()},
+            .describeLibraries = [] {
+                return detail::describeOpenBlas() + "; " + detail::describeFftw();
+            }};
+}
+
+} // namespace TensorKernels::Driver

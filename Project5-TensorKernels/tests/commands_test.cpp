@@ -1,0 +1,137 @@
+#include <filesystem>
+
+#include <gpulab/files/file.h>
+#include <gpulab/files/npy.h>
+#include <gpulab/harness/json.h>
+
+#include "commands/commands.h"
+#include "support.h"
+
+namespace TensorKernels::Driver {
+namespace {
+
+using detail::Sizes;
+using GpuLab::Harness::Json;
+using Flags = std::vector<std::string>;
+
+class Commands : public GpuLab::Testing::DeviceTest {
+protected:
+    GpuLab::Testing::Output run(Flags arguments) const {
+        arguments.insert(arguments.end(), {"--device", GpuLab::Harness::nameOf(GetParam()), "-o",
+                                           folder_.path("out")});
+        return GpuLab::Testing::runProgram(program(), arguments);
+    }
+
+    Json jsonOf(Flags arguments) const {
+        arguments.emplace_back("--json");
+        const auto output = run(arguments);
+        EXPECT_EQ(output.status, 0) << output.err;
+        return Json::parse(output.out);
+    }
+
+    testing::AssertionResult refuses(const Flags& arguments, const std::string& cause,
+                                     int status = 2) const {
+        const auto output = run(arguments);
+        return output.status == status ? holds(output.err, cause)
+                                       : testing::AssertionFailure() << output.out << output.err;
+    }
+
+    std::string file(const std::string& bytes) {
+        return folder_.write("f" + std::to_string(++files_), bytes);
+    }
+    std::string npy(const Sizes& shape, const GpuLab::Files::Values& values) {
+        return file(GpuLab::Files::formatNpy({shape, values}));
+    }
+    std::string written(const std::string& name) const {
+        return folder_.path("out/" + name + ".npy");
+    }
+
+    template <class T = double>
+    std::vector<T> result(const std::string& name, const Sizes& shape) const {
+        const auto array = GpuLab::Files::parseNpy(GpuLab::Files::readFile(written(name)), name);
+        EXPECT_EQ(array.shape, shape);
+        return std::get<std::vector<T>>(array.values);
+    }
+
+    GpuLab::Testing::TemporaryFolder folder_;
+    int files_ = 0;
+};
+GPULAB_ON_BOTH_DEVICES(Commands);
+
+TEST_P(Commands, QrOfATable) {
+    const Json json = jsonOf({"qr", file("name;x;y\na;3,0;2\nb;4;11\n")});
+    EXPECT_EQ(json["shape"], Json({2, 2}));
+    EXPECT_EQ(json["device"], GpuLab::Harness::nameOf(GetParam()));
+    EXPECT_LT(json["residual"], 1e-14);
+    EXPECT_TRUE(areNear(result("q", {2, 2}), {0.6, -0.8, 0.8, 0.6}));
+    EXPECT_TRUE(areNear(result("r", {2, 2}), {5, 10, 0, 5}));
+}
+
+TEST_P(Commands, SvdOfAStackKeepsItsAxesAndType) {
+    const std::string stack =
+        npy({2, 1, 2, 3}, std::vector<float>{0, 3, 0, 4, 0, 0, 0, 0, 1, 0, 0, 0});
+    EXPECT_EQ(jsonOf({"svd", stack})["singular_values"], Json::parse("[[[4, 3]], [[1, 0]]]"));
+    EXPECT_EQ(result<float>("vt", {2, 1, 2, 3}).size(), 12U);
+    EXPECT_TRUE(
+        holds(run({"svd", stack, "--rank", "1"}).out, "singular values of the first matrix: 4\n"));
+    EXPECT_TRUE(areNear(result<float>("s", {2, 1, 1}), {4, 1}, 1e-5));
+}
+
+TEST_P(Commands, ProductsOfMatricesAndVectors) {
+    const std::string a = npy({2, 3}, std::vector<std::int16_t>{1, 2, 3, 4, 5, 6});
+    EXPECT_EQ(jsonOf({"matmul", a, a, "--transpose-b"})["shape"], Json({2, 2}));
+    EXPECT_EQ(result("product", {2, 2}), (Doubles{14, 32, 32, 77}));
+    jsonOf({"matmul", a, npy({3}, std::vector<float>{1, 0, 1})});
+    EXPECT_EQ(result("product", {2}), (Doubles{4, 10}));
+    EXPECT_TRUE(refuses({"matmul", a, a}, "the first has 3 columns, and the second 2 rows"));
+    EXPECT_TRUE(refuses({"matmul", a}, "2 file(s)"));
+}
+
+TEST_P(Commands, FftThereAndBack) {
+    const std::string column = file("volts\n1\n2\n3\n4\n5\n");
+    EXPECT_EQ(jsonOf({"fft", column})["result_shape"], Json({5}));
+    EXPECT_EQ(jsonOf({"fft", column, "--real"})["result_shape"], Json({3}));
+    jsonOf({"fft", written("spectrum"), "--real", "--inverse", "--length", "5"});
+    EXPECT_TRUE(areNear(result("signal", {5}), {1, 2, 3, 4, 5}));
+    EXPECT_TRUE(refuses({"fft", written("spectrum"), "--real", "--inverse", "--length", "6"},
+                        "4 or 5 points"));
+    EXPECT_TRUE(
+        refuses({"fft", written("spectrum"), "--real", "--inverse", "--dims", "2"}, "has 1 ax"));
+
+    jsonOf({"fft", file("1 2\n3 5\n"), "--dims", "1"});
+    EXPECT_TRUE(areNear(result<std::complex<double>>("spectrum", {2, 2}), {3, -1, 8, -2}));
+    EXPECT_TRUE(refuses({"fft", written("spectrum")}, "would overwrite"));
+}
+
+TEST_P(Commands, BadFilesAreNamedAndNothingIsWritten) {
+    EXPECT_TRUE(refuses({"svd", npy({2, 2}, Doubles{1, 2, notANumber, 4})}, "f1: A[1, 0] is NaN"));
+    EXPECT_TRUE(refuses({"qr", file("1,2\n3,\n")}, "f2:2: column 2 is missing"));
+    EXPECT_TRUE(refuses({"qr", npy({1, 1}, Pairs{1})}, "complex"));
+    EXPECT_TRUE(refuses({"qr", npy({2}, Doubles{1, 2})}, "a matrix has 2"));
+    EXPECT_TRUE(refuses({"qr", npy({0, 2}, Doubles{})}, "no entries"));
+    EXPECT_TRUE(refuses({"fft", npy({1, 1, 1, 1}, Doubles{1})}, "--dims"));
+    EXPECT_TRUE(refuses({"svd", file("1 2\n3 4\n"), "--rank", "3"}, "from 1 to 2"));
+    const std::string huge = npy({2, 2}, Doubles(4, 1.5e308));
+    for (const Flags& flags :
+         {Flags{"qr", huge}, {"svd", huge}, {"fft", huge}, {"matmul", huge, huge}}) {
+        EXPECT_TRUE(refuses(flags, "overflow"));
+    }
+    const std::string column = npy({1 << 20, 1}, std::vector<std::int8_t>(1 << 20));
+    EXPECT_TRUE(refuses({"matmul", column, column, "--transpose-b"}, "memory", 3));
+    EXPECT_FALSE(std::filesystem::exists(folder_.path("out")));
+}
+
+TEST_P(Commands, WithoutAFileTheKernelsSectionsRun) {
+    const Json json = jsonOf({"svd", "-N", "3", "-r", "2", "--only", "LAPACK"});
+    EXPECT_EQ(json["shape"], Json({3, 3}));
+    EXPECT_TRUE(areNear(json["singular_values"].get<Doubles>(), {1, 0.50005, 1e-4}));
+    EXPECT_EQ(json["rows"][0]["runs"], 2);
+    EXPECT_TRUE(holds(json["libraries"], "kernel"));
+    EXPECT_TRUE(refuses({"svd", "--rank", "2"}, "needs a FILE"));
+    EXPECT_TRUE(refuses({"qr", "-N", "0"}, "at least 1"));
+    EXPECT_TRUE(refuses({"qr", "-N", "1e5"}, "below 2^31"));
+    EXPECT_TRUE(refuses({"fft", "-N", "1e7"}, "memory", 3));
+}
+
+} // namespace
+} // namespace TensorKernels::Driver

@@ -1,0 +1,69 @@
+// The steps between the vendor's calls give the same on the GPU as on the CPU.
+#include "qr/gram.h"
+#include "support.h"
+
+namespace TensorKernels::Driver {
+namespace {
+
+using namespace detail;
+
+class Steps : public GpuLab::Testing::GpuTest {
+protected:
+    /// work(input, output, place) is given a copy of `input` in each place.
+    template <class Work>
+    static testing::AssertionResult agree(const Doubles& input, std::size_t outputSize, Work work) {
+        std::vector<Doubles> results;
+        for (const Place place : {Place{false}, Place{true}}) {
+            Workspace<double> from(input.size(), place);
+            Workspace<double> to(outputSize, place);
+            store(input, from.data(), place);
+            work(from.data(), to.data(), place);
+            results.push_back(fetch(to.data(), outputSize, place));
+        }
+        return areNear(results[1], results[0]);
+    }
+
+    static Doubles someValues(std::size_t size) {
+        Doubles values(size);
+        fillRandom(values.data(), size, 1, {});
+        return values;
+    }
+};
+
+TEST_F(Steps, SmallPasses) {
+    constexpr std::size_t n = 37;
+    const Doubles a = someValues(n * n);
+    for (const bool transposes : {false, true}) {
+        EXPECT_TRUE(agree(a, 35 * 33, [&](double* from, double* to, Place place) {
+            copyMatrix<double>({from, 35, 33, to, transposes, 2, n, nullptr, from, 3}, place);
+        }));
+    }
+    EXPECT_TRUE(agree(a, n * n, [](double* from, double* to, Place place) {
+        scaleValues(from, n * n, to, scaleFor<double>(largestExponent(from, n * n, place)), place);
+    }));
+    EXPECT_TRUE(agree(
+        a, 2 * n, [](double* from, double* to, Place place) { measureRows(from, n, to, place); }));
+    EXPECT_TRUE(agree(a, n, [](double*, double* to, Place place) { fillRandom(to, n, 7, place); }));
+}
+
+TEST_F(Steps, SmallCholesky) {
+    constexpr std::size_t n = 35;
+    const Doubles a = someValues(100 * n);
+    Doubles gram(n * n);
+    addGramOnCpu<double>({a.data(), 100}, n, gram.data());
+    EXPECT_TRUE(agree(gram, 3 * n * n, [](double* from, double* to, Place place) {
+        Workspace<double> vectors(3 * n, place);
+        const CholeskyStep<double> step{n,          from,          nullptr, to, vectors.data(),
+                                        to + n * n, to + 2 * n * n};
+        PassOutcome outcome{};
+        if (place.onGpu) {
+            GPULAB_ON_GPU(outcome = choleskyOnGpu(step, nullptr));
+        } else {
+            outcome = Cholesky(step, from, OneThread{}).run();
+        }
+        EXPECT_EQ(outcome, PassOutcome::More);
+    }));
+}
+
+} // namespace
+} // namespace TensorKernels::Driver
