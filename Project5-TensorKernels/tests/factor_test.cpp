@@ -70,6 +70,42 @@ TEST_P(Factors, RankDeficientAndZeroMatrices) {
     }
 }
 
+template <class T>
+double worstUnitsOf(const std::vector<T>& a, MatrixShape shape, Device device) {
+    std::vector<T> left(a.size());
+    std::vector<T> s(shape.columns);
+    std::vector<T> right(shape.columns * shape.columns);
+    qr(a, shape, left, right, device);
+    const Residuals ofQr = residualsOf<T>({a.data(), left.data(), right.data(), shape});
+    svd(a, shape, left, s, right, device);
+    const Residuals ofSvd =
+        residualsOf(detail::SvdJob<T>{a.data(), left.data(), s.data(), right.data(), shape});
+    return worseOf(worseOf(ofQr.reconstruction, ofQr.orthogonality),
+                   worseOf(ofSvd.reconstruction, ofSvd.orthogonality)) /
+           roundingUnit<T>(shape);
+}
+
+// What is left of such columns shrinks with each reflection, until its squares underflow.
+TEST_P(Factors, ExactlyDependentColumns) {
+    for (const MatrixShape shape : {MatrixShape{101, 97}, {150, 139}, {203, 171}, {2500, 70}}) {
+        for (std::size_t pattern = 0; pattern < 4; ++pattern) {
+            Doubles a = matrixOf({shape});
+            for (std::size_t index = 0; index < a.size(); ++index) {
+                const std::size_t i = index / shape.columns;
+                const std::size_t j = index % shape.columns;
+                const std::array<double, 4> choices{0.7, j < 40 ? 0.3 : a[index],
+                                                    (i + j) % 2 == 0 ? 1.0 : 0,
+                                                    a[index] * std::pow(1e-4, j)};
+                a[index] = choices[pattern];
+            }
+            EXPECT_LT(worstUnitsOf(a, shape, GetParam()), 30)
+                << shape.rows << ", pattern " << pattern;
+            EXPECT_LT(worstUnitsOf(std::vector<float>(a.begin(), a.end()), shape, GetParam()), 30)
+                << shape.rows << ", pattern " << pattern;
+        }
+    }
+}
+
 TEST_P(Factors, ExtremeEntries) {
     for (const MatrixShape shape : someShapes) {
         for (const double largest : {1e-300, 1e-150, 1e152, 1e300}) {
@@ -187,6 +223,12 @@ TEST_P(Factors, BadInputIsNamed) {
     a[9] = notANumber;
     EXPECT_TRUE(throwsWith<InputError>(factor({3, 2, 2}), "A[1, 1, 1] is NaN"));
     EXPECT_TRUE(throwsWith<InputError>(truncate(1), "truncatedSvd: A[3, 0] is NaN"));
+    EXPECT_TRUE(throwsWith<InputError>(
+        [] {
+            svd(Doubles(20'000, 1e307), {10'000, 2}, Doubles(20'000), Doubles(2), Doubles(4),
+                GetParam());
+        },
+        "overflows"));
     EXPECT_NO_THROW(qr(Doubles{}, {0, 5}, Doubles{}, Doubles{}, GetParam()));
 }
 

@@ -60,7 +60,9 @@ TEST_P(Fft, EveryRungTakesAnyShape) {
                                         {{4, 1, 8}, 5},
                                         {{16, 8, 1}},
                                         {{1, 1, 1009}, 2},
-                                        {{5, 7, 6}, 3}}) {
+                                        {{5, 7, 6}, 3},
+                                        {{37, 41, 30}, 2},
+                                        {{1, 300, 1}, 151}}) {
         EXPECT_TRUE(transformsEveryWay(fftLadders()[0], spec, GetParam()));
     }
 }

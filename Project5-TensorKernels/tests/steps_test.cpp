@@ -46,6 +46,13 @@ TEST_F(Steps, SmallPasses) {
     EXPECT_TRUE(agree(a, n, [](double*, double* to, Place place) { fillRandom(to, n, 7, place); }));
 }
 
+TEST_F(Steps, SmallJitter) {
+    auto values = GpuLab::toGpu(Doubles(300, 1));
+    GPULAB_ON_GPU(jitterOnGpu(values.data(), values.size(), nullptr));
+    EXPECT_NE(GpuLab::toHost(values), Doubles(300, 1));
+    EXPECT_TRUE(areNear(GpuLab::toHost(values), Doubles(300, 1), 3 * epsilonOf<double>));
+}
+
 TEST_F(Steps, SmallCholesky) {
     constexpr std::size_t n = 35;
     const Doubles a = someValues(100 * n);

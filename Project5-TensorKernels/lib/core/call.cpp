@@ -4,8 +4,6 @@
 
 #include <gpulab/detail/gpu_call.h>
 
-#include "core/passes.h"
-
 namespace TensorKernels::detail {
 
 using GpuLab::Device;
@@ -62,7 +60,8 @@ bool Call::isGpuFaster(Cost cost) const {
     for (const Array& array : arrays_) {
         gpuMs += static_cast<double>(array.bytes) / busBytesPerMs;
     }
-    return GpuLab::builtWithCuda && gpuMs < cost.cpuMs / static_cast<double>(threadCount()) &&
+    return GpuLab::builtWithCuda &&
+           gpuMs < cost.cpuMs / static_cast<double>(std::min(threadCount(), cost.mostCores)) &&
            GpuLab::hasGpu();
 }
 

@@ -6,16 +6,25 @@
 #include <list>
 #include <string>
 
-#include "core/place.h"
+#include "core/passes.h"
 
 namespace TensorKernels::detail {
 
 using Sizes = std::vector<std::size_t>;
 
+/// {count, rows, columns}, without a count of 1.
+inline Sizes batchOf(std::size_t count, Sizes each) {
+    if (count != 1) {
+        each.insert(each.begin(), count);
+    }
+    return each;
+}
+
 /// For Device::Auto.
 struct Cost {
-    double cpuMs = 0; ///< On one core.
-    double gpuMs = 0; ///< Without transfers.
+    double cpuMs = 0;                 ///< On one core.
+    double gpuMs = 0;                 ///< Without transfers.
+    std::size_t mostCores = SIZE_MAX; ///< More do not make it faster.
 };
 
 class Call {
@@ -46,6 +55,19 @@ public:
     int requireFinite(const char* name, const T* values, const Sizes& shape, Place place,
                       std::size_t parts = 1) const;
 
+    /// The same for the matrices "A", around work(exponent). On the CPU the work looks at each
+    /// matrix of a batch anyway, on the thread that takes it, so that gets no pass of its own.
+    template <class T, class Work>
+    void factorFinite(const T* a, MatrixShape shape, Place place, Work work) const {
+        const Sizes sizes = batchOf(shape.count, {shape.rows, shape.columns});
+        try {
+            work(place.onGpu || shape.count == 1 ? requireFinite("A", a, sizes, place) : 0);
+        } catch (const NotFinite&) {
+            requireFinite("A", a, sizes, place);
+            refuse("a result overflows its type; scale the input down");
+        }
+    }
+
     [[noreturn]] void refuse(const std::string& cause) const;
 
 private:
@@ -65,14 +87,6 @@ private:
     Target target_;
     std::vector<Array> arrays_;
 };
-
-/// {count, rows, columns}, without a count of 1.
-inline Sizes batchOf(std::size_t count, Sizes each) {
-    if (count != 1) {
-        each.insert(each.begin(), count);
-    }
-    return each;
-}
 
 /// "3 x 4".
 std::string describeSizes(const Sizes& sizes);

@@ -1,4 +1,5 @@
 #include "core/eigen.h"
+#include "core/passes.h"
 #include "core/vendor.cuh"
 
 namespace TensorKernels::detail {
@@ -10,6 +11,7 @@ bool eigenvectorsOnGpu(T* matrix, std::size_t size, T* values, GpuLab::Stream st
                              n, matrix, n, values, rest...),
                     "syevd");
     };
+    jitterOnGpu(matrix, size * size, stream);
     int words = 0;
     call(forType<T>(cusolverDnSsyevd_bufferSize, cusolverDnDsyevd_bufferSize), &words);
     const DeviceScratch<T> work(words, stream);

@@ -6,7 +6,7 @@
 namespace TensorKernels::detail {
 
 /// These replace the matrix by its eigenvectors, one in each row, from the lowest eigenvalue up.
-/// They return whether the solver converged.
+/// Its largest entry is 1 or more, unless all are 0. They return whether the solver converged.
 template <class T>
 bool eigenvectorsOnCpu(T* matrix, std::size_t size, T* values);
 template <class T>

@@ -16,6 +16,11 @@ inline bool runSideBySide(MatrixShape shape) {
     return shape.count > 1 && shape.rows * shape.columns <= 1 << 16;
 }
 
+/// Roughly how many cores a factorisation can keep busy.
+inline std::size_t coresFor(MatrixShape shape) {
+    return runSideBySide(shape) ? shape.count : 3;
+}
+
 /// Calls work(i), which calls BLAS or LAPACK, for each matrix of the batch.
 void forEachBlasCall(MatrixShape shape, const std::function<void(std::size_t)>& work);
 

@@ -103,7 +103,21 @@ __global__ void drawEntries(T* values, std::size_t size, std::uint64_t seed) {
     }
 }
 
+template <class T>
+__global__ void jitterValues(T* values, std::size_t size) {
+    for (std::size_t i = globalThread(); i < size; i += gridThreads()) {
+        values[i] += randomEntry<T>(0, 1, i) * static_cast<T>(epsilonOf<T>) *
+                     (2 * fabs(values[i]) + T{0x1p-16});
+    }
+}
+
 } // namespace
+
+template <class T>
+void jitterOnGpu(T* values, std::size_t size, GpuLab::Stream stream) {
+    jitterValues<<<blocksOver(size), threads, 0, stream>>>(values, size);
+    GpuLab::checkLaunch("jitterValues");
+}
 
 template <class T>
 void GpuPasses<T>::copyMatrix(const Copy<T>& copy, GpuLab::Stream stream) {
@@ -143,6 +157,8 @@ void GpuPasses<T>::fillRandom(T* values, std::size_t size, std::uint64_t seed,
     GpuLab::checkLaunch("drawEntries");
 }
 
+template void jitterOnGpu(float*, std::size_t, GpuLab::Stream);
+template void jitterOnGpu(double*, std::size_t, GpuLab::Stream);
 template struct GpuPasses<float>;
 template struct GpuPasses<double>;
 

@@ -47,6 +47,14 @@ inline constexpr int notFinite = 1 << 20;
 template <class T>
 int largestExponent(const T* values, std::size_t size, Place place);
 
+/// largestExponent(), but it throws NotFinite in place of returning notFinite.
+struct NotFinite : std::exception {};
+template <class T>
+int finiteExponent(const T* values, std::size_t size, Place place) {
+    const int exponent = largestExponent(values, size, place);
+    return exponent == notFinite ? throw NotFinite() : exponent;
+}
+
 /// What brings the largest magnitude near 1, without rounding.
 template <class T>
 T scaleFor(int exponent) {
@@ -66,6 +74,14 @@ GPULAB_HOST_DEVICE T randomEntry(std::uint64_t seed, std::uint64_t stream, std::
 
 template <class T>
 void fillRandom(T* values, std::size_t size, std::uint64_t seed, Place place);
+
+/// Moves each value by a random rounding error, and a zero by far less than that of 1.
+///
+/// In a matrix with exactly dependent columns, such as one of all ones, each reflection leaves only
+/// its rounding errors, and those are exactly dependent again. After a few steps their squares
+/// underflow, and cuSOLVER's next reflection is not orthogonal. Random errors end that chain.
+template <class T>
+void jitterOnGpu(T* values, std::size_t size, GpuLab::Stream stream);
 
 /// The halves of these that are in passes.cu.
 template <class T>

@@ -15,10 +15,14 @@ OwnedPlan<T> bestPlan(const FftSpec& spec, bool onGpu) {
         GPULAB_ON_GPU(plan = planCufft<T>(spec));
         return plan;
     }
+    // What fits the cache whole needs no gathering.
+    if (const std::size_t bytes = spec.spectrumSize() * sizeof(T); bytes <= 1 << 18) {
+        return planFftw<T>(spec, bytes <= 1 << 16 ? 1 : threadCount(), Planning::Estimate);
+    }
     // A few long lines would neither fit the cache nor keep every thread busy.
     const std::size_t longest = std::ranges::max(spec.lengths);
     const bool isLong =
-        longest > 1 << 15 && spec.count * spec.points() / longest < 4 * threadCount();
+        longest >= 1 << 15 && spec.count * spec.points() / longest < 4 * threadCount();
     return isLong ? planFftw<T>(spec, threadCount(), Planning::Estimate)
                   : planGatheredLines<T>(spec);
 }

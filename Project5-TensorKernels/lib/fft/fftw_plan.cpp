@@ -45,13 +45,16 @@ std::vector<fftw_iodim64> dimensionsOf(const FftSpec& spec) {
 } // namespace
 
 template <class T>
-FftwPlan<T>::FftwPlan(const FftSpec& spec, std::size_t threads, Planning planning) : spec_(spec) {
-    const std::vector<fftw_iodim64> dimensions = dimensionsOf(spec);
+FftwPlan<T>::FftwPlan(const FftSpec& spec, std::size_t threads, Planning planning, std::size_t gap)
+    : spec_(spec) {
+    std::vector<fftw_iodim64> dimensions = dimensionsOf(spec);
+    dimensions[0].is += static_cast<std::ptrdiff_t>(gap);
+    dimensions[0].os += static_cast<std::ptrdiff_t>(gap);
     const fftw_iodim64* const batch = dimensions.data();
     const auto rank = static_cast<int>(dimensions.size() - 1);
     const unsigned flags = planning == Planning::Measure ? FFTW_MEASURE : FFTW_ESTIMATE;
-    GpuLab::HostBuffer<T> from(spec.inputSize());
-    GpuLab::HostBuffer<T> to(spec.outputSize());
+    GpuLab::HostBuffer<T> from(spec.inputSize() + 2 * gap * spec.count);
+    GpuLab::HostBuffer<T> to(spec.outputSize() + 2 * gap * spec.count);
 
     const std::scoped_lock lock(plannerMutex());
     FFTW_CALL(init_threads)();

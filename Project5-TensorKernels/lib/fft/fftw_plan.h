@@ -8,7 +8,8 @@ namespace TensorKernels::detail {
 template <class T>
 class FftwPlan {
 public:
-    FftwPlan(const FftSpec& spec, std::size_t threads, Planning planning);
+    /// `gap` complex numbers may lie unused after each transform of a complex batch.
+    FftwPlan(const FftSpec& spec, std::size_t threads, Planning planning, std::size_t gap = 0);
     FftwPlan(const FftwPlan&) = delete;
     FftwPlan& operator=(const FftwPlan&) = delete;
     ~FftwPlan();

@@ -11,70 +11,95 @@
 namespace TensorKernels::detail {
 namespace {
 
-// The transforms along one axis.
+// The transforms along one axis, a group of lines at a time.
 template <class T>
 class AxisPass {
 public:
     AxisPass(const FftSpec& whole, std::size_t axis)
         : stride_(whole.stride(axis)), lines_(whole.spectrumSize() / 2 / whole.bins(axis)),
-          group_(groupOf(whole, axis)), plan_(group_, 1, Planning::Estimate) {}
+          group_(groupOf(whole, axis)), gap_(stride_ == 1 ? 0 : 32 / sizeof(T)),
+          plan_(group_, 1, Planning::Estimate, gap_) {}
 
     /// `from` may be `to`.
     void run(const T* from, T* to, T factor) const {
         const Chunks groups{lines_, group_.count};
-        std::vector<std::pair<GpuLab::HostBuffer<T>, GpuLab::HostBuffer<T>>> buffers(threadCount());
+        std::vector<Buffers> buffers(threadCount());
         parallelFor(groups.count(), [&](std::size_t group, std::size_t worker) {
-            auto& [input, output] = buffers[worker];
-            if (input.size() == 0) {
-                input = GpuLab::HostBuffer<T>(group_.inputSize());
-                output = GpuLab::HostBuffer<T>(group_.outputSize());
+            Buffers& own = buffers[worker];
+            if (own.input.size() == 0) {
+                own = {GpuLab::HostBuffer<T>(group_.inputSize() + 2 * gap_ * group_.count),
+                       GpuLab::HostBuffer<T>(group_.outputSize() + 2 * gap_ * group_.count)};
             }
-            // The last group is moved back to be a whole one, and scatters only its own lines.
-            const std::size_t first = std::min(groups.begin(group), lines_ - group_.count);
-            const std::size_t own = groups.begin(group) - first;
-            std::fill_n(input.data(), own * input.size() / group_.count, T{0});
-            forEachRun(first, own, input.size(),
-                       [&](std::size_t there, std::size_t here, auto size) {
-                           std::memcpy(input.data() + here, from + there, size * sizeof(T));
-                       });
-            plan_.execute(input.data(), output.data());
-            forEachRun(first, own, output.size(),
-                       [&](std::size_t there, std::size_t here, auto size) {
-                           std::transform(output.data() + here, output.data() + here + size,
-                                          to + there, [factor](T sum) { return sum * factor; });
-                       });
+            const std::size_t count = groups.end(group) - groups.begin(group);
+            if (count < group_.count) {
+                std::ranges::fill(own.input.span(), T{0});
+            }
+            stride_ == 1 ? transformRows(from, to, groups.begin(group), count, factor, own)
+                         : transformColumns(from, to, groups.begin(group), count, factor, own);
         });
     }
 
 private:
+    struct Buffers {
+        GpuLab::HostBuffer<T> input;
+        GpuLab::HostBuffer<T> output;
+    };
+
     static constexpr std::size_t mostLines = 64;
 
     FftSpec groupOf(const FftSpec& whole, std::size_t axis) const {
         const std::size_t length = whole.lengths.at(axis);
-        const std::size_t least = stride_ == 1 ? 1 : 64 / sizeof(T);
+        const std::size_t least = stride_ == 1 ? 1 : (length <= 2048 ? 128 : 64) / sizeof(T);
         return {{1, 1, length},
                 std::min(lines_, std::clamp(4096 / length, least, mostLines)),
                 whole.isReal && axis == 2,
                 whole.isInverse};
     }
 
-    // Calls move(place in the array, place in the buffer, size) to cover the group's lines from the
-    // one numbered `own`.
-    template <class Move>
-    void forEachRun(std::size_t first, std::size_t own, std::size_t bufferSize, Move move) const {
-        const std::size_t lineSize = bufferSize / group_.count;
-        if (stride_ == 1) {
-            move((first + own) * lineSize, own * lineSize, bufferSize - own * lineSize);
-            return;
+    // These lie in order already, so FFTW works on them where they are, if its plan allows.
+    void transformRows(const T* from, T* to, std::size_t first, std::size_t count, T factor,
+                       Buffers& buffers) const {
+        const std::size_t inputLine = group_.inputSize() / group_.count;
+        const std::size_t outputLine = group_.outputSize() / group_.count;
+        const T* source = from + first * inputLine;
+        T* const target = to + first * outputLine;
+        const bool isWhole = count == group_.count;
+        if (!isWhole || from == to || !plan_.isAligned(source) ||
+            (group_.isReal && group_.isInverse)) {
+            std::copy_n(source, count * inputLine, buffers.input.data());
+            source = buffers.input.data();
         }
+        T* const sums = isWhole && plan_.isAligned(target) ? target : buffers.output.data();
+        plan_.execute(const_cast<T*>(source), sums);
+        if (sums != target || factor != 1) {
+            std::transform(sums, sums + count * outputLine, target,
+                           [factor](T sum) { return sum * factor; });
+        }
+    }
+
+    // The gap after each line keeps the buffer's lines in different sets of the cache.
+    void transformColumns(const T* from, T* to, std::size_t first, std::size_t count, T factor,
+                          Buffers& buffers) const {
+        const std::size_t length = group_.lengths[2];
+        const std::size_t pitch = 2 * (length + gap_);
+        const std::size_t step = 2 * stride_;
         std::array<std::size_t, mostLines> starts{};
-        for (std::size_t i = own; i < group_.count; ++i) {
-            starts[i] = (first + i) / stride_ * stride_ * lineSize + (first + i) % stride_ * 2;
+        for (std::size_t i = 0; i < count; ++i) {
+            starts[i] = (first + i) / stride_ * step * length + (first + i) % stride_ * 2;
         }
-        for (std::size_t j = 0; j < lineSize; j += 2) {
-            for (std::size_t i = own; i < group_.count; ++i) {
-                move(starts[i] + j * stride_, i * lineSize + j,
-                     std::integral_constant<std::size_t, 2>{});
+        T* const input = buffers.input.data();
+        T* const output = buffers.output.data();
+        for (std::size_t j = 0; j < length; ++j) {
+            for (std::size_t i = 0; i < count; ++i) {
+                std::memcpy(input + i * pitch + 2 * j, from + starts[i] + j * step, 2 * sizeof(T));
+            }
+        }
+        plan_.execute(input, output);
+        for (std::size_t j = 0; j < length; ++j) {
+            for (std::size_t i = 0; i < count; ++i) {
+                const std::array pair{output[i * pitch + 2 * j] * factor,
+                                      output[i * pitch + 2 * j + 1] * factor};
+                std::memcpy(to + starts[i] + j * step, pair.data(), sizeof(pair));
             }
         }
     }
@@ -82,6 +107,7 @@ private:
     std::size_t stride_;
     std::size_t lines_;
     FftSpec group_;
+    std::size_t gap_;
     FftwPlan<T> plan_;
 };
 

@@ -38,9 +38,9 @@ struct Tiling {
     }
 };
 
+// The quickest on Hopper. A patch of doubles is half as many values, in as many registers.
 template <class T>
-using Tuned =
-    std::conditional_t<sizeof(T) == 4, Tiling<T, 4, 2, 2, 2, 8, 2>, Tiling<T, 4, 2, 2, 2, 8, 3>>;
+using Tuned = Tiling<T, 4, sizeof(T) == 4 ? 2 : 4, 2, 2, 8, 2>;
 
 template <class T, class Tiles>
 struct Slabs {

@@ -22,8 +22,17 @@ __global__ void finishRows(T* r, std::size_t columns) {
     }
 }
 
+// A pivot is the length of what its reflection cleared. `room` is for k values.
 template <class T>
-void factorWithCusolver(const QrJob<T>& job) {
+bool hasUnderflowed(const T* factors, std::size_t rows, std::size_t k, T* room, Place place) {
+    copyMatrix<T>({.from = factors, .rows = k, .columns = 1, .to = room, .pitch = rows + 1}, place);
+    return std::ranges::any_of(fetch(room, k, place), [](T pivot) {
+        return pivot != 0 && std::abs(pivot) < std::sqrt(leastSafeSquare<T>);
+    });
+}
+
+template <class T>
+void factorWithCusolver(const QrJob<T>& job, bool isGuarded) {
     const std::size_t rows = job.shape.rows;
     const std::size_t columns = job.shape.columns;
     const auto m = static_cast<int>(rows);
@@ -45,20 +54,30 @@ void factorWithCusolver(const QrJob<T>& job) {
     const int size = std::max(toFactor, toMultiply);
 
     // Q is written last, so until then its memory is the workspace, if it is large enough.
-    const std::size_t needed = std::size_t{1} + size + k;
+    const std::size_t needed = 2 * job.k() + size + 1;
     void* inQ = job.q;
     std::size_t bytesOfQ = rows * job.k() * sizeof(T);
     const bool fitsInQ = std::align(256, needed * sizeof(T), inQ, bytesOfQ) != nullptr;
     const DeviceScratch<T> apart(fitsInQ ? 0 : needed, stream);
     T* const work = fitsInQ ? static_cast<T*>(inQ) : apart.data();
     T* const tau = work + size;
-    int* const info = reinterpret_cast<int*>(tau + k); // Only a bad argument would set it.
+    int* const info =
+        reinterpret_cast<int*>(tau + 2 * job.k()); // Only a bad argument would set it.
 
     const T scale = scaleFor<T>(job.exponent);
-    copyMatrix<T>({job.a, rows, columns, factors, true, scale}, job.place);
-    checkVendor(forType<T>(cusolverDnSgeqrf, cusolverDnDgeqrf)(handle, m, n, factors, m, tau, work,
-                                                               size, info),
-                "geqrf");
+    const auto findReflections = [&](bool jitters) {
+        copyMatrix<T>({job.a, rows, columns, factors, true, scale}, job.place);
+        if (jitters) {
+            jitterOnGpu(factors, rows * columns, stream);
+        }
+        checkVendor(forType<T>(cusolverDnSgeqrf, cusolverDnDgeqrf)(handle, m, n, factors, m, tau,
+                                                                   work, size, info),
+                    "geqrf");
+    };
+    findReflections(false);
+    if (isGuarded && hasUnderflowed(factors, rows, job.k(), tau + k, job.place)) {
+        findReflections(true);
+    }
     copyMatrix<T>({factors, columns, job.k(), job.r, true, 1 / scale, rows}, job.place);
     checkVendor(forType<T>(cusolverDnSorgqr, cusolverDnDorgqr)(handle, m, k, k, factors, m, tau,
                                                                work, size, info),
@@ -80,10 +99,17 @@ void factorWithCusolver(const QrJob<T>& job) {
 template <class T>
 void cusolverQr(const QrJob<T>& job) {
     for (std::size_t i = 0; i < job.shape.count; ++i) {
-        factorWithCusolver(job.at(i));
+        factorWithCusolver(job.at(i), false);
     }
 }
 
+template <class T>
+void guardedCusolverQr(const QrJob<T>& job) {
+    factorWithCusolver(job, true);
+}
+
+template void guardedCusolverQr(const QrJob<float>&);
+template void guardedCusolverQr(const QrJob<double>&);
 template void cusolverQr(const QrJob<float>&);
 template void cusolverQr(const QrJob<double>&);
 

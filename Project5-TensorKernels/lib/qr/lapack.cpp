@@ -20,7 +20,7 @@ void factorWithLapack(const QrJob<T>& job) {
     T* const tau = factors + rows * columns;
     T* const diagonal = tau + k;
 
-    const T scale = scaleFor<T>(largestExponent(job.a, rows * columns, {}));
+    const T scale = scaleFor<T>(finiteExponent(job.a, rows * columns, {}));
     copyMatrix<T>({job.a, rows, columns, factors, true, scale}, {});
     runLapack<T>("geqrf", [&](T* work, int size) {
         return forType<T>(LAPACKE_sgeqrf_work, LAPACKE_dgeqrf_work)(

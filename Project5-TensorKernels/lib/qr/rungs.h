@@ -35,6 +35,9 @@ template <class T>
 void lapackQr(const QrJob<T>& job);
 template <class T>
 void cusolverQr(const QrJob<T>& job);
+/// For one matrix. It notices the underflow that jitterOnGpu describes, and then starts again.
+template <class T>
+void guardedCusolverQr(const QrJob<T>& job);
 
 /// On either processor, for one matrix that is no wider than tall, or than this.
 inline constexpr std::size_t mostTallColumns = 256;

@@ -90,7 +90,7 @@ void tallQr(const QrJob<T>& job) {
         return;
     }
     if (job.place.onGpu) {
-        GPULAB_ON_GPU(cusolverQr(job));
+        GPULAB_ON_GPU(guardedCusolverQr(job));
     } else {
         lapackQr(job);
     }

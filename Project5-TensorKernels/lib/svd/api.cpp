@@ -7,14 +7,17 @@ namespace TensorKernels::detail {
 namespace {
 
 // Rough times, fitted to Hopper. A block takes its matrix's rounds one after the other.
+template <class T>
 bool isQuickerByJacobi(MatrixShape shape) {
     const auto length = static_cast<double>(std::max(shape.rows, shape.columns));
     const auto k = static_cast<double>(std::min(shape.rows, shape.columns));
     const auto count = static_cast<double>(shape.count);
     const auto blockMs = [&](double rows) {
-        return 10 * k * (8e-4 + 1.5e-7 * (rows + k) * std::max(k, 32.0));
+        const bool isInShared = (rows + k + 5) * k * sizeof(T) <
+                                static_cast<double>(GpuLab::gpuInfo().sharedBytesPerBlock);
+        return k * (6e-3 + (isInShared ? 1.2e-6 : 4e-6) * (rows + k) * std::max(k, 32.0));
     };
-    const double otherMs = 0.4 + std::min(blockMs(k), 1 + 0.025 * k);
+    const double otherMs = 0.25 + std::min(blockMs(k), 1.2 + 0.012 * k);
     return shape.rows * shape.columns <= mostBlockEntries &&
            std::ceil(count / GpuLab::gpuInfo().multiprocessors) * blockMs(length) < count * otherMs;
 }
@@ -24,7 +27,7 @@ void solveOneByOne(const SvdJob<T>& job, Solve solve) {
     for (std::size_t i = 0; i < job.shape.count; ++i) {
         SvdJob<T> one = job.at(i);
         if (job.shape.count > 1) {
-            one.exponent = largestExponent(one.a, job.shape.rows * job.shape.columns, job.place);
+            one.exponent = finiteExponent(one.a, job.shape.rows * job.shape.columns, job.place);
         }
         solve(one);
     }
@@ -38,10 +41,10 @@ void bestSvd(const SvdJob<T>& job) {
     if (!job.place.onGpu) {
         const bool isLong = length >= 16 * job.k && length >= 512 && !runSideBySide(job.shape);
         isLong ? solveOneByOne(job, qrFirstSvd<T>) : lapackSvd(job);
-    } else if (length <= mostSolvedDirectly || isQuickerByJacobi(job.shape)) {
+    } else if (length <= mostSolvedDirectly || isQuickerByJacobi<T>(job.shape)) {
         GPULAB_ON_GPU(jacobiSvd(job, mostJacobiSweeps));
     } else {
-        solveOneByOne(job, length >= 2 * job.k || job.k <= mostSolvedDirectly ? qrFirstSvd<T>
+        solveOneByOne(job, length >= 8 * job.k || job.k <= mostSolvedDirectly ? qrFirstSvd<T>
                                                                               : gramFirstSvd<T>);
     }
 }
@@ -60,25 +63,27 @@ GpuLab::Device svdCall(std::span<const T> a, MatrixShape shape,
         }
         job.k = truncation->rank;
     }
-    const Sizes sizes = batchOf(shape.count, {shape.rows, shape.columns});
     call.requireInt("a matrix's entries", shape.rows, shape.columns);
-    call.add("A", a, sizes, job.a);
+    call.add("A", a, batchOf(shape.count, {shape.rows, shape.columns}), job.a);
     call.add("U", u, batchOf(shape.count, {shape.rows, job.k}), job.u);
     call.add("s", s, batchOf(shape.count, {job.k}), job.s);
     call.add("Vt", vt, batchOf(shape.count, {job.k, shape.columns}), job.vt);
 
     const auto entries = static_cast<double>(a.size());
     const auto k = static_cast<double>(job.k);
-    return call.run(
-        {entries * (k + 100) / 1.5e6, 1 + 0.04 * k + entries * k / 2e8}, [&](Place place) {
-            job.place = place;
-            job.exponent = call.requireFinite("A", job.a, sizes, place);
+    const Cost cost{entries * (k + 100) / 1.5e6, 0.5 + 0.02 * k + entries * k / 5e8,
+                    coresFor(shape)};
+    return call.run(cost, [&](Place place) {
+        job.place = place;
+        call.factorFinite(job.a, shape, place, [&](int exponent) {
+            job.exponent = exponent;
             if (truncation) {
                 solveOneByOne(job, [&](const SvdJob<T>& one) { randomisedSvd(one, *truncation); });
             } else {
                 bestSvd(job);
             }
         });
+    });
 }
 
 template void bestSvd(const SvdJob<float>&);

@@ -10,7 +10,7 @@ namespace {
 
 template <class T>
 void decomposeWithLapack(SvdJob<T> job) {
-    job.exponent = largestExponent(job.a, job.shape.rows * job.shape.columns, {});
+    job.exponent = finiteExponent(job.a, job.shape.rows * job.shape.columns, {});
     int info = 0;
     solveByColumns(job, RightFactor::Vt, [&](const ColumnMajorSvd<T>& x) {
         std::vector<int> integers(8 * job.k);

@@ -13,7 +13,8 @@ void qrFirstSvd(const SvdJob<T>& whole) {
         Workspace<T> r(k * k, job.place);
         Workspace<T> w(k * k, job.place);
         bestQr<T>({job.a, q.data(), r.data(), job.shape, job.exponent, job.place});
-        bestSvd<T>({r.data(), w.data(), job.s, job.vt, {k, k}, job.exponent, job.place});
+        const int exponent = finiteExponent(r.data(), k * k, job.place);
+        bestSvd<T>({r.data(), w.data(), job.s, job.vt, {k, k}, exponent, job.place});
         bestMatmul<T>({q.data(), w.data(), job.u, {job.shape.rows, k, k}, job.place});
     });
 }

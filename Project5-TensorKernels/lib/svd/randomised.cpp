@@ -39,12 +39,13 @@ void randomisedSvd(const SvdJob<T>& job, const Truncation& truncation) {
     // At Q = V S Wt, so A is nearly (Q W) S Vt.
     Workspace<T> values(width, place);
     bestMatmul<T>({job.a, left.data(), sketch.data(), {columns, width, rows, true}, place});
+    const int exponent = finiteExponent(sketch.data(), columns * width, place);
     bestSvd<T>({sketch.data(),
                 right.data(),
                 values.data(),
                 small.data(),
                 {columns, width},
-                job.exponent,
+                exponent,
                 place});
     bestMatmul<T>({left.data(), small.data(), job.u, {rows, job.k, width, false, true}, place});
     scaleValues<T>(values.data(), job.k, job.s, 1, place);

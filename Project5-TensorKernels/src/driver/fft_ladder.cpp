@@ -174,13 +174,19 @@ Ladder fftLadder(std::size_t axes, bool isDriven) {
     const auto specFor = [axes](std::size_t n, bool isInverse) {
         return specOf({Sizes(axes, n)}, false, isInverse);
     };
+    // One line would leave a GPU nearly idle, so the benchmark takes a batch.
     ladder.makeProblem = [=](std::size_t n, std::uint64_t seed) {
-        return fftProblem<double>(specFor(n, false), seed, true);
+        FftSpec spec = specFor(n, false);
+        spec.count = axes == 1 && n > 0 ? std::max<std::size_t>((1 << 22) / n, 1) : 1;
+        return fftProblem<double>(spec, seed, true);
     };
     if (isDriven) {
         ladder.cases = [=](std::size_t size) {
             return std::vector<Case>{
-                {"forward", size},
+                {"forward", size,
+                 [=](std::size_t n, std::uint64_t seed) {
+                     return fftProblem<double>(specFor(n, false), seed, true);
+                 }},
                 {"inverse", size,
                  [=](std::size_t n, std::uint64_t seed) {
                      return fftProblem<double>(specFor(n, true), seed);
@@ -194,7 +200,7 @@ Ladder fftLadder(std::size_t axes, bool isDriven) {
         };
     }
     ladder.driverSize = std::size_t{1} << (18 / axes);
-    ladder.benchSizes = axes == 1   ? powersOfTwo(12, 18, 3)
+    ladder.benchSizes = axes == 1   ? powersOfTwo(6, 14, 4)
                         : axes == 2 ? powersOfTwo(7, 11, 2)
                                     : powersOfTwo(4, 8, 2);
     ladder.unit = "entries along each axis";

@@ -24,10 +24,25 @@ bool isOneMatrix(const MatrixRecipe& recipe) {
     return recipe.shape.count == 1;
 }
 
-// gesvdj and gesvdp do not promise a basis for singular values that are lost in rounding.
+// gesvdj and gesvdp do not promise a basis for singular values that are lost in rounding. Nor do
+// they always meet the verdict's bound on other matrices: at 512 x 512 gesvdj's factors are too far
+// from orthogonal, and in floats so is gesvdp's product from A.
 bool isWellConditioned(const MatrixRecipe& recipe) {
     const std::vector<double> values = singularValuesOf(recipe);
     return values.back() > 1e-5 * values.front();
+}
+
+bool suitsGesvdj(const MatrixRecipe& recipe) {
+    return std::min(recipe.shape.rows, recipe.shape.columns) <= 128 && isWellConditioned(recipe);
+}
+
+template <class T>
+bool suitsGesvdp(const MatrixRecipe& recipe) {
+    return std::same_as<T, double> && isOneMatrix(recipe) && isWellConditioned(recipe);
+}
+
+bool suitsGesvd(const MatrixRecipe& recipe) {
+    return isOneMatrix(recipe) && suitsBareCusolver(recipe);
 }
 
 template <class T>
@@ -42,13 +57,9 @@ const std::vector<FactorRung<SvdJob<T>>>& svdRungs() {
         {{"CPU QR first"}, qrFirstSvd<T>, isOneOblong},
         {{"CPU Gram first"}, gramFirstSvd<T>, isOneMatrix},
         {{"CPU library"}, library},
-        {{"cuSOLVER gesvd", gpu}, GPULAB_IF_CUDA(gesvd<T>), isOneMatrix},
-        {{"cuSOLVER gesvdj", gpu}, GPULAB_IF_CUDA(gesvdj<T>), isWellConditioned},
-        {{"cuSOLVER gesvdp", gpu},
-         GPULAB_IF_CUDA(gesvdp<T>),
-         [](const MatrixRecipe& recipe) {
-             return isOneMatrix(recipe) && isWellConditioned(recipe);
-         }},
+        {{"cuSOLVER gesvd", gpu}, GPULAB_IF_CUDA(gesvd<T>), suitsGesvd},
+        {{"cuSOLVER gesvdj", gpu}, GPULAB_IF_CUDA(gesvdj<T>), suitsGesvdj},
+        {{"cuSOLVER gesvdp", gpu}, GPULAB_IF_CUDA(gesvdp<T>), suitsGesvdp<T>},
         {{"QR first", gpu}, qrFirstSvd<T>, isOneOblong},
         {{"Gram first", gpu}, gramFirstSvd<T>, isOneMatrix},
         {{"batched Jacobi", gpu}, jacobi, suitsOneBlock},
