@@ -2,8 +2,8 @@
 # systems, and knows nothing of a LAPACKE that is packaged apart, as Debian's is.
 find_path(OpenBLAS_INCLUDE_DIR openblas_config.h PATH_SUFFIXES openblas)
 find_path(OpenBLAS_LAPACKE_INCLUDE_DIR lapacke.h PATH_SUFFIXES openblas)
-find_library(OpenBLAS_LIBRARY openblas)
-find_library(OpenBLAS_LAPACKE_LIBRARY NAMES lapacke openblas)
+find_library(OpenBLAS_LIBRARY NAMES openblas libopenblas)
+find_library(OpenBLAS_LAPACKE_LIBRARY NAMES lapacke openblas libopenblas)
 
 include(FindPackageHandleStandardArgs)
 find_package_handle_standard_args(OpenBLAS
