@@ -83,7 +83,7 @@ TEST_P(Commands, ProductsOfMatricesAndVectors) {
     EXPECT_EQ(result("product", {2, 2}), (Doubles{14, 32, 32, 77}));
     jsonOf({"matmul", a, npy({3}, std::vector<float>{1, 0, 1})});
     EXPECT_EQ(result("product", {2}), (Doubles{4, 10}));
-    EXPECT_TRUE(refuses({"matmul", a, a}, "the first has 3 columns, and the second 2 rows"));
+    EXPECT_TRUE(refuses({"matmul", a, a}, "the first has 3 column(s), and the second 2 row(s)"));
     EXPECT_TRUE(refuses({"matmul", a}, "2 file(s)"));
 }
 
@@ -96,7 +96,7 @@ TEST_P(Commands, FftThereAndBack) {
     EXPECT_TRUE(refuses({"fft", written("spectrum"), "--real", "--inverse", "--length", "6"},
                         "4 or 5 points"));
     EXPECT_TRUE(
-        refuses({"fft", written("spectrum"), "--real", "--inverse", "--dims", "2"}, "has 1 ax"));
+        refuses({"fft", written("spectrum"), "--real", "--inverse", "--dims", "2"}, "is 1-D"));
 
     jsonOf({"fft", file("1 2\n3 5\n"), "--dims", "1"});
     EXPECT_TRUE(areNear(result<std::complex<double>>("spectrum", {2, 2}), {3, -1, 8, -2}));
@@ -104,10 +104,11 @@ TEST_P(Commands, FftThereAndBack) {
 }
 
 TEST_P(Commands, BadFilesAreNamedAndNothingIsWritten) {
-    EXPECT_TRUE(refuses({"svd", npy({2, 2}, Doubles{1, 2, notANumber, 4})}, "f1: A[1, 0] is NaN"));
+    EXPECT_TRUE(refuses({"svd", npy({2, 1, 2, 1}, Doubles{1, 2, notANumber, 4})},
+                        "f1: entry [1, 0, 0, 0] is NaN"));
     EXPECT_TRUE(refuses({"qr", file("1,2\n3,\n")}, "f2:2: column 2 is missing"));
     EXPECT_TRUE(refuses({"qr", npy({1, 1}, Pairs{1})}, "complex"));
-    EXPECT_TRUE(refuses({"qr", npy({2}, Doubles{1, 2})}, "a matrix has 2"));
+    EXPECT_TRUE(refuses({"qr", npy({2}, Doubles{1, 2})}, "a matrix is 2-D"));
     EXPECT_TRUE(refuses({"qr", npy({0, 2}, Doubles{})}, "no entries"));
     EXPECT_TRUE(refuses({"fft", npy({1, 1, 1, 1}, Doubles{1})}, "--dims"));
     EXPECT_TRUE(refuses({"svd", file("1 2\n3 4\n"), "--rank", "3"}, "from 1 to 2"));

@@ -183,6 +183,25 @@ TEST_P(Factors, KahansMatrix) {
     }
 }
 
+// The Gram matrix cannot tell the last values apart, and the whole matrix's norm would hide them.
+TEST_P(Factors, GramFirstFindsOneSmallValueAmongZeros) {
+    constexpr std::size_t n = 400;
+    constexpr double small = 2 * n * detail::epsilonOf<double>;
+    const Doubles basis = matrixOf({.shape = {n, n}, .condition = 1});
+    Doubles scaled = basis;
+    std::for_each(scaled.end() - 8 * n, scaled.end(), [](double& entry) { entry *= small; });
+    std::fill(scaled.end() - 7 * n, scaled.end(), 0);
+    Doubles a(n * n);
+    matmul(basis, scaled, {n, n, n}, a, Device::Cpu);
+
+    const detail::Place place{GetParam() == Device::Gpu};
+    detail::Workspace<double> memory(3 * n * n + n, place);
+    double* const s = memory.data() + 3 * n * n;
+    store(a, memory.data(), place);
+    detail::gramFirstSvd<double>({memory.data(), s - 2 * n * n, s, s - n * n, {n, n}, -3, place});
+    EXPECT_NEAR(fetch(s, n, place)[n - 8], small, small / 20);
+}
+
 TEST_P(Factors, TruncationFindsTheLeadingPart) {
     for (const MatrixShape shape : {MatrixShape{301, 97}, {97, 2301}, {7, 7}}) {
         for (const MatrixRecipe& recipe : {MatrixRecipe{shape, Spectrum::Geometric, 1e12, 1e150, 7},
@@ -229,6 +248,16 @@ TEST_P(Factors, BadInputIsNamed) {
                 GetParam());
         },
         "overflows"));
+    for (const std::size_t count : {1, 2}) {
+        const Doubles huge(4 * count, 1.5e308);
+        Doubles left(4 * count);
+        Doubles right(4 * count);
+        EXPECT_TRUE(throwsWith<InputError>(
+            [&] { qr(huge, {2, 2, count}, left, right, GetParam()); }, "overflows"));
+        EXPECT_TRUE(throwsWith<InputError>(
+            [&] { svd(huge, {2, 2, count}, left, Doubles(2 * count), right, GetParam()); },
+            "overflows"));
+    }
     EXPECT_NO_THROW(qr(Doubles{}, {0, 5}, Doubles{}, Doubles{}, GetParam()));
 }
 

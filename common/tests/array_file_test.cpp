@@ -6,9 +6,10 @@
 namespace GpuLab::Files {
 namespace {
 
-ArrayFile readArray(const std::string& bytes) {
+ArrayFile readArray(const std::string& bytes, const TableOptions& options = {},
+                    bool hasRowNames = false) {
     const Testing::TemporaryFolder folder;
-    return readArrayFile(folder.write("a", bytes));
+    return readArrayFile(folder.write("a", bytes), options, hasRowNames);
 }
 
 template <class T>
@@ -34,6 +35,18 @@ TEST(ArrayFile, ARowAColumnAndAnArrayKeepTheirShapes) {
     expectArray<float>(formatNpy({{1, 2, 1}, std::vector<float>{1, 2}}), {1, 2, 1}, {1, 2});
 }
 
+TEST(ArrayFile, NumbersThatMayBeNamesAreNotedAndCanBeLeftOut) {
+    using Shape = std::vector<std::size_t>;
+    const char* const numbered = "id,a\n1,7\n2,9\n3,8\n";
+    EXPECT_TRUE(Testing::holds(readArray(numbered).notes.at(0), "--row-names"));
+    EXPECT_EQ(readArray(numbered, {}, true).array.shape, (Shape{3, 1}));
+    EXPECT_TRUE(Testing::holds(readArray("0,1,2\n5,6,7\n").notes.at(0), "--header"));
+    EXPECT_EQ(readArray("0\r\n5\r\n6\r\n", {.headerLine = 1}).array.shape, (Shape{2, 1}));
+    EXPECT_EQ(readArray(",0\n0,1.5\n1,2.5\n", {.headerLine = 1}).array.shape, (Shape{2, 1}));
+    EXPECT_TRUE(
+        Testing::holds(readArray("5,2\n,\n3,4\n").notes.at(0), "a:2: lines with no values"));
+}
+
 TEST(ArrayFile, ALongColumnIsReadWhole) {
     constexpr std::size_t rows = 300'000;
     std::string text;
@@ -53,7 +66,11 @@ TEST(ArrayFile, EveryEntryIsNeeded) {
         return Testing::throwsWith<InputError>([&] { readArray(text); }, cause);
     };
     EXPECT_TRUE(refuses("1,2\n3,NA\n", "a:2: column 2 is missing"));
-    EXPECT_TRUE(refuses("1\nNA\n3\n", "missing"));
+    EXPECT_TRUE(refuses("1\nNA\n3\n", "a:2: the value is missing"));
+    EXPECT_TRUE(refuses("x\n1\n2\n3x\n4\n", "a:4"));
+    EXPECT_TRUE(refuses(",0\n0,1.5\n1,2.5\n", "--header"));
+    EXPECT_TRUE(
+        refuses("%%MatrixMarket matrix coordinate real general\n2 2 1\n1 1 5\n", "Matrix Market"));
     EXPECT_TRUE(refuses("1,2,3\n4,5\n6,7,8\n", "a:2"));
     EXPECT_TRUE(refuses("1,x,3\n4,y,6\n", "a:1"));
 }

@@ -2,9 +2,9 @@
 //
 //     TensorKernels::svd(a, {.rows = 64, .columns = 64, .count = 1000}, u, s, vt);
 //
-// A NaN or an infinity is an InputError, and a solver that does not converge a ConvergenceError. On
-// GPU arrays the calls therefore wait for the stream, though the last of their work may still be
-// queued when they return.
+// A NaN, an infinity or a result that overflows is an InputError, and a solver that does not
+// converge a ConvergenceError. On GPU arrays the calls therefore wait for the stream, though the
+// last of their work may still be queued when they return.
 #pragma once
 
 #include <cstdint>
@@ -28,8 +28,8 @@ GpuLab::Device svdCall(std::span<const T> a, MatrixShape shape,
 } // namespace detail
 
 /// A = U diag(s) Vt for each matrix, of any rank. With k the smaller of its sizes, U is rows x k,
-/// s has k values from the largest down, and Vt is k x columns. The error in each value is a small
-/// multiple of the rounding error in the largest.
+/// s has k values from the largest down, and Vt is k x columns. The error in each value is at most
+/// a few times the rounding error in the largest, times the root of the longer side.
 template <detail::RealArray A, detail::Beside<A> U, detail::Beside<A> S, detail::Beside<A> Vt>
 GpuLab::Device svd(const A& a, MatrixShape shape, U&& u, S&& s, Vt&& vt,
                    detail::Where<A> where = {}) {

@@ -7,16 +7,22 @@ namespace TensorKernels::detail {
 template <class T>
 bool eigenvectorsOnGpu(T* matrix, std::size_t size, T* values, GpuLab::Stream stream) {
     const auto call = [&, n = static_cast<int>(size)](auto function, auto... rest) {
-        checkVendor(function(solverHandle(stream), CUSOLVER_EIG_MODE_VECTOR, CUBLAS_FILL_MODE_LOWER,
-                             n, matrix, n, values, rest...),
-                    "syevd");
+        return function(solverHandle(stream), CUSOLVER_EIG_MODE_VECTOR, CUBLAS_FILL_MODE_LOWER, n,
+                        matrix, n, values, rest...);
     };
-    jitterOnGpu(matrix, size * size, stream);
     int words = 0;
-    call(forType<T>(cusolverDnSsyevd_bufferSize, cusolverDnDsyevd_bufferSize), &words);
+    const cusolverStatus_t status =
+        call(forType<T>(cusolverDnSsyevd_bufferSize, cusolverDnDsyevd_bufferSize), &words);
+    if (status == CUSOLVER_STATUS_INVALID_VALUE || words < 0) { // The matrix is too large for it.
+        return false;
+    }
+    checkVendor(status, "syevd");
     const DeviceScratch<T> work(words, stream);
     const DeviceScratch<int> info(1, stream);
-    call(forType<T>(cusolverDnSsyevd, cusolverDnDsyevd), work.data(), words, info.data());
+    jitterOnGpu(matrix, size * size, stream);
+    checkVendor(
+        call(forType<T>(cusolverDnSsyevd, cusolverDnDsyevd), work.data(), words, info.data()),
+        "syevd");
     return GpuLab::toHost(info.span(), stream).front() == 0;
 }
 

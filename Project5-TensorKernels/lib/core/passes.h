@@ -55,6 +55,15 @@ int finiteExponent(const T* values, std::size_t size, Place place) {
     return exponent == notFinite ? throw NotFinite() : exponent;
 }
 
+/// Throws NotFinite if a result has overflowed, which takes a matrix with an `exponent` near the
+/// top.
+template <class T>
+void requireNoOverflow(int exponent, const T* result, std::size_t size, Place place) {
+    if (exponent > std::numeric_limits<T>::max_exponent - 20) {
+        finiteExponent(result, size, place);
+    }
+}
+
 /// What brings the largest magnitude near 1, without rounding.
 template <class T>
 T scaleFor(int exponent) {

@@ -64,7 +64,7 @@ GpuLab::Device qrCall(std::span<const T> a, MatrixShape shape, std::span<T> q, s
                       Target target) {
     Call call("TensorKernels::qr", target);
     QrJob<T> job{.shape = shape};
-    call.requireInt("a matrix's entries", shape.rows, shape.columns);
+    call.requireInt("the number of a matrix's entries", shape.rows, shape.columns);
     call.add("A", a, batchOf(shape.count, {shape.rows, shape.columns}), job.a);
     call.add("Q", q, batchOf(shape.count, {shape.rows, job.k()}), job.q);
     call.add("R", r, batchOf(shape.count, {job.k(), shape.columns}), job.r);
@@ -77,6 +77,7 @@ GpuLab::Device qrCall(std::span<const T> a, MatrixShape shape, std::span<T> q, s
         call.factorFinite(job.a, shape, place, [&](int exponent) {
             job.exponent = exponent;
             bestQr(job);
+            requireNoOverflow(exponent, job.r, r.size(), place);
         });
     });
 }

@@ -20,7 +20,8 @@ void factorWithLapack(const QrJob<T>& job) {
     T* const tau = factors + rows * columns;
     T* const diagonal = tau + k;
 
-    const T scale = scaleFor<T>(finiteExponent(job.a, rows * columns, {}));
+    const int exponent = finiteExponent(job.a, rows * columns, {});
+    const T scale = scaleFor<T>(exponent);
     copyMatrix<T>({job.a, rows, columns, factors, true, scale}, {});
     runLapack<T>("geqrf", [&](T* work, int size) {
         return forType<T>(LAPACKE_sgeqrf_work, LAPACKE_dgeqrf_work)(
@@ -41,6 +42,7 @@ void factorWithLapack(const QrJob<T>& job) {
         std::transform(row + i, row + columns, row + i,
                        [factor](T value) { return value * factor; });
     }
+    requireNoOverflow(exponent, job.r, job.k() * columns, {});
     runLapack<T>("orgqr", [&](T* work, int size) {
         return forType<T>(LAPACKE_sorgqr_work, LAPACKE_dorgqr_work)(LAPACK_COL_MAJOR, m, k, k,
                                                                     factors, m, tau, work, size);

@@ -63,7 +63,7 @@ GpuLab::Device svdCall(std::span<const T> a, MatrixShape shape,
         }
         job.k = truncation->rank;
     }
-    call.requireInt("a matrix's entries", shape.rows, shape.columns);
+    call.requireInt("the number of a matrix's entries", shape.rows, shape.columns);
     call.add("A", a, batchOf(shape.count, {shape.rows, shape.columns}), job.a);
     call.add("U", u, batchOf(shape.count, {shape.rows, job.k}), job.u);
     call.add("s", s, batchOf(shape.count, {job.k}), job.s);
@@ -82,6 +82,7 @@ GpuLab::Device svdCall(std::span<const T> a, MatrixShape shape,
             } else {
                 bestSvd(job);
             }
+            requireNoOverflow(exponent, job.s, s.size(), place);
         });
     });
 }

@@ -2,7 +2,7 @@
 // squares the condition number, so only the vectors of the larger singular values are accurate. The
 // QR factorisation A V = U R shows which: their rows of R are diagonal to rounding. The rest of R
 // is a smaller matrix with the smaller singular values, and gets an SVD of its own. A itself meets
-// nothing but orthogonal matrices, and what is dropped from R is measured, so no accuracy is lost.
+// nothing but orthogonal matrices, and what is dropped from R is measured and kept near rounding.
 #include <numeric>
 
 #include "core/eigen.h"
@@ -15,12 +15,19 @@ namespace {
 // Each level settles at least two digits of the singular values, and most of them many more.
 constexpr unsigned mostLevels = 12;
 
-// The leading rows whose entries off the diagonal come to no more than `tolerance` in all.
-std::size_t countSettledRows(const std::vector<double>& pairs, double tolerance) {
+// How much may be dropped from R. The first bounds the residual, and the second the error in any
+// one singular value.
+struct Tolerance {
+    double inAll = 0;
+    double inRow = 0;
+};
+
+// The leading rows whose entries off the diagonal can be dropped.
+std::size_t countSettledRows(const std::vector<double>& pairs, Tolerance tolerance) {
     double dropped = 0;
     for (std::size_t row = 0; row < pairs.size() / 2; ++row) {
         dropped = std::hypot(dropped, pairs[2 * row + 1]);
-        if (!(dropped <= tolerance)) {
+        if (!(dropped <= tolerance.inAll && pairs[2 * row + 1] <= tolerance.inRow)) {
             return row;
         }
     }
@@ -42,9 +49,9 @@ public:
     explicit GramLevel(const SvdJob<T>& job)
         : job_(job), ut_(k_ * rows_, place_), vt_(k_ * k_, place_), r_(k_ * k_, place_) {}
 
-    /// `tolerance` is what may be dropped, in A's units; the first level sets it. False if the job
+    /// `tolerance` is in A's units; the first level sets it. False if the job
     /// needs another solver.
-    bool solve(unsigned level, double tolerance) {
+    bool solve(unsigned level, Tolerance tolerance) {
         if (level == mostLevels || !factor()) {
             return false;
         }
@@ -54,9 +61,10 @@ public:
         if (level == 0) {
             const double norm =
                 std::sqrt(std::inner_product(pairs.begin(), pairs.end(), pairs.begin(), 0.0));
-            tolerance = 4 * std::sqrt(k_) * epsilonOf<T> * norm;
+            tolerance = {4 * std::sqrt(k_) * epsilonOf<T> * norm,
+                         4 * std::sqrt(rows_) * epsilonOf<T> * pairs[0]};
         } else {
-            tolerance *= scale_;
+            tolerance = {tolerance.inAll * scale_, tolerance.inRow * scale_};
         }
         const std::size_t settled = countSettledRows(pairs, tolerance);
         if (settled == 0) {
@@ -88,7 +96,7 @@ private:
     }
 
     // Returns the singular values of what is left of R, and turns U and V to match.
-    std::vector<T> solveRest(std::size_t settled, unsigned level, double tolerance) {
+    std::vector<T> solveRest(std::size_t settled, unsigned level, Tolerance tolerance) {
         const std::size_t n = k_ - settled;
         if (n == 0) {
             return {};
@@ -152,7 +160,7 @@ private:
 template <class T>
 void gramFirstSvd(const SvdJob<T>& whole) {
     solveAsTall(whole, [](const SvdJob<T>& job) {
-        if (!GramLevel<T>(job).solve(0, 0)) {
+        if (!GramLevel<T>(job).solve(0, {})) {
             vendorSvd(job);
         }
     });

@@ -20,7 +20,7 @@ class Stack {
 public:
     explicit Stack(const Operand& operand) : sizes_(operand.shape()) {
         if (sizes_.size() < 2) {
-            operand.refuse(fmt::format("the array has {} axes, and a matrix has 2", sizes_.size()));
+            operand.refuse(fmt::format("the array is {}-D, and a matrix is 2-D", sizes_.size()));
         }
         if (productOf(sizes_) == 0) {
             operand.refuse("the array is " + describeSizes(sizes_) + ", and has no entries");

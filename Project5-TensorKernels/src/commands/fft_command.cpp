@@ -58,10 +58,14 @@ private:
     FftShape shapeOf(const Operand& operand) const {
         const Sizes& sizes = operand.shape();
         const std::size_t axes = axes_.value_or(sizes.size());
-        if (sizes.empty() || axes > std::min<std::size_t>(sizes.size(), 3)) {
-            operand.refuse(fmt::format(
-                "the array has {} axes, and a transform takes 1 to 3 of them{}", sizes.size(),
-                sizes.empty() ? "" : "; say how many of the last with --dims"));
+        if (sizes.empty() || axes > sizes.size()) {
+            operand.refuse(fmt::format("the array is {}-D, and the transform {}-D", sizes.size(),
+                                       std::max<std::size_t>(axes, 1)));
+        }
+        if (axes > 3) {
+            operand.refuse(fmt::format("the array is {}-D, and a transform takes 1 to 3 axes; say "
+                                       "how many of the last with --dims",
+                                       axes));
         }
         const auto first = sizes.end() - static_cast<std::ptrdiff_t>(axes);
         FftShape shape{{first, sizes.end()}, productOf({sizes.begin(), first})};

@@ -38,6 +38,7 @@ void KernelCommand::declare(Harness::Arguments& arguments, const std::string& fi
     arguments.positionals("FILE", files_, filesHelp + "; - is standard input");
     arguments.option("-o,--output", directory_, "The folder to write " + resultsHelp + " in", {});
     tableFlags_.declare(arguments);
+    arguments.flag("--row-names", hasRowNames_, "Leave out a table's first column");
 }
 
 void KernelCommand::runDriver(const Ladders& ladders, Harness::Options options,
@@ -92,7 +93,7 @@ std::vector<Operand> KernelCommand::read(std::size_t count,
                 throw InputError("-o would overwrite " + path + ", the data");
             }
         }
-        Files::ArrayFile file = Files::readArrayFile(path, tableFlags_.options());
+        Files::ArrayFile file = Files::readArrayFile(path, tableFlags_.options(), hasRowNames_);
         for (const std::string& text : file.notes) {
             Harness::note(options, text);
         }

@@ -52,6 +52,7 @@ private:
     std::vector<std::string> files_;
     std::string directory_;
     GpuLab::Harness::TableFlags tableFlags_;
+    bool hasRowNames_ = false;
     std::string subject_;
     GpuLab::Device device_ = GpuLab::Device::Cpu;
     double ms_ = 0;

@@ -15,8 +15,8 @@ using namespace GpuLab::Harness;
 std::array<std::size_t, 2> sidesOf(const Operand& operand, bool isLeft, bool isTransposed) {
     const Sizes& shape = operand.shape();
     if (shape.empty() || shape.size() > 2) {
-        operand.refuse(fmt::format(
-            "the array has {} axes, and a product takes a matrix or a vector", shape.size()));
+        operand.refuse(fmt::format("the array is {}-D, and a product takes a matrix or a vector",
+                                   shape.size()));
     }
     if (shape.size() == 1) {
         return {isLeft ? 1 : shape[0], isLeft ? shape[0] : 1};
@@ -54,9 +54,9 @@ private:
         const auto [depth, n] = sidesOf(b, false, transposeB_);
         const std::string sizes = describeSizes({m, k}) + " times " + describeSizes({depth, n});
         if (k != depth) {
-            throw GpuLab::InputError(
-                fmt::format("{} times {} is {}: the first has {} columns, and the second {} rows",
-                            a.name, b.name, sizes, k, depth));
+            throw GpuLab::InputError(fmt::format(
+                "{} times {} is {}: the first has {} column(s), and the second {} row(s)", a.name,
+                b.name, sizes, k, depth));
         }
         const ProductShape shape{m, n, k, transposeA_, transposeB_};
         const std::vector<T> left = a.take<T>();
@@ -67,6 +67,9 @@ private:
         Sizes result(a.shape().size() - 1, m);
         result.resize(result.size() + b.shape().size() - 1, n);
         Outcome outcome{fmt::format("{}, {}", sizes, typeName<T>), {}, {{"shape", result}}};
+        if (product.size() == 1) {
+            outcome.text = fmt::format("product: {}\n", product[0]);
+        }
         outcome.results.push_back({"product", {result, std::move(product)}});
         return outcome;
     }

@@ -26,7 +26,7 @@ template <class To>
 std::vector<To> Operand::take() {
     using Scalar = typename detail::RealOf<To>::Type;
     GpuLab::Files::Values taken = std::move(array.values);
-    return std::visit(
+    std::vector<To> entries = std::visit(
         [&]<class From>(std::vector<From>& values) -> std::vector<To> {
             if constexpr (std::same_as<From, To>) {
                 return std::move(values);
@@ -40,6 +40,11 @@ std::vector<To> Operand::take() {
             }
         },
         taken);
+    // The library would count a stack's matrices along one axis.
+    detail::Call(name, GpuLab::Device::Cpu)
+        .requireFinite("entry ", reinterpret_cast<const Scalar*>(entries.data()), shape(), {},
+                       GpuLab::Files::isComplex<To> ? 2 : 1);
+    return entries;
 }
 
 template std::vector<float> Operand::take();

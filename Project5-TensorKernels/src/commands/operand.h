@@ -20,7 +20,8 @@ struct Operand {
     /// Throws InputError, with the file's name.
     [[noreturn]] void refuse(const std::string& cause) const;
 
-    /// Moves the values out, as that type. Throws InputError if they are complex and it is not.
+    /// Moves the values out, as that type. Throws InputError if they are complex and it is not, or
+    /// if one is not finite.
     template <class To>
     std::vector<To> take();
 };

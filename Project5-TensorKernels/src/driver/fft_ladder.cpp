@@ -199,7 +199,7 @@ Ladder fftLadder(std::size_t axes, bool isDriven) {
                                       {{1, 37, 101}, 1, true, true})};
         };
     }
-    ladder.driverSize = std::size_t{1} << (18 / axes);
+    ladder.driverSize = axes == 1 ? 1 << 14 : axes == 2 ? 512 : 64;
     ladder.benchSizes = axes == 1   ? powersOfTwo(6, 14, 4)
                         : axes == 2 ? powersOfTwo(7, 11, 2)
                                     : powersOfTwo(4, 8, 2);

@@ -33,7 +33,7 @@ OwnedProblem svdProblem(const MatrixRecipe& recipe, std::uint64_t seed, bool isT
 
 /// A case that is there for its verdict, and does not depend on -N.
 template <class Make>
-GpuLab::Harness::Case fixedCase(std::string name, std::size_t size, Make make) {
+GpuLab::Harness::Case fixedCase(std::string name, std::size_t size, const Make& make) {
     return {std::move(name), size, [make](std::size_t, std::uint64_t seed) { return make(seed); },
             true};
 }

@@ -119,7 +119,6 @@ NumberList fromText(std::string_view bytes, const std::string& name, DecimalMark
     const ListLayout layout(text, name, given);
     const DecimalMark mark = given == DecimalMark::Detect ? detectMark(layout, name) : given;
     NumberList list;
-    list.isRow = layout.isRow();
     if (!readAs<std::int64_t>(layout, mark, name, list) &&
         !readAs<std::uint64_t>(layout, mark, name, list)) {
         requireAFloat(layout, mark, name);

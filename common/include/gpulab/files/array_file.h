@@ -13,7 +13,9 @@ struct ArrayFile {
 };
 
 /// Tells .npy from text by content. `-` is standard input. Throws InputError, with the file and the
-/// line, for what is broken or ambiguous, and for a missing cell.
-ArrayFile readArrayFile(const std::string& path, const TableOptions& options = {});
+/// line, for what is broken or ambiguous, and for a missing cell. With `hasRowNames`, a table's
+/// first column is left out.
+ArrayFile readArrayFile(const std::string& path, const TableOptions& options = {},
+                        bool hasRowNames = false);
 
 } // namespace GpuLab::Files

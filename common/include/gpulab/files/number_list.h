@@ -18,7 +18,6 @@ struct NumberList {
     Values values;
     std::size_t dropped = 0;        ///< Empty and NA cells.
     std::vector<std::string> notes; ///< What the user should know of how the text was read.
-    bool isRow = false;             ///< The text is one line, and not one column.
 };
 
 /// Tells .npy from text by content. Throws InputError, with `name` and the line, for what is broken

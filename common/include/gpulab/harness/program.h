@@ -78,7 +78,7 @@ int run(const Program& program, int argc, const char* const* argv);
 
 /// Returns work(). Its InputError gets `subject` in place of the library call's name.
 template <class Work>
-auto rephrased(const std::string& subject, Work work) {
+auto rephrased(const std::string& subject, const Work& work) {
     try {
         return work();
     } catch (const InputError& error) {

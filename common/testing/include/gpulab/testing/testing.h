@@ -44,7 +44,7 @@ std::optional<std::string> dataFile(const std::string& relativePath);
 
 /// Passes if `call` throws an E whose message holds `text`.
 template <class E, class Call>
-testing::AssertionResult throwsWith(Call call, const std::string& text) {
+testing::AssertionResult throwsWith(Call&& call, const std::string& text) {
     try {
         call();
     } catch (const E& error) {
