@@ -73,22 +73,25 @@ def calls_of_scipy() -> dict[str, Call]:
     }
 
 
-def median_ms(call: Call, array: Any, wait: Callable[[], object]) -> float:
-    """Of three runs after a warm-up, or of one if that takes over half a second."""
-    times: list[float] = []
-    while len(times) < 2 or (len(times) < 4 and times[-1] < 0.5):
-        wait()
-        start = time.perf_counter()
-        call(array)
-        wait()
-        times.append(time.perf_counter() - start)
-    return 1000 * statistics.median(times[1:])
-
-
 class Peer(NamedTuple):
     calls: dict[str, Call]
     place: Call = np.asarray
     wait: Callable[[], object] = lambda: None
+
+
+def median_ms(peer: Peer, kernel: str, array: Array) -> float:
+    """Of three runs after a warm-up. A CPU run of over half a second is the only one."""
+    placed = peer.place(array)
+    times: list[float] = []
+    while len(times) < 4:
+        peer.wait()
+        start = time.perf_counter()
+        peer.calls[kernel](placed)
+        peer.wait()
+        times.append(time.perf_counter() - start)
+        if placed is array and times[0] > 0.5:
+            return 1000 * times[0]
+    return 1000 * statistics.median(times[1:])
 
 
 def find_peers() -> dict[str, Peer]:
@@ -113,8 +116,7 @@ def main() -> None:
     for title, ladder, n, array in all_work():
         kernel = ladder.split("_")[0]
         times = {
-            name: float(f"{median_ms(calls[kernel], place(array), wait):.4g}")
-            for name, (calls, place, wait) in peers.items()
+            name: float(f"{median_ms(peer, kernel, array):.4g}") for name, peer in peers.items()
         }
         print(f"{title}, in ms: {times}", file=sys.stderr)
         rows.append({"work": title, "ladder": ladder, "n": n, "ms": times})

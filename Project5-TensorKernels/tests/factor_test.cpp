@@ -184,7 +184,7 @@ TEST_P(Factors, KahansMatrix) {
 }
 
 // The Gram matrix cannot tell the last values apart, and the whole matrix's norm would hide them.
-TEST_P(Factors, GramFirstFindsOneSmallValueAmongZeros) {
+TEST_P(Factors, GramFirstFindsOneTinyValueAmongZeros) {
     constexpr std::size_t n = 400;
     constexpr double small = 2 * n * detail::epsilonOf<double>;
     const Doubles basis = matrixOf({.shape = {n, n}, .condition = 1});
@@ -272,14 +272,17 @@ TEST_F(FactorKernels, SmallBatches) {
     }
 }
 
-TEST_F(FactorKernels, TheTallQrNeedsLessScratchThanACopy) {
-    constexpr MatrixShape shape{1 << 17, 64};
-    const OwnedProblem problem = qrProblem<double>({shape}, 1);
-    problem->prepare(Processor::Gpu);
-    GpuLab::detail::takeScratchPeak();
-    problem->run(qrLadders()[0].rungs.size() - 1, 0);
-    EXPECT_LT(GpuLab::detail::takeScratchPeak(), shape.rows * shape.columns * sizeof(double));
-    EXPECT_EQ(problem->check(Processor::Gpu).detail, "");
+TEST_F(FactorKernels, TheTallQrNeedsHalfACopyAndItsSaferRouteOne) {
+    constexpr MatrixShape shape{1 << 17, 8};
+    for (const auto& [largest, copies] : {std::pair{1.0, 0.7}, {0.0, 1.1}}) {
+        const OwnedProblem problem = qrProblem<double>({.shape = shape, .largest = largest}, 1);
+        problem->prepare(Processor::Gpu);
+        GpuLab::detail::takeScratchPeak();
+        problem->run(qrLadders()[0].rungs.size() - 1, 0);
+        EXPECT_LT(GpuLab::detail::takeScratchPeak(),
+                  copies * shape.rows * shape.columns * sizeof(double));
+        EXPECT_EQ(problem->check(Processor::Gpu).detail, "");
+    }
 }
 
 TEST_F(FactorKernels, ASolverThatStopsShortSaysSo) {

@@ -88,7 +88,7 @@ void fillRandom(T* values, std::size_t size, std::uint64_t seed, Place place);
 ///
 /// In a matrix with exactly dependent columns, such as one of all ones, each reflection leaves only
 /// its rounding errors, and those are exactly dependent again. After a few steps their squares
-/// underflow, and cuSOLVER's next reflection is not orthogonal. Random errors end that chain.
+/// underflow, and cuSOLVER's factors lose orthogonality. Random errors end that chain.
 template <class T>
 void jitterOnGpu(T* values, std::size_t size, GpuLab::Stream stream);
 

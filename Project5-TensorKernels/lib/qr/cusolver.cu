@@ -1,7 +1,10 @@
 // LAPACK's algorithm on the GPU: geqrf finds the reflections, and orgqr multiplies them into Q. The
 // columns are taken one after the other, which leaves most of the GPU idle unless the matrix is
 // both large and wide. cuSOLVER has no call for a batch.
+#include <optional>
+
 #include <gpulab/detail/launch.cuh>
+#include <gpulab/timer.h>
 
 #include "core/vendor.cuh"
 #include "qr/rungs.h"
@@ -22,26 +25,58 @@ __global__ void finishRows(T* r, std::size_t columns) {
     }
 }
 
-// A pivot is the length of what its reflection cleared. `room` is for k values.
+// Brings the pivots to the host while the GPU goes on. Waiting for the stream would leave it idle.
 template <class T>
-bool hasUnderflowed(const T* factors, std::size_t rows, std::size_t k, T* room, Place place) {
-    copyMatrix<T>({.from = factors, .rows = k, .columns = 1, .to = room, .pitch = rows + 1}, place);
-    return std::ranges::any_of(fetch(room, k, place), [](T pivot) {
-        return pivot != 0 && std::abs(pivot) < std::sqrt(leastSafeSquare<T>);
-    });
-}
+class PivotWatch {
+public:
+    PivotWatch(const T* pivots, std::size_t count, GpuLab::Stream stream) {
+        thread_local GpuLab::PinnedBuffer<T> pinned;
+        if (pinned.size() < count) {
+            pinned = GpuLab::PinnedBuffer<T>(count);
+        }
+        pivots_ = pinned.span().first(count);
+        cudaEvent_t event = nullptr;
+        GpuLab::checkCuda(cudaEventCreateWithFlags(&event, cudaEventDisableTiming),
+                          "cudaEventCreate");
+        arrived_.reset(event);
+        GpuLab::checkCuda(cudaMemcpyAsync(pivots_.data(), pivots, pivots_.size_bytes(),
+                                          cudaMemcpyDeviceToHost, stream),
+                          "cudaMemcpyAsync");
+        GpuLab::checkCuda(cudaEventRecord(event, stream), "cudaEventRecord");
+    }
 
+    // A pivot is the length of what its reflection cleared.
+    bool sawUnderflow() const {
+        GpuLab::checkCuda(cudaEventSynchronize(arrived_.get()), "cudaEventSynchronize");
+        return std::ranges::any_of(pivots_, [](T pivot) {
+            return pivot != 0 && std::abs(pivot) < std::sqrt(leastSafeSquare<T>);
+        });
+    }
+
+private:
+    std::span<T> pivots_;
+    Event arrived_;
+};
+
+enum class Care { None, Watch, Jitter };
+
+// False if it watched, and saw an underflow.
 template <class T>
-void factorWithCusolver(const QrJob<T>& job, bool isGuarded) {
+bool factorWithCusolver(const QrJob<T>& job, Care care) {
     const std::size_t rows = job.shape.rows;
     const std::size_t columns = job.shape.columns;
+    const std::size_t entries = rows * columns;
     const auto m = static_cast<int>(rows);
     const auto n = static_cast<int>(columns);
     const auto k = static_cast<int>(job.k());
-    const GpuLab::Stream stream = job.place.stream;
-    cusolverDnContext* const handle = solverHandle(stream);
-    const DeviceScratch<T> copy(rows * columns, stream);
-    T* const factors = copy.data();
+    const Place place = job.place;
+    cusolverDnContext* const handle = solverHandle(place.stream);
+
+    // The workspace alone is as large as the matrix. For the library, a tall one is therefore
+    // factored in Q's memory, at the price of one more pass.
+    const bool isInQ = care != Care::None && rows >= 16 * columns;
+    const DeviceScratch<T> copy(isInQ ? 0 : entries, place.stream);
+    T* factors = isInQ ? job.q : copy.data();
 
     int toFactor = 0;
     int toMultiply = 0;
@@ -52,36 +87,36 @@ void factorWithCusolver(const QrJob<T>& job, bool isGuarded) {
                     handle, m, k, k, factors, m, factors, &toMultiply),
                 "orgqr");
     const int size = std::max(toFactor, toMultiply);
-
-    // Q is written last, so until then its memory is the workspace, if it is large enough.
-    const std::size_t needed = 2 * job.k() + size + 1;
-    void* inQ = job.q;
-    std::size_t bytesOfQ = rows * job.k() * sizeof(T);
-    const bool fitsInQ = std::align(256, needed * sizeof(T), inQ, bytesOfQ) != nullptr;
-    const DeviceScratch<T> apart(fitsInQ ? 0 : needed, stream);
-    T* const work = fitsInQ ? static_cast<T*>(inQ) : apart.data();
-    T* const tau = work + size;
-    int* const info =
-        reinterpret_cast<int*>(tau + 2 * job.k()); // Only a bad argument would set it.
+    const DeviceScratch<T> work(std::max(2 * job.k() + size + 1, isInQ ? entries : 0),
+                                place.stream);
+    T* const tau = work.data() + size;
+    T* const pivots = tau + k;
+    int* const info = reinterpret_cast<int*>(pivots + k); // Only a bad argument would set it.
 
     const T scale = scaleFor<T>(job.exponent);
-    const auto findReflections = [&](bool jitters) {
-        copyMatrix<T>({job.a, rows, columns, factors, true, scale}, job.place);
-        if (jitters) {
-            jitterOnGpu(factors, rows * columns, stream);
-        }
-        checkVendor(forType<T>(cusolverDnSgeqrf, cusolverDnDgeqrf)(handle, m, n, factors, m, tau,
-                                                                   work, size, info),
-                    "geqrf");
-    };
-    findReflections(false);
-    if (isGuarded && hasUnderflowed(factors, rows, job.k(), tau + k, job.place)) {
-        findReflections(true);
+    copyMatrix<T>({job.a, rows, columns, factors, true, scale}, place);
+    if (care == Care::Jitter) {
+        jitterOnGpu(factors, entries, place.stream);
     }
-    copyMatrix<T>({factors, columns, job.k(), job.r, true, 1 / scale, rows}, job.place);
+    checkVendor(forType<T>(cusolverDnSgeqrf, cusolverDnDgeqrf)(handle, m, n, factors, m, tau,
+                                                               work.data(), size, info),
+                "geqrf");
+    std::optional<PivotWatch<T>> watch;
+    if (care == Care::Watch) {
+        copyMatrix<T>(
+            {.from = factors, .rows = job.k(), .columns = 1, .to = pivots, .pitch = rows + 1},
+            place);
+        watch.emplace(pivots, job.k(), place.stream);
+    }
+    copyMatrix<T>({factors, columns, job.k(), job.r, true, 1 / scale, rows}, place);
+
     checkVendor(forType<T>(cusolverDnSorgqr, cusolverDnDorgqr)(handle, m, k, k, factors, m, tau,
-                                                               work, size, info),
+                                                               work.data(), size, info),
                 "orgqr");
+    if (isInQ) {
+        factors = work.data();
+        copyDeviceBytes(job.q, factors, entries * sizeof(T), place.stream);
+    }
     copyMatrix<T>({.from = factors,
                    .rows = job.k(),
                    .columns = rows,
@@ -89,9 +124,10 @@ void factorWithCusolver(const QrJob<T>& job, bool isGuarded) {
                    .transposes = true,
                    .signs = job.r,
                    .signStep = columns + 1},
-                  job.place);
-    finishRows<<<k, threads, 0, stream>>>(job.r, columns);
+                  place);
+    finishRows<<<k, threads, 0, place.stream>>>(job.r, columns);
     GpuLab::checkLaunch("finishRows");
+    return !watch || !watch->sawUnderflow();
 }
 
 } // namespace
@@ -99,18 +135,20 @@ void factorWithCusolver(const QrJob<T>& job, bool isGuarded) {
 template <class T>
 void cusolverQr(const QrJob<T>& job) {
     for (std::size_t i = 0; i < job.shape.count; ++i) {
-        factorWithCusolver(job.at(i), false);
+        factorWithCusolver(job.at(i), Care::None);
     }
 }
 
 template <class T>
 void guardedCusolverQr(const QrJob<T>& job) {
-    factorWithCusolver(job, true);
+    if (!factorWithCusolver(job, Care::Watch)) {
+        factorWithCusolver(job, Care::Jitter);
+    }
 }
 
-template void guardedCusolverQr(const QrJob<float>&);
-template void guardedCusolverQr(const QrJob<double>&);
 template void cusolverQr(const QrJob<float>&);
 template void cusolverQr(const QrJob<double>&);
+template void guardedCusolverQr(const QrJob<float>&);
+template void guardedCusolverQr(const QrJob<double>&);
 
 } // namespace TensorKernels::detail

@@ -107,10 +107,11 @@ __global__ void __launch_bounds__(mostBlockThreads)
     const auto rows = static_cast<unsigned>(isWide ? batch.shape.columns : batch.shape.rows);
     const auto k = static_cast<unsigned>(batch.k);
     T* const values = memoryOfBlock<InShared>(spill, words);
-    auto* const order = reinterpret_cast<unsigned*>(values + k);
+    // Not next to the values, whose last one is read as half of a pair while this is written.
+    auto* const order = reinterpret_cast<unsigned*>(values + 3 * k);
     const BlockMatrix<T> a{values + 4 * k, rows, k, (rows + k) | 1};
     const BlockMatrix<T> sorted{a.data, rows, k, a.pitch, order};
-    const Householder<T> householder{sorted, values + 2 * k, values + 3 * k};
+    const Householder<T> householder{sorted, values + k, values + 2 * k};
 
     for (std::size_t number = blockIdx.x; number < batch.shape.count; number += gridDim.x) {
         const SvdJob<T> job = batch.at(number);

@@ -20,11 +20,6 @@ inline bool suitsOneBlock(const MatrixRecipe& recipe) {
     return recipe.shape.rows * recipe.shape.columns <= 1 << 15;
 }
 
-/// On exactly dependent columns it needs the guard that the library adds; see jitterOnGpu.
-inline bool suitsBareCusolver(const MatrixRecipe& recipe) {
-    return recipe.spectrum != Spectrum::Constant;
-}
-
 struct Factorisation {
     GpuLab::Harness::Ladder ladder; ///< Its key, its name as the title, and its rungs.
     std::size_t batchedSide;

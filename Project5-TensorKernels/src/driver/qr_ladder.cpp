@@ -27,7 +27,7 @@ const std::vector<FactorRung<QrJob<T>>>& qrRungs() {
         {{"LAPACK"}, lapackQr<T>},
         {{"CPU tall-skinny"}, tallQr<T>, suitsTallQr},
         {{"CPU library"}, libraryQr<T>},
-        {{"cuSOLVER", gpu}, GPULAB_IF_CUDA(cusolverQr<T>), suitsBareCusolver},
+        {{"cuSOLVER", gpu}, GPULAB_IF_CUDA(cusolverQr<T>)},
         {{"tall-skinny", gpu}, tallQr<T>, suitsTallQr},
         {{"batched", gpu}, GPULAB_IF_CUDA(batchedQr<T>), suitsOneBlock},
         {{"library", gpu}, libraryQr<T>}};

@@ -41,10 +41,6 @@ bool suitsGesvdp(const MatrixRecipe& recipe) {
     return std::same_as<T, double> && isOneMatrix(recipe) && isWellConditioned(recipe);
 }
 
-bool suitsGesvd(const MatrixRecipe& recipe) {
-    return isOneMatrix(recipe) && suitsBareCusolver(recipe);
-}
-
 template <class T>
 const std::vector<FactorRung<SvdJob<T>>>& svdRungs() {
     constexpr Processor gpu = Processor::Gpu;
@@ -57,7 +53,7 @@ const std::vector<FactorRung<SvdJob<T>>>& svdRungs() {
         {{"CPU QR first"}, qrFirstSvd<T>, isOneOblong},
         {{"CPU Gram first"}, gramFirstSvd<T>, isOneMatrix},
         {{"CPU library"}, library},
-        {{"cuSOLVER gesvd", gpu}, GPULAB_IF_CUDA(gesvd<T>), suitsGesvd},
+        {{"cuSOLVER gesvd", gpu}, GPULAB_IF_CUDA(gesvd<T>), isOneMatrix},
         {{"cuSOLVER gesvdj", gpu}, GPULAB_IF_CUDA(gesvdj<T>), suitsGesvdj},
         {{"cuSOLVER gesvdp", gpu}, GPULAB_IF_CUDA(gesvdp<T>), suitsGesvdp<T>},
         {{"QR first", gpu}, qrFirstSvd<T>, isOneOblong},
