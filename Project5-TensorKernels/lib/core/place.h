@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <optional>
 #include <vector>
 
 #include <gpulab/detail/current_gpu.h>
@@ -43,14 +44,17 @@ struct Place {
 template <class T>
 class Workspace {
 public:
-    Workspace(std::size_t size, Place place)
-        : host_(place.onGpu ? 0 : size), device_(place.onGpu ? size : 0, place.stream) {}
+    Workspace(std::size_t size, Place place) : host_(place.onGpu ? 0 : size) {
+        if (place.onGpu) {
+            device_.emplace(size, place.stream);
+        }
+    }
 
-    T* data() { return host_.size() > 0 ? host_.data() : device_.data(); }
+    T* data() { return device_ ? device_->data() : host_.data(); }
 
 private:
     GpuLab::HostBuffer<T> host_;
-    DeviceScratch<T> device_;
+    std::optional<DeviceScratch<T>> device_;
 };
 
 /// On the GPU these two wait for the stream.
