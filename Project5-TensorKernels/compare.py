@@ -40,8 +40,8 @@ def matrices(*shape: int) -> Array:
 def all_work() -> Iterator[Work]:
     square = RANDOM.uniform(-1, 1, (4096, 4096)).astype(np.float32)
     yield Work("Product, 4096 x 4096 float32", "matmul", 4096, square)
-    cube = RANDOM.uniform(-1, 1, (256, 256, 512)).view(np.complex128)
-    yield Work("FFT, 256 x 256 x 256", "fft_3d", 256, cube)
+    cube = RANDOM.uniform(-1, 1, (128, 128, 256)).view(np.complex128)
+    yield Work("FFT, 128 x 128 x 128", "fft_3d", 128, cube)
     tall = matrices(2**18, 64)
     yield Work("QR, 2^18 x 64", "qr_tall", 2**18, tall)
     yield Work("QR, 1000 of 32 x 32", "qr_batched", 1000, matrices(1000, 32, 32))

@@ -10,7 +10,7 @@ shift 3
 suites=("$bin/common_tests")
 for driver in "$@"; do suites+=("$bin/${driver}_tests"); done
 log=$(mktemp)
-trap 'rm -f "$log"' EXIT
+trap 'rm -f "$log" "$log".*' EXIT
 lines=()
 export GPULAB_REQUIRE_GPU=1 # A GPU test that would skip fails instead.
 
@@ -46,10 +46,20 @@ done
 if [[ " $* " == *" linreg "* ]]; then
     check pytest "$some_ran" "$(dirname "$0")/python_package.sh" "$(dirname "$bin")" -m pytest -q
 fi
-for tool in memcheck racecheck initcheck synccheck; do
-    for suite in "${suites[@]}"; do
-        check "$tool, ${suite##*/}" "$all_ran" "$sanitizer" --tool "$tool" --error-exitcode 1 \
-            "$suite" --gtest_brief=1 --gtest_filter='*Small*'
+# The tools spend most of their time on the CPU, so they run side by side.
+tools=(memcheck racecheck initcheck synccheck)
+replay() {
+    cat "$log.$1"
+    [ ! -e "$log.$1.failed" ]
+}
+for suite in "${suites[@]}"; do
+    for tool in "${tools[@]}"; do
+        "$sanitizer" --tool "$tool" --error-exitcode 1 "$suite" --gtest_brief=1 \
+            --gtest_filter='*Small*' >"$log.$tool" 2>&1 || touch "$log.$tool.failed" &
+    done
+    wait
+    for tool in "${tools[@]}"; do
+        check "$tool, ${suite##*/}" "$all_ran" replay "$tool"
     done
 done
 

@@ -202,7 +202,7 @@ Ladder fftLadder(std::size_t axes, bool isDriven) {
     ladder.driverSize = axes == 1 ? 1 << 14 : axes == 2 ? 512 : 64;
     ladder.benchSizes = axes == 1   ? powersOfTwo(6, 14, 4)
                         : axes == 2 ? powersOfTwo(7, 11, 2)
-                                    : powersOfTwo(4, 8, 2);
+                                    : powersOfTwo(5, 7, 1);
     ladder.unit = "entries along each axis";
     return ladder;
 }
