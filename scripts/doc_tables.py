@@ -29,6 +29,10 @@ def digits(value: float) -> str:
     return f"{value:.{max(0, 2 - math.floor(math.log10(value * 1.0005)))}f}"
 
 
+def ratio(value: float) -> str:
+    return f"{value:.2f}" if value < 10 else digits(value)
+
+
 def size(count: int) -> str:
     if count < 1024:
         return str(count)
@@ -64,7 +68,7 @@ def headlines(run: Json) -> str:
                 digits(row["ms"]),
                 row["peer"],
                 digits(row["peer_ms"]),
-                f"**{row['peer_ms'] / row['ms']:.2f}x**",
+                f"**{ratio(row['peer_ms'] / row['ms'])}x**",
             ]
             for key, row in run["headlines"].items()
         ],
