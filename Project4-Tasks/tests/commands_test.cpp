@@ -9,8 +9,6 @@
 namespace Tasks::Driver {
 namespace {
 
-using GpuLab::InputError;
-
 using GpuLab::Files::formatNpy;
 using GpuLab::Files::readFile;
 using Flags = std::vector<std::string>;

@@ -30,8 +30,8 @@ ProblemMaker experimentsOf(std::uint64_t dice, std::uint64_t target) {
 }
 
 Ladder diceLadderOf(std::string key, std::string title, unsigned dice) {
-    Ladder ladder = ladderOf<detail::DiceJob>(std::move(key), std::move(title),
-                                              {diceRungs().begin(), diceRungs().end()});
+    Ladder ladder = ladderOf<Rung<detail::DiceJob>>(std::move(key), std::move(title),
+                                                    {diceRungs().begin(), diceRungs().end()});
     ladder.makeProblem = experimentsOf(dice, 3 * dice);
     ladder.unit = "trials";
     return ladder;
