@@ -1,17 +1,23 @@
 """Runs clang-tidy on C++ and CUDA files: clang_tidy.py BUILD_FOLDER FILE...
 
 clang does not take nvcc's flags, so each file is given the include folders and definitions of its
-compile command and nothing else. Headers are checked through the files that include them.
+compile command and nothing else. Headers are checked through the files that include them. Most
+of the time goes on parsing those, so a target's C++ files are checked as one, as
+GPULAB_QUICK_COMPILE compiles them.
 """
 
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
 import sysconfig
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
 
 
 def cuda_flags(nvcc: str) -> list[str]:
@@ -33,10 +39,13 @@ def flags_of(command: str) -> list[str]:
     return ["-std=c++20", *kept, *(cuda_flags(nvcc) if nvcc else [])]
 
 
-def is_clean(file: Path, flags: list[str]) -> bool:
-    result = subprocess.run(
-        ["clang-tidy-22", "--quiet", str(file), "--", *flags], capture_output=True, text=True
-    )
+def is_clean(files: list[Path], flags: list[str]) -> bool:
+    with tempfile.TemporaryDirectory() as folder:
+        joined = Path(folder) / "joined.cpp"
+        joined.write_text("".join(f'#include "{file}" // NOLINT\n' for file in files))
+        source = files[0] if len(files) == 1 else joined
+        command = ["clang-tidy-22", "--quiet", f"--config-file={ROOT / '.clang-tidy'}", str(source)]
+        result = subprocess.run([*command, "--", *flags], capture_output=True, text=True)
     if result.returncode != 0:
         print(result.stdout or result.stderr, flush=True)
     return result.returncode == 0
@@ -48,11 +57,11 @@ def main() -> int:
     files = [Path(name).resolve() for name in sys.argv[2:] if name.endswith((".cpp", ".cu"))]
 
     # The stand-in for the CUDA runtime is in no build that has CUDA.
-    common = Path(__file__).resolve().parent.parent / "common"
+    common = ROOT / "common"
     flags.setdefault(common / "src" / "no_cuda.cpp", ["-std=c++20", f"-I{common}/include"])
 
     # Nor is the Python module, which pip builds.
-    linreg = common.parent / "Project1-LinReg"
+    linreg = ROOT / "Project1-LinReg"
     if library := flags.get(linreg / "lib" / "columns.cpp"):
         flags[linreg / "python" / "module.cpp"] = [
             *library,
@@ -62,11 +71,20 @@ def main() -> int:
         ]
 
     checked = [file for file in files if file in flags]
+    targets = {
+        Path(entry["file"]).resolve(): re.search(r" -o (\S+?\.dir)/", entry["command"])
+        for entry in database
+    }
+    groups: dict[str, list[Path]] = {}
+    for file in checked:
+        target = targets.get(file) if file.suffix == ".cpp" else None
+        groups.setdefault(target[1] if target else str(file), []).append(file)
+    jobs = sorted(groups.values(), key=len, reverse=True)
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        results = list(pool.map(lambda file: is_clean(file, flags[file]), checked))
+        results = list(pool.map(lambda job: is_clean(job, flags[job[0]]), jobs))
     print(
-        f"clang-tidy: {sum(results)} files clean, {results.count(False)} with findings, "
-        f"{len(files) - len(checked)} not in this build"
+        f"clang-tidy: {len(checked)} files in {len(jobs)} runs, "
+        f"{results.count(False)} with findings; {len(files) - len(checked)} not in this build"
     )
     return 0 if all(results) else 1
 
