@@ -7,6 +7,7 @@ CMAKE_ARGS ?=
 BUILD := $(if $(filter linux,$(PRESET)),build,build/$(PRESET))
 RESULTS ?= $(BUILD)/results
 PYTHON := scripts/python_package.sh $(BUILD)
+WITH_TENSORLY := TENSOR_KERNELS=$(BUILD)/bin/tensor_kernels $$(scripts/python_with.sh "numpy pytest" tensorly)
 
 DRIVER_1 := linreg
 DRIVER_2 := stream_compaction
@@ -30,12 +31,13 @@ run: drivers ## Run the test drivers; PROJECT=2 picks one, ARGS="-N 2^20" passes
 test: all ## Run the test suites; PRESET=cpu or PRESET=sanitize builds without CUDA
 	@ctest --preset $(PRESET)
 	@$(if $(filter 1,$(CHOSEN)),$(PYTHON) -m pytest -q)
+	@$(if $(filter 5,$(CHOSEN)),$(WITH_TENSORLY) -m pytest -q Project5-TensorKernels/tests)
 
 bench: drivers ## Write timing tables and plots to build/results, or to RESULTS=folder
 	@for driver in $(DRIVERS); do \
 	    $(BUILD)/bin/$$driver bench --block-sizes --out "$(RESULTS)" $(ARGS) || exit; done
 
-bench-python: configure ## Time NumPy, SciPy and CuPy beside Projects 1 and 5, and write JSON there too
+bench-python: configure ## Time NumPy, SciPy, CuPy and TensorLy beside Projects 1 and 5, and write JSON there too
 	@mkdir -p "$(RESULTS)"
 ifneq ($(filter 1,$(CHOSEN)),)
 	@$(PYTHON) -m cudalinreg.benchmark --json $(ARGS) >$(BUILD)/cudalinreg.json
@@ -44,6 +46,8 @@ endif
 ifneq ($(filter 5,$(CHOSEN)),)
 	@$(firstword $(wildcard build/venv/bin/python) python3) Project5-TensorKernels/compare.py >$(BUILD)/tensor_peers.json
 	@cp $(BUILD)/tensor_peers.json "$(RESULTS)"
+	@$(WITH_TENSORLY) Project5-TensorKernels/compare_tensorly.py >$(BUILD)/tensorly.json
+	@cp $(BUILD)/tensorly.json "$(RESULTS)"
 endif
 
 gpu-check: configure ## Run every test on a GPU, then compute-sanitizer, and write the record

@@ -87,7 +87,8 @@ Device Call::run(Cost cost, const std::function<void(Place)>& work) {
     if (target_.device == Device::Gpu) {
         GpuLab::requireGpu(name_);
     }
-    if (std::ranges::none_of(arrays_,
+    if (std::ranges::any_of(arrays_, &Array::isOutput) &&
+        std::ranges::none_of(arrays_,
                              [](auto& array) { return array.isOutput && array.bytes > 0; })) {
         return target_.device == Device::Gpu ? Device::Gpu : Device::Cpu;
     }

@@ -46,7 +46,7 @@ public:
     /// Throws InputError if a size that BLAS or LAPACK is given passes their 32 bits.
     void requireInt(const char* what, std::size_t first, std::size_t second = 1) const;
 
-    /// Returns where work(place) ran. It does not run if the outputs are empty.
+    /// Returns where work(place) ran. It does not run if it has outputs, and all are empty.
     GpuLab::Device run(Cost cost, const std::function<void(Place)>& work);
 
     /// Throws InputError with the index of the first NaN or infinity, if there is one. Otherwise

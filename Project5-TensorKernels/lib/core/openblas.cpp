@@ -50,6 +50,11 @@ std::string describeOpenBlas() {
     return text;
 }
 
+void forEachBlasTask(std::size_t tasks, const std::function<void(std::size_t)>& work) {
+    const OneBlasThread limit;
+    parallelFor(tasks, [&](std::size_t task, std::size_t) { work(task); });
+}
+
 void forEachBlasCall(MatrixShape shape, const std::function<void(std::size_t)>& work) {
     if (!runSideBySide(shape)) {
         for (std::size_t i = 0; i < shape.count; ++i) {
@@ -57,8 +62,7 @@ void forEachBlasCall(MatrixShape shape, const std::function<void(std::size_t)>& 
         }
         return;
     }
-    const OneBlasThread limit;
-    parallelFor(shape.count, [&](std::size_t i, std::size_t) { work(i); });
+    forEachBlasTask(shape.count, work);
 }
 
 } // namespace TensorKernels::detail

@@ -21,6 +21,9 @@ inline std::size_t coresFor(MatrixShape shape) {
     return runSideBySide(shape) ? shape.count : 3;
 }
 
+/// Shares the tasks out among our threads, with OpenBLAS set to one of its own.
+void forEachBlasTask(std::size_t tasks, const std::function<void(std::size_t)>& work);
+
 /// Calls work(i), which calls BLAS or LAPACK, for each matrix of the batch.
 void forEachBlasCall(MatrixShape shape, const std::function<void(std::size_t)>& work);
 

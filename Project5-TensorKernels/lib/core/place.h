@@ -40,23 +40,6 @@ struct Place {
     GpuLab::Stream stream = nullptr;
 };
 
-/// Uninitialised temporary memory in a place.
-template <class T>
-class Workspace {
-public:
-    Workspace(std::size_t size, Place place) : host_(place.onGpu ? 0 : size) {
-        if (place.onGpu) {
-            device_.emplace(size, place.stream);
-        }
-    }
-
-    T* data() { return device_ ? device_->data() : host_.data(); }
-
-private:
-    GpuLab::HostBuffer<T> host_;
-    std::optional<DeviceScratch<T>> device_;
-};
-
 /// On the GPU these two wait for the stream.
 template <class T>
 std::vector<T> fetch(const T* values, std::size_t size, Place place) {
@@ -72,5 +55,46 @@ void store(const std::vector<T>& values, T* to, Place place) {
         std::copy(values.begin(), values.end(), to);
     }
 }
+
+/// Temporary memory in a place, which is uninitialised unless it is given values.
+template <class T>
+class Workspace {
+public:
+    Workspace(std::size_t size, Place place) : host_(place.onGpu ? 0 : size) {
+        if (place.onGpu) {
+            device_.emplace(size, place.stream);
+        }
+    }
+    Workspace(const std::vector<T>& values, Place place) : Workspace(values.size(), place) {
+        store(values, data(), place);
+    }
+
+    T* data() { return device_ ? device_->data() : host_.data(); }
+
+private:
+    GpuLab::HostBuffer<T> host_;
+    std::optional<DeviceScratch<T>> device_;
+};
+
+/// The same for the steps of a loop, which need different sizes.
+template <class T>
+class GrowingWorkspace {
+public:
+    explicit GrowingWorkspace(Place place) : place_(place) {}
+
+    /// Uninitialised, and valid until the next call.
+    T* get(std::size_t size) {
+        if (!memory_ || size > size_) {
+            memory_.emplace(size, place_);
+            size_ = size;
+        }
+        return memory_->data();
+    }
+
+private:
+    Place place_;
+    std::size_t size_ = 0;
+    std::optional<Workspace<T>> memory_;
+};
 
 } // namespace TensorKernels::detail

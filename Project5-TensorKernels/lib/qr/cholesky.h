@@ -1,9 +1,10 @@
 // The small step of a Cholesky QR pass: from the Gram matrix G = At A to R, with Rt R = G, and to
-// the inverse of R. It is written once, for a team that is one thread or one block.
+// the inverse of R.
 #pragma once
 
 #include <cmath>
 
+#include "core/team.h"
 #include "qr/rungs.h"
 
 namespace TensorKernels::detail {
@@ -24,15 +25,6 @@ struct CholeskyStep {
     double* vectors;      ///< Room for 3 n values.
     T* r;                 ///< `product` again.
     T* inverse;           ///< Of this pass's factor.
-};
-
-/// A grid of threads: `row` of `rows`, and in it `lane` of `lanes`.
-struct OneThread {
-    static constexpr unsigned rows = 1;
-    static constexpr unsigned lanes = 1;
-    static constexpr unsigned row = 0;
-    static constexpr unsigned lane = 0;
-    GPULAB_HOST_DEVICE static void sync() {}
 };
 
 template <class T, class Team>
@@ -67,21 +59,12 @@ private:
 
     template <class Visit>
     GPULAB_HOST_DEVICE void forEachIndex(Visit visit) const {
-        for (unsigned i = team_.row * Team::lanes + team_.lane; i < n_;
-             i += Team::rows * Team::lanes) {
-            visit(i);
-        }
-        Team::sync();
+        shareIndices(team_, n_, visit);
     }
 
     template <class Visit>
     GPULAB_HOST_DEVICE void forEachEntry(Visit visit) const {
-        for (unsigned i = team_.row; i < n_; i += Team::rows) {
-            for (unsigned j = team_.lane; j < n_; j += Team::lanes) {
-                visit(i, j);
-            }
-        }
-        Team::sync();
+        shareEntries(team_, n_, visit);
     }
 
     template <class Term>

@@ -8,20 +8,7 @@
 namespace TensorKernels::detail {
 namespace {
 
-struct OneBlock {
-    static constexpr unsigned rows = 32;
-    static constexpr unsigned lanes = warpLanes;
-    unsigned row;
-    unsigned lane;
-
-    __host__ __device__ static void sync() {
-#ifdef __CUDA_ARCH__
-        __syncthreads();
-#endif
-    }
-};
-
-constexpr unsigned threads = OneBlock::rows * OneBlock::lanes;
+constexpr unsigned threads = OneBlock::threads;
 
 // A block takes 32 entries, and each of its warps a share of the parts.
 template <class T>

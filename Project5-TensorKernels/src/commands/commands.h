@@ -8,6 +8,9 @@ GpuLab::Harness::Command matmulCommand();
 GpuLab::Harness::Command fftCommand();
 GpuLab::Harness::Command qrCommand();
 GpuLab::Harness::Command svdCommand();
+GpuLab::Harness::Command cpCommand();
+GpuLab::Harness::Command tuckerCommand();
+GpuLab::Harness::Command trainCommand();
 
 /// The whole executable.
 GpuLab::Harness::Program program();

@@ -107,20 +107,6 @@ Json nested(const T* values, std::span<const std::size_t> sizes) {
     return lists;
 }
 
-template <class T>
-std::string abridged(const T* values, std::size_t size) {
-    constexpr std::size_t shown = 10;
-    std::string text;
-    for (std::size_t i = 0; i < size; ++i) {
-        if (i == shown - 1 && size > shown) {
-            text += " ...";
-            i = size - 1;
-        }
-        text += fmt::format(" {:.6g}", values[i]);
-    }
-    return text;
-}
-
 // Those that the library finds for the driver's square matrix.
 Json keysOfDrivenSvd(std::size_t n, const Options& options) {
     const std::string matrix = describeMatrices({n, n});

@@ -33,10 +33,32 @@ bool isAllFinite(const Files::Values& values) {
 
 } // namespace
 
-void KernelCommand::declare(Harness::Arguments& arguments, const std::string& filesHelp,
-                            const std::string& resultsHelp) {
+template <class T>
+std::string abridged(const T* values, std::size_t size) {
+    constexpr std::size_t shown = 10;
+    std::string text;
+    for (std::size_t i = 0; i < size; ++i) {
+        if (i == shown - 1 && size > shown) {
+            text += " ...";
+            i = size - 1;
+        }
+        text += fmt::format(" {:.6g}", values[i]);
+    }
+    return text;
+}
+
+template std::string abridged(const float*, std::size_t);
+template std::string abridged(const double*, std::size_t);
+
+void KernelCommand::declareFiles(Harness::Arguments& arguments, const std::string& filesHelp,
+                                 const std::string& resultsHelp) {
     arguments.positionals("FILE", files_, filesHelp + "; - is standard input");
     arguments.option("-o,--output", directory_, "The folder to write " + resultsHelp + " in", {});
+}
+
+void KernelCommand::declare(Harness::Arguments& arguments, const std::string& filesHelp,
+                            const std::string& resultsHelp) {
+    declareFiles(arguments, filesHelp, resultsHelp);
     tableFlags_.declare(arguments);
     arguments.flag("--row-names", hasRowNames_, "Leave out a table's first column");
 }
@@ -66,9 +88,24 @@ std::string KernelCommand::pathOf(const std::string& resultName) const {
     return (std::filesystem::path(directory_) / (resultName + ".npy")).string();
 }
 
+void KernelCommand::requireKept(const std::string& path,
+                                const std::vector<std::string>& resultNames,
+                                const std::string& plot) const {
+    for (const std::string& name : resultNames) {
+        if (!directory_.empty() && Harness::isSameFile(path, pathOf(name))) {
+            throw InputError("-o would overwrite " + path + ", the data");
+        }
+    }
+    if (plot.ends_with(".npy")) {
+        throw InputError("--plot writes PNG; end the name in .png");
+    }
+    Harness::checkPlotFlag(plot, path, {});
+}
+
 std::vector<Operand> KernelCommand::read(std::size_t count,
                                          const std::vector<std::string>& resultNames,
-                                         const Harness::Options& options) {
+                                         const Harness::Options& options,
+                                         const OtherFiles& others) {
     if (files_.size() != count) {
         throw InputError(
             fmt::format("this takes {} file(s), and was given {}", count, files_.size()));
@@ -76,23 +113,23 @@ std::vector<Operand> KernelCommand::read(std::size_t count,
     if (options.size || !options.only.empty()) {
         throw InputError("-N and --only are for the driver, which runs when no file is given");
     }
-    if (std::ranges::count(files_, "-") > 1) {
+    if (std::ranges::count(files_, "-") + (others.input == "-" ? 1 : 0) > 1) {
         throw InputError("only one of the files can be standard input");
     }
     if (directory_.empty()) {
         directory_ = options.outDirectory;
     }
     if (directory_.ends_with(".npy") || Harness::isStandardOutput(directory_)) {
-        throw InputError(
-            fmt::format("-o names a folder, which gets {}.npy", fmt::join(resultNames, ".npy, ")));
+        const auto shown =
+            std::span(resultNames).first(std::min<std::size_t>(resultNames.size(), 3));
+        throw InputError(fmt::format("-o names a folder, which gets {}.npy{}",
+                                     fmt::join(shown, ".npy, "),
+                                     shown.size() < resultNames.size() ? " and so on" : ""));
     }
+    requireKept(others.input, resultNames, others.plot);
     std::vector<Operand> operands;
     for (const std::string& path : files_) {
-        for (const std::string& name : resultNames) {
-            if (!directory_.empty() && Harness::isSameFile(path, pathOf(name))) {
-                throw InputError("-o would overwrite " + path + ", the data");
-            }
-        }
+        requireKept(path, resultNames, others.plot);
         Files::ArrayFile file = Files::readArrayFile(path, tableFlags_.options(), hasRowNames_);
         for (const std::string& text : file.notes) {
             Harness::note(options, text);
@@ -142,8 +179,14 @@ void KernelCommand::finish(const Outcome& outcome, const Harness::Options& optio
                                                        : detail::describeSizes(result.array.shape));
         }
     }
+    if (outcome.picture) {
+        Files::writeFile(outcome.picture->fileName, outcome.picture->png);
+        json["files"].push_back(outcome.picture->fileName);
+        text += "wrote " + outcome.picture->fileName + "\n";
+    }
     if (directory_.empty()) {
-        text += "nothing was written; -o DIR saves the result\n";
+        text += outcome.picture ? "" : "nothing was written; ";
+        text += "-o DIR saves the result\n";
     }
     Files::writeStandardOutput(options.json ? Harness::toText(json) : text);
 }

@@ -23,10 +23,10 @@ void Operand::refuse(const std::string& cause) const {
 }
 
 template <class To>
-std::vector<To> Operand::take() {
+std::vector<To> Operand::takeUnchecked() {
     using Scalar = typename detail::RealOf<To>::Type;
     GpuLab::Files::Values taken = std::move(array.values);
-    std::vector<To> entries = std::visit(
+    return std::visit(
         [&]<class From>(std::vector<From>& values) -> std::vector<To> {
             if constexpr (std::same_as<From, To>) {
                 return std::move(values);
@@ -40,6 +40,12 @@ std::vector<To> Operand::take() {
             }
         },
         taken);
+}
+
+template <class To>
+std::vector<To> Operand::take() {
+    using Scalar = typename detail::RealOf<To>::Type;
+    std::vector<To> entries = takeUnchecked<To>();
     // The library would count a stack's matrices along one axis.
     detail::Call(name, GpuLab::Device::Cpu)
         .requireFinite("entry ", reinterpret_cast<const Scalar*>(entries.data()), shape(), {},
@@ -47,6 +53,8 @@ std::vector<To> Operand::take() {
     return entries;
 }
 
+template std::vector<float> Operand::takeUnchecked();
+template std::vector<double> Operand::takeUnchecked();
 template std::vector<float> Operand::take();
 template std::vector<double> Operand::take();
 template std::vector<std::complex<float>> Operand::take();

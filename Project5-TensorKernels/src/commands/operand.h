@@ -24,6 +24,9 @@ struct Operand {
     /// if one is not finite.
     template <class To>
     std::vector<To> take();
+    /// The same, with any NaN or infinity left in.
+    template <class To>
+    std::vector<To> takeUnchecked();
 };
 
 /// An output of that shape. Throws OutOfMemoryError if it cannot fit.

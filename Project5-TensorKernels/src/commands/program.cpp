@@ -7,13 +7,16 @@ namespace TensorKernels::Driver {
 
 GpuLab::Harness::Program program() {
     Ladders all;
-    for (const Ladders& more : {matmulLadders(), fftLadders(), qrLadders(), svdLadders()}) {
+    for (const Ladders& more : {matmulLadders(), fftLadders(), qrLadders(), svdLadders(),
+                                cpLadders(), tuckerLadders(), trainLadders()}) {
         all.insert(all.end(), more.begin(), more.end());
     }
     return {.name = "tensor_kernels",
-            .help = "The matrix product, FFT, QR and SVD, on the CPU and on the GPU.",
+            .help = "The matrix product, FFT, QR and SVD, and the CP, Tucker and tensor-train "
+                    "decompositions, on the CPU and on the GPU.",
             .ladders = all,
-            .commands = {matmulCommand(), fftCommand(), qrCommand(), svdCommand()},
+            .commands = {matmulCommand(), fftCommand(), qrCommand(), svdCommand(), cpCommand(),
+                         tuckerCommand(), trainCommand()},
             .describeLibraries = [] {
                 return detail::describeOpenBlas() + "; " + detail::describeFftw();
             }};

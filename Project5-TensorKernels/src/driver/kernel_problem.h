@@ -1,4 +1,4 @@
-// What the problems of all four kernels share: guarded arrays on both processors.
+// What the problems of all the ladders share: guarded arrays on both processors.
 #pragma once
 
 #include <deque>

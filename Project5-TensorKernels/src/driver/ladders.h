@@ -3,6 +3,7 @@
 #pragma once
 
 #include <gpulab/harness/ladder.h>
+#include <tensor_kernels/tensor.h>
 
 #include "driver/test_matrices.h"
 #include "fft/rungs.h"
@@ -19,6 +20,10 @@ Ladders fftLadders(std::size_t drivenAxes = 2);
 /// Square, tall and batched, and for the SVD truncated.
 Ladders qrLadders();
 Ladders svdLadders();
+/// Two sweeps, and the whole fit.
+Ladders cpLadders();
+Ladders tuckerLadders();
+Ladders trainLadders();
 
 template <class T>
 OwnedProblem matmulProblem(ProductShape shape, std::uint64_t seed);
@@ -30,6 +35,8 @@ OwnedProblem qrProblem(const MatrixRecipe& recipe, std::uint64_t seed);
 /// A truncated one asks for the recipe's leading values.
 template <class T>
 OwnedProblem svdProblem(const MatrixRecipe& recipe, std::uint64_t seed, bool isTruncated = false);
+template <class T>
+OwnedProblem sweepProblem(const Shape& shape, std::size_t rank, std::uint64_t seed);
 
 /// A case that is there for its verdict, and does not depend on -N.
 template <class Make>

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 #include <cstring>
+#include <functional>
 #include <limits>
 #include <optional>
 
@@ -56,42 +57,51 @@ Values valuesFor(const NpyHeader& header, const std::string& name) {
     return std::move(*values);
 }
 
+// Copies the next so many bytes of the data.
+using ReadNext = std::function<void(char* to, std::size_t count)>;
+
 // In Fortran order the first index runs fastest.
-void copyFromFortranOrder(const char* from, char* to, std::size_t count, std::size_t elementBytes,
-                          std::vector<std::size_t> shape) {
+template <class T>
+void readFortranOrder(const ReadNext& readNext, std::vector<T>& values,
+                      std::vector<std::size_t> shape) {
     std::erase(shape, 1);
-    std::vector<std::size_t> strides(shape.size(), elementBytes);
-    for (std::size_t axis = 1; axis < shape.size(); ++axis) {
-        strides[axis] = strides[axis - 1] * shape[axis - 1];
+    std::vector<std::size_t> strides(shape.size(), 1);
+    for (std::size_t axis = shape.size(); axis-- > 1;) {
+        strides[axis - 1] = strides[axis] * shape[axis];
     }
     std::vector<std::size_t> index(shape.size());
+    std::vector<T> piece;
     std::size_t offset = 0;
-    for (std::size_t i = 0; i < count; ++i) {
-        std::memcpy(to + i * elementBytes, from + offset, elementBytes);
-        for (std::size_t axis = shape.size(); axis-- > 0;) {
-            offset += strides[axis];
-            if (++index[axis] < shape[axis]) {
-                break;
+    for (std::size_t done = 0; done < values.size(); done += piece.size()) {
+        piece.resize(std::min<std::size_t>(values.size() - done, 1 << 14));
+        readNext(reinterpret_cast<char*>(piece.data()), piece.size() * sizeof(T));
+        for (const T& value : piece) {
+            values[offset] = value;
+            for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+                offset += strides[axis];
+                if (++index[axis] < shape[axis]) {
+                    break;
+                }
+                offset -= strides[axis] * shape[axis];
+                index[axis] = 0;
             }
-            offset -= strides[axis] * shape[axis];
-            index[axis] = 0;
         }
     }
 }
 
 template <class T>
-void readValues(std::vector<T>& values, const NpyHeader& header, std::string_view data,
-                const std::string& name) {
-    detail::requireHostMemory(2 * data.size(), name);
-    values.resize(data.size() / sizeof(T));
+void readValues(std::vector<T>& values, const NpyHeader& header, std::size_t size,
+                const ReadNext& readNext) {
+    detail::reserveLarge(values, size / sizeof(T));
+    values.resize(size / sizeof(T));
     char* bytes = reinterpret_cast<char*>(values.data());
     if (header.fortranOrder) {
-        copyFromFortranOrder(data.data(), bytes, values.size(), sizeof(T), header.shape);
+        readFortranOrder(readNext, values, header.shape);
     } else {
-        std::copy(data.begin(), data.end(), bytes);
+        readNext(bytes, size);
     }
     constexpr std::size_t numberBytes = isComplex<T> ? sizeof(T) / 2 : sizeof(T);
-    for (std::size_t i = 0; header.type.starts_with('>') && i < data.size(); i += numberBytes) {
+    for (std::size_t i = 0; header.type.starts_with('>') && i < size; i += numberBytes) {
         std::reverse(bytes + i, bytes + i + numberBytes);
     }
 }
@@ -105,6 +115,19 @@ float fromHalf(std::uint16_t half) {
         magnitude = std::ldexp(static_cast<float>(significand), std::max(exponent, 1) - 25);
     }
     return (half & 0x8000) != 0 ? -magnitude : magnitude;
+}
+
+Values readAll(const NpyHeader& header, std::size_t size, const std::string& name,
+               const ReadNext& readNext) {
+    Values values = valuesFor(header, name);
+    std::visit([&](auto& vector) { readValues(vector, header, size, readNext); }, values);
+    if (codeOf(header) == "f2") {
+        const auto& halves = std::get<std::vector<std::uint16_t>>(values);
+        std::vector<float> floats(halves.size());
+        std::ranges::transform(halves, floats.begin(), fromHalf);
+        return floats;
+    }
+    return values;
 }
 
 } // namespace
@@ -135,15 +158,29 @@ void checkNpySize(const NpyHeader& header, std::uint64_t dataBytes, const std::s
 
 Values decodeNpyValues(const NpyHeader& header, std::string_view data, const std::string& name) {
     checkNpySize(header, data.size(), name);
-    Values values = valuesFor(header, name);
-    std::visit([&](auto& vector) { readValues(vector, header, data, name); }, values);
-    if (codeOf(header) == "f2") {
-        const auto& halves = std::get<std::vector<std::uint16_t>>(values);
-        std::vector<float> floats(halves.size());
-        std::ranges::transform(halves, floats.begin(), fromHalf);
-        return floats;
+    detail::requireHostMemory(2 * data.size(), name);
+    return readAll(header, data.size(), name, [&](char* to, std::size_t count) {
+        std::copy_n(data.begin(), count, to);
+        data.remove_prefix(count);
+    });
+}
+
+Array readNpy(InputFile& file, std::string start) {
+    const std::optional<std::uint64_t> fileBytes = file.size();
+    if (!fileBytes || !file.append(start, std::size_t{1} << 20)) {
+        file.appendAll(start);
+        return parseNpy(start, file.name());
     }
-    return values;
+    const NpyHeader header = parseNpyHeader(start, file.name());
+    const std::uint64_t size = *fileBytes - header.dataOffset;
+    checkNpySize(header, size, file.name());
+    detail::requireHostMemory(size, file.name());
+    file.seek(header.dataOffset);
+    return {header.shape, readAll(header, size, file.name(), [&](char* to, std::size_t count) {
+                if (file.read(to, count) != count) {
+                    throw InputError(file.name() + ": the file got shorter while it was read");
+                }
+            })};
 }
 
 Array parseNpy(std::string_view bytes, const std::string& name) {

@@ -185,12 +185,15 @@ private:
         const auto rungs = runnable(ladder, headline.size, [&](const RungInfo& rung) {
             return rung.name == headline.rung || rung.name == headline.peerRung;
         });
-        const auto rows =
+        std::vector<Row> rows =
             measureAll(ladder, headline.makeProblem ? headline.makeProblem : ladder.makeProblem,
                        {"headline " + headline.key, headline.size}, rungs,
                        std::span(&defaultBlockSize, 1), false);
         if (rows.size() == 2 && rows[0].measured.verdict.passed() &&
             rows[1].measured.verdict.passed()) {
+            for (Row& row : rows) {
+                row.measured.timing.ms /= headline.rounds;
+            }
             const std::size_t own = rows[0].rung == headline.rung ? 0 : 1;
             runner_.results().headlines.push_back(
                 {headline.key, headline.peer, rows[own], rows[1 - own]});

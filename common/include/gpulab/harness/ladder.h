@@ -86,6 +86,7 @@ struct Headline {
     std::string peerRung;
     std::string peer;           ///< The peer's short name.
     ProblemMaker makeProblem{}; ///< If not the ladder's own.
+    unsigned rounds = 1; ///< A run does the headline's work so many times, and its time is divided.
 };
 
 /// A table with a row for each size: two rungs' times, the speed-up, and their answers.

@@ -11,6 +11,7 @@
 
 #include "../cell.h"
 #include "../list_layout.h"
+#include "../npy_values.h"
 #include "formats.h"
 #include "text_window.h"
 
@@ -169,8 +170,7 @@ ArrayFile readArrayFile(const std::string& path, const TableOptions& options, bo
     InputFile file(path);
     std::string start = readStart(file);
     if (isNpy(start)) {
-        file.appendAll(start);
-        return {parseNpy(start, file.name())};
+        return {readNpy(file, std::move(start))};
     }
     // Its header is a comment, and its lines of row, column and value would pass for a table.
     if (start.substr(0, 20).find("%MatrixMarket") != std::string::npos) {

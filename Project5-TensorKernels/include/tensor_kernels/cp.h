@@ -1,0 +1,48 @@
+// The CP decomposition, also called PARAFAC. tensor.h has the rules that the decompositions share.
+//
+//     const auto found = TensorKernels::cp(x, {5, 201, 61}, {.rank = 3});
+#pragma once
+
+#include <cstdint>
+
+#include <tensor_kernels/tensor.h>
+
+namespace TensorKernels {
+
+/// X[i, j, k] is about the sum over r of weights[r] factors[0][i, r] factors[1][j, r] factors[2][k,
+/// r]. The weights fall, and each column has length 1. Only the first factor has columns whose sum
+/// is negative.
+template <class T>
+struct CpModel {
+    std::vector<T> weights;
+    std::vector<Tensor<T>> factors;
+};
+
+struct CpOptions {
+    std::size_t rank = 0;       ///< From 1 to 1024.
+    unsigned iterations = 2000; ///< The most for each start. An iteration updates every factor.
+    double stop = 1e-8;         ///< An iteration that gains less fit than this is the last.
+    unsigned starts = 1;        ///< The best is kept.
+    bool startsFromSvd = true;  ///< The first does. The others are random.
+    std::uint64_t seed = 565;
+    ProgressHandler onProgress{};
+};
+
+namespace detail {
+template <class T>
+Decomposition<CpModel<T>> cpCall(std::span<const T> x, const Shape& shape, const CpOptions& options,
+                                 Target target);
+} // namespace detail
+
+/// By alternating least squares. A NaN is a missing entry, and is left out of the fit; a tensor
+/// that has any is copied. An infinity is an InputError.
+template <detail::RealArray X>
+auto cp(const X& x, const Shape& shape, const CpOptions& options, detail::Where<X> where = {}) {
+    return detail::cpCall<detail::ScalarOf<X>>(detail::viewOf(x), shape, options, where);
+}
+
+/// The tensor that the model stands for, computed on the CPU.
+template <class T>
+Tensor<T> rebuild(const CpModel<T>& model);
+
+} // namespace TensorKernels

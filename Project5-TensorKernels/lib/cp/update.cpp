@@ -1,0 +1,97 @@
+#include "cp/update.h"
+
+#include <gpulab/detail/wide_vectors.h>
+
+namespace TensorKernels::detail {
+
+void mirrorScaled(const double* upper, std::span<const double> scales, double* gram) {
+    const std::size_t n = scales.size();
+    for (std::size_t i = 0; i < n; ++i) {
+        for (std::size_t j = i; j < n; ++j) {
+            gram[i * n + j] = gram[j * n + i] = upper[i * n + j] * scales[i] * scales[j];
+        }
+    }
+}
+
+template <class T>
+std::span<const T> finishOnCpu(const Remainder<T>& remainder, GrowingWorkspace<T>& room) {
+    const ModeView view = remainder.view;
+    const std::size_t rank = remainder.rank;
+    T* const m = room.get(view.size * rank);
+    const Chunks tasks{view.size, (std::size_t{1} << 15) / (view.fibres() * rank) + 1};
+    parallelFor(tasks.count(), [&](std::size_t task, std::size_t) {
+        const std::size_t first = tasks.begin(task);
+        const std::size_t rows = tasks.end(task) - first;
+        std::vector<double> sums(rows * rank);
+        withWideVectors([&] {
+            for (std::size_t outer = 0; outer < view.before; ++outer) {
+                const T* y = remainder.y + (outer * view.size + first) * view.after * rank;
+                for (std::size_t i = 0; i < rows; ++i) {
+                    const T* others = remainder.others + outer * view.after * rank;
+                    for (std::size_t inner = 0; inner < view.after; ++inner) {
+                        for (std::size_t r = 0; r < rank; ++r) {
+                            sums[i * rank + r] += static_cast<double>(y[r]) * others[r];
+                        }
+                        y += rank;
+                        others += rank;
+                    }
+                }
+            }
+        });
+        std::ranges::transform(sums, m + first * rank,
+                               [](double sum) { return static_cast<T>(sum); });
+    });
+    return {m, view.size * rank};
+}
+
+template <class T>
+void updateOnCpu(const Update<T>& update, GrowingWorkspace<double>& room) {
+    const std::size_t rank = update.rank;
+    const std::size_t size = update.rows * rank;
+    const ModeView byRows{update.rows, rank, 1};
+    double* const a = room.get(3 * size + 2 * rank * rank + rank);
+    double* const slope = a + size;
+    double* const step = slope + size;
+    double* const h = step + size;
+    double* const inverse = h + rank * rank;
+    double* const row = inverse + rank * rank;
+    const auto forEachEntry = [&](auto visit) {
+        for (std::size_t first = 0; first < size; first += rank) {
+            for (std::size_t r = 0; r < rank; ++r) {
+                visit(first + r, r);
+            }
+        }
+    };
+
+    invertGrams(update, h, inverse, inverse, row, OneThread{});
+    forEachEntry(
+        [&](std::size_t i, std::size_t r) { a[i] = update.factor[i] * update.weights[r]; });
+    multiplyFibres<double>({a, byRows, h, rank, slope}, {});
+    for (std::size_t i = 0; i < size; ++i) {
+        slope[i] = update.parts[i] - slope[i];
+    }
+    multiplyFibres<double>({slope, byRows, inverse, rank, step}, {});
+    UpdateEffect effect{0, 0};
+    for (std::size_t i = 0; i < size; ++i) {
+        effect.explained += a[i] * (update.parts[i] + slope[i]);
+        effect.gain += step[i] * (slope[i] + ridgeOf<T> * step[i]);
+        a[i] += step[i];
+    }
+    *update.effect = {effect.explained + effect.gain, effect.gain};
+
+    gramOfFibres(a, byRows, h, {});
+    for (std::size_t r = 0; r < rank; ++r) {
+        update.weights[r] = std::sqrt(h[r * rank + r]);
+        row[r] = normaliserOf(h[r * rank + r]);
+    }
+    forEachEntry(
+        [&](std::size_t i, std::size_t r) { update.factor[i] = static_cast<T>(a[i] * row[r]); });
+    mirrorScaled(h, {row, rank}, update.grams + update.mode * rank * rank);
+}
+
+template std::span<const float> finishOnCpu(const Remainder<float>&, GrowingWorkspace<float>&);
+template std::span<const double> finishOnCpu(const Remainder<double>&, GrowingWorkspace<double>&);
+template void updateOnCpu(const Update<float>&, GrowingWorkspace<double>&);
+template void updateOnCpu(const Update<double>&, GrowingWorkspace<double>&);
+
+} // namespace TensorKernels::detail

@@ -1,0 +1,31 @@
+// The rungs of the Tucker decomposition. Each runs on either processor.
+#pragma once
+
+#include <tensor_kernels/tucker.h>
+
+#include "tensor/leading.h"
+#include "tensor/source.h"
+
+namespace TensorKernels::detail {
+
+/// The ranks are limits, as in TuckerOptions.
+template <class T>
+TuckerModel<T> classicHosvd(const Source<T>& source, const Shape& ranks,
+                            std::optional<double> tolerance);
+
+/// The options have a rank for each mode, which is not above its size.
+template <class T>
+TuckerModel<T> sequentialHosvd(const Source<T>& source, const TuckerOptions& options);
+
+/// Improves the model, and sets `iterations` and `converged`.
+template <class T>
+void sweepByHooi(const Source<T>& source, const TuckerOptions& options,
+                 Decomposition<TuckerModel<T>>& found);
+
+template <class T>
+double errorOf(const TuckerModel<T>& model, const Source<T>& source);
+
+/// The modes, from the lowest cost(mode) up.
+Shape modesBy(std::size_t count, const std::function<double(std::size_t)>& cost);
+
+} // namespace TensorKernels::detail

@@ -1,0 +1,215 @@
+// `tensor_kernels cp`.
+#include <fmt/ranges.h>
+
+#include <gpulab/files/file.h>
+#include <gpulab/harness/text_table.h>
+
+#include "commands/commands.h"
+#include "commands/factor_plots.h"
+#include "commands/tensor_command.h"
+#include "cp/rungs.h"
+
+namespace TensorKernels::Driver {
+namespace {
+
+using GpuLab::InputError;
+using namespace GpuLab::Harness;
+
+// Makes NaN of the entries where the mask is `missing`.
+template <class T>
+void applyMask(const std::string& path, bool missing, const Shape& shape, std::vector<T>& x) {
+    const Operand mask{GpuLab::Files::displayName(path), GpuLab::Files::readArrayFile(path).array};
+    if (mask.shape() != shape) {
+        mask.refuse(fmt::format("the mask is {}, and the tensor {}",
+                                detail::describeSizes(mask.shape()), detail::describeSizes(shape)));
+    }
+    std::visit(
+        [&]<class V>(const std::vector<V>& values) {
+            for (std::size_t i = 0; i < values.size(); ++i) {
+                if (values[i] != V{0} && values[i] != V{1}) {
+                    mask.refuse("a mask holds just True and False, or 1 and 0");
+                }
+                x[i] = (values[i] == V{1}) == missing ? std::numeric_limits<T>::quiet_NaN() : x[i];
+            }
+        },
+        mask.array.values);
+}
+
+// Nothing determines the row of a factor whose slice of the tensor has no entry.
+template <class T>
+void noteEmptySlices(const std::vector<T>& x, const Shape& shape, const Options& options) {
+    for (std::size_t mode = 0; mode < shape.size(); ++mode) {
+        const detail::ModeView view = detail::viewAlong(shape, mode);
+        Shape empty;
+        for (std::size_t i = 0; i < view.size; ++i) {
+            std::size_t fibre = 0;
+            while (fibre < view.fibres() && std::isnan(x[view.startOf(fibre) + i * view.after])) {
+                ++fibre;
+            }
+            if (fibre == view.fibres()) {
+                empty.push_back(i);
+            }
+        }
+        if (!empty.empty()) {
+            note(options, fmt::format("warning: {} slice(s) along axis {} are wholly missing, the "
+                                      "first at {}; their rows of factor_{} are guesses",
+                                      empty.size(), mode, empty.front(), mode));
+        }
+    }
+}
+
+struct Trial {
+    std::size_t rank;
+    double error;
+    unsigned iterations;
+    bool converged;
+};
+
+void tabulate(const std::vector<Trial>& trials, Outcome& outcome) {
+    std::vector<std::vector<std::string>> cells{{"rank", "fit", "gain", "iterations", "converged"}};
+    double errorBefore = 1;
+    for (const Trial& trial : trials) {
+        outcome.keys["fits"].push_back({{"rank", trial.rank},
+                                        {"fit", 1 - trial.error},
+                                        {"iterations", trial.iterations},
+                                        {"converged", trial.converged}});
+        cells.push_back({std::to_string(trial.rank), fmt::format("{:.6f}", 1 - trial.error),
+                         fmt::format("{:.6f}", errorBefore - trial.error),
+                         std::to_string(trial.iterations), trial.converged ? "yes" : "no"});
+        errorBefore = trial.error;
+    }
+    outcome.text += formatTable(cells) + "\nthe last of these:\n";
+}
+
+class CpFlags {
+public:
+    void declare(Arguments& arguments) {
+        shared_.declare(arguments);
+        arguments.option("--init", init_,
+                         "The first start (default: svd). --seed draws the random ones",
+                         {"svd", "random"});
+        arguments.count("--starts", starts_,
+                        "Start this many times, and keep the best (default: 1)");
+        arguments.option("--mask", mask_,
+                         "A .npy array that is True where an entry is missing, as a NaN is", {});
+        arguments.option("--observed", observed_,
+                         "The opposite: True where an entry is there, as TensorLy's mask is", {});
+    }
+
+    void run(const Options& options) {
+        if (!mask_.empty() && !observed_.empty()) {
+            throw InputError("give --mask or --observed, and not both");
+        }
+        if (starts_ && (*starts_ < 1 || *starts_ > 1'000'000)) {
+            throw InputError("--starts is from 1 to 1e6");
+        }
+        ranks_ = parseRanks(shared_.rankText().empty() ? "1:20" : shared_.rankText(), true);
+        std::ranges::sort(ranks_);
+        ranks_.erase(std::unique(ranks_.begin(), ranks_.end()), ranks_.end());
+        if (ranks_.back() > detail::mostCpRank) {
+            throw InputError(fmt::format("--rank is at most {}", detail::mostCpRank));
+        }
+        const char* const fileFlag = !init_.empty()       ? "--init"
+                                     : starts_            ? "--starts"
+                                     : !mask_.empty()     ? "--mask"
+                                     : !observed_.empty() ? "--observed"
+                                                          : nullptr;
+        if (std::optional<Operand> operand = shared_.read(options, fileFlag, mask_ + observed_)) {
+            shared_.worksInFloats() ? decompose<float>(*operand, options)
+                                    : decompose<double>(*operand, options);
+        }
+    }
+
+private:
+    template <class T>
+    void decompose(Operand& operand, const Options& options) {
+        const Shape& shape = operand.shape();
+        std::vector<T> x = operand.takeUnchecked<T>();
+        Outcome more;
+        leaveOutGaps(x, shape, options, more);
+
+        Decomposition<CpModel<T>> found;
+        std::vector<Trial> trials;
+        shared_.call(options, [&] {
+            trials.clear();
+            for (const std::size_t rank : ranks_) {
+                CpOptions wanted{.rank = rank,
+                                 .starts = static_cast<unsigned>(starts_.value_or(1)),
+                                 .startsFromSvd = init_ != "random",
+                                 .seed = options.seed};
+                shared_.fill(wanted, fmt::format("rank {}, ", rank));
+                found = cp(x, shape, wanted, options.device);
+                trials.push_back({rank, found.error, found.iterations, found.converged});
+                if (found.error <= shared_.tolerance().value_or(-1)) {
+                    break;
+                }
+            }
+            return found.device;
+        });
+        x = std::vector<T>();
+
+        std::function<std::string()> picture;
+        if (ranks_.size() > 1) {
+            tabulate(trials, more);
+            picture = [&] {
+                std::vector<GpuLab::Plot::Point> fits(trials.size());
+                std::ranges::transform(trials, fits.begin(), [](const Trial& trial) {
+                    return GpuLab::Plot::Point{static_cast<double>(trial.rank), 1 - trial.error};
+                });
+                return plotFitByRank(fits);
+            };
+        }
+        const std::size_t rank = trials.back().rank;
+        more.keys["weights"] = found.model.weights;
+        more.text += fmt::format("weights:{}\n", abridged(found.model.weights.data(), rank));
+        Found summary = shared_.summaryOf(found, {rank});
+        summary.add("weights", Tensor<T>{{rank}, std::move(found.model.weights)});
+        summary.add("factor", std::move(found.model.factors));
+        shared_.finish(std::move(summary), options, more, picture);
+    }
+
+    template <class T>
+    void leaveOutGaps(std::vector<T>& x, const Shape& shape, const Options& options,
+                      Outcome& more) const {
+        const std::string path = mask_ + observed_;
+        if (!path.empty()) {
+            applyMask(path, observed_.empty(), shape, x);
+        }
+        const auto missing = static_cast<std::size_t>(
+            detail::compare<T>(x.data(), x.size(), 0, nullptr, {}).missing);
+        more.keys["missing"] = missing;
+        if (missing > 0) {
+            more.text = fmt::format("missing: {} of {} entries\n", missing, x.size());
+        }
+        if (!path.empty() && 2 * missing > x.size()) {
+            note(options, fmt::format("over half the entries are missing. If True in {} means {}",
+                                      GpuLab::Files::displayName(path),
+                                      observed_.empty() ? "observed, give it as --observed"
+                                                        : "missing, give it as --mask"));
+        }
+        if (missing > 0 && missing < x.size()) {
+            noteEmptySlices(x, shape, options);
+        }
+    }
+
+    TensorCommand shared_{
+        {"CP", "weights", "factor",
+         "The number of components. With several, as in 1:6, tabulates their fits, "
+         "and --plot draws those",
+         "Take the first rank whose relative error is within this, from --rank or "
+         "else from 1:20",
+         "The most for each start (default: 2000)", cpLadders}};
+    Shape ranks_;
+    std::string init_;
+    std::optional<std::size_t> starts_;
+    std::string mask_;
+    std::string observed_;
+};
+
+} // namespace
+
+Command cpCommand() {
+    return commandOf<CpFlags>("cp", "The CP (PARAFAC) decomposition of a tensor");
+}
+
+} // namespace TensorKernels::Driver

@@ -1,0 +1,133 @@
+// The ladders of Tucker and of the tensor train.
+#include "driver/tensor_problem.h"
+#include "tt/rungs.h"
+#include "tucker/rungs.h"
+
+namespace TensorKernels::Driver {
+namespace {
+
+using namespace detail;
+using namespace GpuLab::Harness;
+
+// What a case asks for: one rank for all, which with a tolerance is no limit.
+struct Request {
+    std::size_t rank = SIZE_MAX;
+    std::optional<double> tolerance{};
+};
+
+// A rung that is not the library's call gets the same checks before it, and the same measuring.
+template <class T, class Make>
+auto measured(Make make) {
+    return [make](std::span<const T> x, const Shape& shape, Place place) {
+        const Call call("the driver", targetOf(place));
+        const Source<T> source(call, x.data(), shape, Gaps::Refused, place);
+        Decomposition<decltype(make(source))> found{make(source)};
+        found.error = errorOf(found.model, source);
+        return found;
+    };
+}
+
+template <class T>
+struct TuckerKind {
+    using Model = TuckerModel<T>;
+
+    static Model planted(const Shape& shape, std::size_t rank, std::uint64_t seed) {
+        return randomTucker<T>(shape, rank, seed);
+    }
+
+    static std::vector<ModelRung<T, Model>> rungs(Request request) {
+        const auto classic = measured<T>([=](const Source<T>& source) {
+            return classicHosvd(source, Shape(source.shape().size(), request.rank),
+                                request.tolerance);
+        });
+        const auto library = [=](unsigned sweeps) {
+            return [=](std::span<const T> x, const Shape& shape, Place place) {
+                return tuckerCall(x, shape, {{request.rank}, request.tolerance, sweeps},
+                                  targetOf(place));
+            };
+        };
+        constexpr Processor gpu = Processor::Gpu;
+        return {{{.name = "HOSVD by LAPACK", .stopsAfter = 256}, classic},
+                {{"CPU library"}, library(0)},
+                {{"CPU library with HOOI"}, library(5)},
+                {{"HOSVD by gesvd", gpu}, classic},
+                {{"library", gpu}, library(0)},
+                {{"library with HOOI", gpu}, library(5)}};
+    }
+};
+
+template <class T>
+struct TrainKind {
+    using Model = TrainModel<T>;
+
+    static Model planted(const Shape& shape, std::size_t rank, std::uint64_t seed) {
+        return randomTrain<T>(shape, rank, seed);
+    }
+
+    static std::vector<ModelRung<T, Model>> rungs(Request request) {
+        const auto classic = measured<T>([=](const Source<T>& source) {
+            return ttSvd(source,
+                         {Shape(source.shape().size() - 1, request.rank), request.tolerance},
+                         Route::VendorSvd);
+        });
+        const auto library = [=](std::span<const T> x, const Shape& shape, Place place) {
+            return trainCall(x, shape, {{request.rank}, request.tolerance}, targetOf(place));
+        };
+        return {{{.name = "TT-SVD by LAPACK", .stopsAfter = 256}, classic},
+                {{"CPU library"}, library},
+                {{"TT-SVD by gesvd", Processor::Gpu}, classic},
+                {{"library", Processor::Gpu}, library}};
+    }
+};
+
+std::size_t compressedRankFor(std::size_t n) {
+    return n > 256 ? 32 : std::clamp<std::size_t>(n / 6, 1, 16);
+}
+
+// Each cut drops no more than the noise, and their squares add up.
+template <template <class> class Kind, class T>
+OwnedProblem plantedCube(std::size_t n, std::uint64_t seed) {
+    const std::size_t rank = compressedRankFor(n);
+    return std::make_unique<ModelProblem<T, typename Kind<T>::Model>>(
+        withNoise(rebuild(Kind<T>::planted(cubeOf(n), rank, seed)), plantedNoise, seed),
+        std::sqrt(3) * plantedNoise, Kind<T>::rungs({rank}));
+}
+
+template <template <class> class Kind>
+Case toTolerance(const Shape& shape, double tolerance) {
+    return fixedCase(
+        fmt::format("{} to {:.0e}", describeSizes(shape), tolerance), std::ranges::max(shape),
+        [=](std::uint64_t) {
+            return std::make_unique<ModelProblem<double, typename Kind<double>::Model>>(
+                hilbertTensor<double>(shape), tolerance,
+                Kind<double>::rungs({.tolerance = tolerance}));
+        });
+}
+
+template <template <class> class Kind>
+Ladder compressionLadder(const std::string& key, const std::string& title) {
+    Ladder ladder = onCubes(ladderOf(key, title, Kind<double>::rungs({})));
+    ladder.makeProblem = plantedCube<Kind, double>;
+    ladder.cases = [](std::size_t n) {
+        const std::string name = fmt::format("planted rank {}, ", compressedRankFor(n));
+        return std::vector<Case>{{name + "float64", n},
+                                 {name + "float32", n, plantedCube<Kind, float>, true},
+                                 toTolerance<Kind>({200, 3, 1, 20}, 1e-4),
+                                 toTolerance<Kind>({20, 25, 30}, 1e-12)};
+    };
+    return ladder;
+}
+
+} // namespace
+
+Ladders tuckerLadders() {
+    Ladder ladder = compressionLadder<TuckerKind>("tucker", "TUCKER TESTS");
+    ladder.headlines = {{"tucker", 512, "library", "HOSVD by gesvd", "hosvd-gesvd"}};
+    return {ladder};
+}
+
+Ladders trainLadders() {
+    return {compressionLadder<TrainKind>("tt", "TENSOR TRAIN TESTS")};
+}
+
+} // namespace TensorKernels::Driver

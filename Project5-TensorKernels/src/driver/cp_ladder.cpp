@@ -1,0 +1,218 @@
+#include "cp/rungs.h"
+#include "driver/tensor_problem.h"
+
+namespace TensorKernels::Driver {
+namespace {
+
+using namespace detail;
+using namespace GpuLab::Harness;
+
+// The dimension tree shares a pass over the tensor between one sweep and the next.
+constexpr unsigned sweepsTimed = 2;
+
+std::size_t cpRankFor(std::size_t n) {
+    return std::clamp<std::size_t>(n / 6, 1, 16);
+}
+
+// The product of the inner products of column p of one model and column q of the other, over all
+// modes but one.
+template <class T>
+double overlapOf(const CpModel<T>& first, std::size_t p, const CpModel<double>& second,
+                 std::size_t q, std::size_t leftOut) {
+    double product = 1;
+    for (std::size_t mode = 0; mode < first.factors.size(); ++mode) {
+        double sum = 0;
+        for (std::size_t i = 0; i < first.factors[mode].shape[0]; ++i) {
+            sum += first.factors[mode].values[i * first.weights.size() + p] *
+                   second.factors[mode].values[i * second.weights.size() + q];
+        }
+        product *= mode == leftOut ? 1 : sum;
+    }
+    return product;
+}
+
+// The right answer, from the planted factors and not from the tensor: A H = M, by elimination.
+template <class T>
+void updateFromPlanted(const CpModel<T>& planted, CpModel<double>& model, std::size_t mode) {
+    const std::size_t rank = model.weights.size();
+    const std::size_t size = model.factors[mode].shape[0];
+    std::vector<std::vector<double>> rows(rank, std::vector<double>(rank + size));
+    for (std::size_t q = 0; q < rank; ++q) {
+        for (std::size_t p = 0; p < rank; ++p) {
+            rows[q][p] = overlapOf(model, p, model, q, mode);
+        }
+        for (std::size_t p = 0; p < planted.weights.size(); ++p) {
+            const double weight = planted.weights[p] * overlapOf(planted, p, model, q, mode);
+            for (std::size_t i = 0; i < size; ++i) {
+                rows[q][rank + i] +=
+                    weight * planted.factors[mode].values[i * planted.weights.size() + p];
+            }
+        }
+    }
+    for (std::size_t p = 0; p < rank; ++p) {
+        for (std::size_t q = 0; q < rank; ++q) {
+            const double factor = q == p ? 0 : rows[q][p] / rows[p][p];
+            std::ranges::transform(rows[q], rows[p], rows[q].begin(),
+                                   [=](double own, double pivot) { return own - factor * pivot; });
+        }
+    }
+    for (std::size_t i = 0; i < size * rank; ++i) {
+        const std::vector<double>& row = rows[i % rank];
+        model.factors[mode].values[i] = row[rank + i / rank] / row[i % rank];
+    }
+}
+
+template <class T>
+struct SweepRung {
+    RungInfo info;
+    void (Sweeper<T>::*sweep)();
+};
+
+template <class T>
+std::vector<SweepRung<T>> sweepRungs() {
+    return {{{"CPU Khatri-Rao"}, &Sweeper<T>::sweepByKhatriRao},
+            {{"CPU dimension tree"}, &Sweeper<T>::sweepByDimensionTree},
+            {{"Khatri-Rao", Processor::Gpu}, &Sweeper<T>::sweepByKhatriRao},
+            {{"dimension tree", Processor::Gpu}, &Sweeper<T>::sweepByDimensionTree}};
+}
+
+// Sweeps from a random start, on a tensor of twice the rank, so that they are far from converging.
+template <class T>
+class SweepProblem final : public TensorProblem<T> {
+public:
+    SweepProblem(const CpModel<T>& planted, std::size_t rank, std::uint64_t seed)
+        : TensorProblem<T>(rebuild(planted)),
+          start_(randomCp<T>(this->shape(), rank, seed + 1).factors),
+          right_(randomCp<double>(this->shape(), rank, seed + 1)) {
+        std::ranges::fill(right_.weights, 1);
+        const std::size_t modes = start_.size();
+        for (std::size_t turn = 0; turn < sweepsTimed * modes; ++turn) {
+            updateFromPlanted(planted, right_, (firstModeOf(this->shape()) + turn) % modes);
+        }
+    }
+
+    // The sweeper keeps its memory from run to run.
+    std::optional<double> plan(std::size_t rung) override {
+        const Processor processor = rungs_[rung].info.processor;
+        sweeper_.reset();
+        factors_ = std::make_unique<Factors<T>>(start_, Place{processor == Processor::Gpu});
+        sweeper_ = std::make_unique<Sweeper<T>>(this->input(0, processor), *factors_);
+        return std::nullopt;
+    }
+
+    void prepare(Processor processor) override {
+        TensorProblem<T>::prepare(processor);
+        factors_->restart(start_);
+        sweeper_->forget();
+    }
+
+    void run(std::size_t rung, unsigned) override {
+        for (unsigned sweep = 0; sweep < sweepsTimed; ++sweep) {
+            std::invoke(rungs_[rung].sweep, *sweeper_);
+        }
+    }
+
+private:
+    Verdict judge(Processor) override {
+        const CpModel<T> model = factors_->model();
+        const Shape& shape = this->shape();
+        const auto sizeOf = [&](double share) {
+            return sampledSize(productOf(shape), [&](std::size_t i) {
+                const Shape index = indexOf(i, shape);
+                return entryOf(right_, index) - share * entryOf(model, index);
+            });
+        };
+        const double error = sizeOf(1) / sizeOf(0);
+        // The ridge moves a step by its size times the condition number of H.
+        const double bound = 300 * ridgeOf<T>;
+        if (!(error <= bound)) {
+            return Verdict::wrong(fmt::format(
+                "the model is {:.3g} from the right one, and may be {:.3g}", error, bound));
+        }
+        const std::string flaw = flawOf(model, shape);
+        return flaw.empty() ? Verdict{} : Verdict::wrong(flaw);
+    }
+
+    std::vector<SweepRung<T>> rungs_ = sweepRungs<T>();
+    std::vector<Tensor<T>> start_;
+    CpModel<double> right_;
+    std::unique_ptr<Factors<T>> factors_;
+    std::unique_ptr<Sweeper<T>> sweeper_;
+};
+
+template <class T>
+OwnedProblem sweepsOnCube(std::size_t n, std::uint64_t seed) {
+    return sweepProblem<T>(cubeOf(n), cpRankFor(n), seed);
+}
+
+Ladder sweepLadder() {
+    Ladder ladder = ladderOf("cp_sweeps", "TWO CP SWEEPS TESTS", sweepRungs<double>());
+    ladder.makeProblem = sweepsOnCube<double>;
+    ladder.cases = [](std::size_t n) {
+        return std::vector<Case>{
+            {fmt::format("rank {}, float64", cpRankFor(n)), n},
+            {fmt::format("rank {}, float32", cpRankFor(n)), n, sweepsOnCube<float>, true},
+            fixedCase("50 x 3 x 1 x 3 x 70", 70, [](std::uint64_t seed) {
+                return sweepProblem<double>({50, 3, 1, 3, 70}, 5, seed);
+            })};
+    };
+    ladder.headlines = {{.key = "cp-sweep",
+                         .size = 512,
+                         .rung = "dimension tree",
+                         .peerRung = "Khatri-Rao",
+                         .peer = "khatri-rao",
+                         .rounds = sweepsTimed}};
+    return ladder;
+}
+
+template <class T>
+std::vector<ModelRung<T, CpModel<T>>> cpRungs(std::size_t rank) {
+    const auto library = [rank](std::span<const T> x, const Shape& shape, Place place) {
+        return cpCall(x, shape, {.rank = rank}, targetOf(place));
+    };
+    return {{{"CPU library"}, library}, {{"library", Processor::Gpu}, library}};
+}
+
+// The planted model is one that the fit could have found, so the noise bounds the error.
+template <class T>
+OwnedProblem plantedCp(std::size_t n, std::uint64_t seed) {
+    const std::size_t rank = cpRankFor(n);
+    return std::make_unique<ModelProblem<T, CpModel<T>>>(
+        withNoise(rebuild(randomCp<T>(cubeOf(n), rank, seed)), plantedNoise, seed),
+        1.01 * plantedNoise, cpRungs<T>(rank));
+}
+
+OwnedProblem cpWithGaps(std::uint64_t seed) {
+    const Tensor whole =
+        withNoise(rebuild(randomCp<double>({20, 25, 30}, 3, seed)), plantedNoise, seed);
+    return std::make_unique<ModelProblem<double, CpModel<double>>>(
+        withGaps(whole, 0.3, seed), whole, 1.05 * plantedNoise, cpRungs<double>(3));
+}
+
+Ladder cpLadder() {
+    Ladder ladder = ladderOf("cp", "CP TESTS", cpRungs<double>(1));
+    ladder.makeProblem = plantedCp<double>;
+    ladder.cases = [](std::size_t n) {
+        const std::string name = fmt::format("planted rank {}, ", cpRankFor(n));
+        return std::vector<Case>{{name + "float64", n},
+                                 {name + "float32", n, plantedCp<float>, true},
+                                 fixedCase("30% missing", 30, cpWithGaps)};
+    };
+    return ladder;
+}
+
+} // namespace
+
+template <class T>
+OwnedProblem sweepProblem(const Shape& shape, std::size_t rank, std::uint64_t seed) {
+    return std::make_unique<SweepProblem<T>>(randomCp<T>(shape, 2 * rank, seed), rank, seed);
+}
+
+template OwnedProblem sweepProblem<float>(const Shape&, std::size_t, std::uint64_t);
+template OwnedProblem sweepProblem<double>(const Shape&, std::size_t, std::uint64_t);
+
+Ladders cpLadders() {
+    return {onCubes(sweepLadder()), onCubes(cpLadder())};
+}
+
+} // namespace TensorKernels::Driver
