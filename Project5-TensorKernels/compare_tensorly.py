@@ -39,7 +39,7 @@ def with_noise(tensor: Array) -> Array:
     return np.asarray(tensor + 0.01 * tensor.std() * RANDOM.standard_normal(tensor.shape))
 
 
-def all_work() -> Iterator[Work]:
+def all_work(folder: Path) -> Iterator[Work]:
     factors = list(RANDOM.standard_normal((3, SIZE, RANK)))
     of_cp = with_noise(tensorly.cp_to_tensor((np.linspace(2, 1, RANK), factors)))
     of_tucker = with_noise(tensorly.tucker_to_tensor((RANDOM.standard_normal([RANK] * 3), factors)))
@@ -49,12 +49,17 @@ def all_work() -> Iterator[Work]:
         "cp",
         lambda x: decomposition.parafac(x, RANK, n_iter_max=2000, tol=1e-8),
     )
-    # No CP model of this rank fits the tensor well, so neither side stops early.
+    # No CP model of this rank fits this tensor well, so neither side stops early. TensorLy goes on
+    # from our first sweep, and has one sweep less to make.
+    flags = "cp --init random --iterations"
+    np.save(folder / "tensor.npy", of_tucker)
+    run_ours(f"{flags} 1", folder, "cpu")
+    start = [np.load(folder / f"factor_{mode}.npy") for mode in range(3)]
     yield Work(
-        "CP from a random start, 50 sweeps",
+        "CP, 50 sweeps from the same start",
         of_tucker,
-        "cp --init random --iterations 50",
-        lambda x: decomposition.parafac(x, RANK, 50, init="random", tol=0, random_state=565),
+        f"{flags} 50",
+        lambda x: decomposition.parafac(x, RANK, 49, init=(None, list(start)), tol=0),
     )
     yield Work(
         "Tucker with HOOI, to convergence",
@@ -82,12 +87,11 @@ def run_tensorly(work: Work) -> dict[str, float]:
     return {"ms": statistics.median(times), "fit": 1 - float(error)}
 
 
-def run_ours(work: Work, path: Path, device: str) -> dict[str, float] | None:
-    """The same. Returns nothing if there is no such device."""
-    flags = f"{work.flags} --rank {RANK} --device {device} -r 3 --json".split()
-    done = subprocess.run(
-        [os.environ["TENSOR_KERNELS"], *flags, path], capture_output=True, text=True, check=False
-    )
+def run_ours(flags: str, folder: Path, device: str) -> dict[str, float] | None:
+    """The same, of the folder's tensor. Returns nothing if there is no such device."""
+    command = [os.environ["TENSOR_KERNELS"], *flags.split(), str(folder / "tensor.npy")]
+    command += [*f"--rank {RANK} --device {device} -r 3 --json -o".split(), str(folder)]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
     if done.returncode != 0:
         print(done.stderr, end="", file=sys.stderr)
         if device == "gpu":
@@ -99,11 +103,11 @@ def run_ours(work: Work, path: Path, device: str) -> dict[str, float] | None:
 
 def main() -> None:
     rows = []
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "tensor.npy"
-        for work in all_work():
-            np.save(path, work.tensor)
-            ours = {device: run_ours(work, path, device) for device in ("cpu", "gpu")}
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        for work in all_work(folder):
+            np.save(folder / "tensor.npy", work.tensor)
+            ours = {device: run_ours(work.flags, folder, device) for device in ("cpu", "gpu")}
             rows.append({"work": work.title, "tensorly": run_tensorly(work), **ours})
             print(rows[-1], file=sys.stderr)
     print(json.dumps({"tensorly": tensorly.__version__, "rows": rows}, indent=1))

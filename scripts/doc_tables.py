@@ -158,6 +158,21 @@ def tensor_peers(run: Json) -> str:
     return markdown(["ms", *run["rows"][0]["ms"], "Ours, CPU", "Ours, GPU"], table)
 
 
+def tensorly(run: Json) -> str:
+    """A run of Project 5's compare_tensorly.py."""
+    return markdown(
+        ["ms", f"TensorLy {run['tensorly']}", "Ours, CPU", "Ours, GPU", "Its fit", "Our fit"],
+        [
+            [
+                row["work"],
+                *(digits(row[side]["ms"]) for side in ("tensorly", "cpu", "gpu")),
+                *(f"{row[side]['fit']:.7f}" for side in ("tensorly", "cpu")),
+            ]
+            for row in run["rows"]
+        ],
+    )
+
+
 KINDS: dict[str, Callable[..., str]] = {
     "machine": machine,
     "headlines": headlines,
@@ -167,6 +182,7 @@ KINDS: dict[str, Callable[..., str]] = {
     "block-sizes": by_block_size,
     "calls": python_calls,
     "peers": tensor_peers,
+    "tensorly": tensorly,
 }
 
 

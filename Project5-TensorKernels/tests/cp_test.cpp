@@ -87,6 +87,16 @@ TEST_P(Cp, PlantedFactorsComeBackWithGapsToo) {
     }
 }
 
+// From a random start, most of these end with a component missed.
+TEST_P(Cp, TheSvdStartFindsManyComponentsAtOnce) {
+    for (std::uint64_t seed = 0; seed < 4; ++seed) {
+        const CpModel<double> planted = randomCp<double>({40, 45, 50}, 16, seed);
+        const auto found = fit(withNoise(rebuild(planted), 0.01, seed), {16});
+        EXPECT_GT(worstMatch(planted, found.model), 0.9999) << seed;
+        EXPECT_LT(found.iterations, 10U);
+    }
+}
+
 TEST_P(Cp, AwkwardShapesAndRanksAboveTheTrueOne) {
     for (const Shape& shape : awkwardShapes()) {
         const Tensor x = rebuild(randomCp<double>(shape, 2, 1));

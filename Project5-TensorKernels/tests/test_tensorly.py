@@ -36,7 +36,7 @@ def test_files_have_tensorlys_layout(tmp_path, command, ranks, rebuild, dtype, o
     report = json.loads(subprocess.check_output([os.environ["TENSOR_KERNELS"], *flags]))
 
     rebuilt = rebuild(lambda name: np.load(tmp_path / f"{name}.npy"))
-    bound = 100 * np.finfo(dtype).eps
+    bound = 100 * float(np.finfo(dtype).eps)
     assert rebuilt.dtype == dtype
     np.testing.assert_allclose(np.load(tmp_path / "rebuilt.npy"), rebuilt, rtol=0, atol=bound)
     fit = 1 - np.linalg.norm(x - rebuilt) / np.linalg.norm(x)

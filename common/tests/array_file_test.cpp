@@ -20,6 +20,21 @@ void expectArray(const std::string& bytes, const std::vector<std::size_t>& shape
     EXPECT_TRUE(array.values == Values(values)) << bytes.substr(0, 40);
 }
 
+TEST(ArrayFile, ALargeNpyIsReadInPiecesInEitherOrder) {
+    const std::vector<std::size_t> shape{70, 1, 90, 110};
+    std::vector<std::int32_t> inC(std::size_t{70} * 90 * 110);
+    std::vector<std::int32_t> inFortran(inC.size());
+    for (std::size_t i = 0; i < inC.size(); ++i) {
+        inC[i] = inFortran[i / 9900 + 70 * (i / 110 % 90 + 90 * (i % 110))] =
+            static_cast<std::int32_t>(i);
+    }
+    expectArray(formatNpy({shape, inC}), shape, inC);
+    std::string bytes = formatNpy({shape, inFortran});
+    expectArray(bytes.replace(bytes.find("False"), 5, "True "), shape, inC);
+    bytes.pop_back();
+    EXPECT_TRUE(Testing::throwsWith<InputError>([&] { readArray(bytes); }, "cut short"));
+}
+
 TEST(ArrayFile, AMatrixLosesItsLabels) {
     for (const char* text : {"1 2\n3 4\n", "a,b\n1,2\n3,4", ",a,b\n0,1,2\n1,3,4\n",
                              "1,0;2;x\r\n3;4;y\r\n", "\"\",\"a\",\"b\"\n\"1\",1,2\n\"2\",3,4\n"}) {

@@ -50,7 +50,7 @@ Testing::Output run(const std::vector<std::string>& arguments) {
         .cases = [](std::size_t size) { return std::vector<Case>{{"case", size}}; },
         .driverSize = 8,
         .benchSizes = {16, 64},
-        .headlines = {{"toy-headline", 64, "good", "good peer", "peer"}}};
+        .headlines = {{"toy-headline", 64, "good", "good peer", "peer", {}, 4}}};
     return Testing::runProgram({"toy", "A toy.", {ladder}, {}}, arguments);
 }
 
@@ -137,7 +137,9 @@ TEST(Bench, WritesTablesPlotsAndHeadlines) {
     const Json json = Json::parse(output.out);
     EXPECT_EQ(json["rows"].size(), 2 * 2 + 6 + 2U);
     EXPECT_EQ(json["headlines"]["toy-headline"]["peer"], "peer");
-    EXPECT_TRUE(json["headlines"]["toy-headline"]["peer_ms"].is_number());
+    const double ofFourRounds = json["rows"].back()["ms"];
+    EXPECT_NEAR(json["headlines"]["toy-headline"]["peer_ms"], ofFourRounds / 4,
+                ofFourRounds / 1000);
     EXPECT_EQ(Files::readFile(folder.path("new/toy.json")), output.out);
     EXPECT_TRUE(Files::readFile(folder.path("new/toy.csv")).starts_with("ladder,rung,"));
     EXPECT_TRUE(Files::readFile(folder.path("new/toy_size.png")).starts_with("\x89PNG"));

@@ -9,7 +9,7 @@
 
 namespace TensorKernels {
 
-/// X[i, j, k] is about the sum over r of weights[r] factors[0][i, r] factors[1][j, r] factors[2][k,
+/// With factors A, B and C, X[i, j, k] is about the sum over r of weights[r] A[i, r] B[j, r] C[k,
 /// r]. The weights fall, and each column has length 1. Only the first factor has columns whose sum
 /// is negative.
 template <class T>

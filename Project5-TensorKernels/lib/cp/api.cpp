@@ -1,52 +1,19 @@
-// The calls of cp.h, and the iteration.
+// The calls of cp.h.
 #include "cp/rungs.h"
 
 namespace TensorKernels {
 namespace detail {
 namespace {
 
-// `filled` is null, or has room for a copy of a tensor with gaps. They start as the mean, and after
-// each sweep take the model's values, so that they come to have no say in the fit.
+// Gaps start as the mean.
 template <class T>
-Decomposition<CpModel<T>> fitFromStart(const Source<T>& source, T* filled, const CpOptions& options,
-                                       unsigned start) {
-    const Place place = source.place();
-    if (filled != nullptr) {
-        compare(source.values(), source.size(), source.mean(), filled, place);
+std::vector<Tensor<T>> fillAndStart(const Source<T>& source, T* filled, const CpOptions& options,
+                                    unsigned start) {
+    if (filled == nullptr) {
+        return startOf(source, options, start);
     }
-    const T* const x = filled != nullptr ? filled : source.values();
-    Factors<T> factors(startOf(x, source.shape(), options, start, place), place);
-    Sweeper<T> sweeper(x, factors);
-    const auto measureError = [&] {
-        return source.errorFor(factors.compareWith(source.values(), filled).squares);
-    };
-
-    Decomposition<CpModel<T>> found{.model = {}, .error = HUGE_VAL, .converged = false};
-    bool isMeasured = false;
-    while (!found.converged && found.iterations < options.iterations) {
-        sweeper.sweepByDimensionTree();
-        // The sweep gives the error for nothing, as a difference that a close fit loses in
-        // rounding.
-        const UpdateEffect effect = factors.effect();
-        const double rest = source.squares() - effect.explained;
-        double before = isMeasured ? found.error : HUGE_VAL;
-        isMeasured =
-            isMeasured || filled != nullptr || rest <= 100 * epsilonOf<T> * source.squares();
-        if (isMeasured) {
-            found.error = measureError();
-        } else {
-            before = source.errorFor(rest + effect.gain);
-            found.error = source.errorFor(rest);
-        }
-        if (filled != nullptr) {
-            sweeper.forget();
-        }
-        found.converged = found.error == 0 || before - found.error <= options.stop;
-        tell(options.onProgress, {start, source.shape().size(), ++found.iterations, found.error});
-    }
-    found.error = isMeasured ? found.error : measureError();
-    found.model = factors.model();
-    return found;
+    compare(source.values(), source.size(), source.mean(), filled, source.place());
+    return startOf(Source<T>(source, filled), options, start);
 }
 
 // For a hundred sweeps.
@@ -85,7 +52,8 @@ Decomposition<CpModel<T>> cpCall(std::span<const T> x, const Shape& shape, const
         GrowingWorkspace<T> room(place);
         T* const filled = source.hasGaps() ? room.get(source.size()) : nullptr;
         for (unsigned start = 0; start < options.starts; ++start) {
-            Decomposition<CpModel<T>> found = fitFromStart(source, filled, options, start);
+            Decomposition<CpModel<T>> found = iterate(
+                source, filled, fillAndStart(source, filled, options, start), options, start);
             if (start == 0 || found.error < best.error) {
                 best = std::move(found);
             }

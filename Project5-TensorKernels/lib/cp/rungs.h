@@ -32,9 +32,15 @@ private:
     std::size_t updatesLeft_ = 0; // Until the turn of one of those.
 };
 
-/// The factors for start number `start`. The first mode's is left 0.
+/// The factors for start number `start`, in a tensor without gaps.
 template <class T>
-std::vector<Tensor<T>> startOf(const T* x, const Shape& shape, const CpOptions& options,
-                               unsigned start, Place place);
+std::vector<Tensor<T>> startOf(const Source<T>& source, const CpOptions& options, unsigned start);
+
+/// `filled` is null, or for a tensor with gaps is a copy with guesses in them, which are kept up to
+/// date.
+template <class T>
+Decomposition<CpModel<T>> iterate(const Source<T>& source, T* filled,
+                                  const std::vector<Tensor<T>>& from, const CpOptions& options,
+                                  unsigned start);
 
 } // namespace TensorKernels::detail

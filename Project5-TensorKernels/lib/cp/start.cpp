@@ -1,6 +1,9 @@
 // Where alternating least squares starts.
+#include "core/openblas.h"
 #include "cp/rungs.h"
-#include "tensor/leading.h"
+#include "qr/rungs.h"
+#include "tensor/placed.h"
+#include "tucker/rungs.h"
 
 namespace TensorKernels::detail {
 namespace {
@@ -12,41 +15,111 @@ constexpr std::size_t mostSvdSize = 2048;
 // with equal entries, for one.
 constexpr double disturbance = 0.01;
 
-} // namespace
-
+// The columns of `leading`, disturbed, and then random ones.
 template <class T>
-std::vector<Tensor<T>> startOf(const T* x, const Shape& shape, const CpOptions& options,
-                               unsigned start, Place place) {
-    const std::size_t rank = options.rank;
-    std::vector<Tensor<T>> factors;
-    for (std::size_t mode = 0; mode < shape.size(); ++mode) {
-        tell(options.onProgress, {start, mode});
-        const std::size_t size = shape[mode];
-        factors.push_back({{size, rank}, std::vector<T>(size * rank)});
-        if (mode == firstModeOf(shape)) {
-            continue;
+Tensor<T> completed(const Tensor<T>& leading, const CpOptions& options, std::uint64_t stream) {
+    const std::size_t size = leading.shape[0];
+    const std::size_t known = leading.shape[1];
+    const auto small = static_cast<T>(disturbance / std::sqrt(size));
+    Tensor<T> factor{{size, options.rank}, std::vector<T>(size * options.rank)};
+    for (std::size_t i = 0; i < size; ++i) {
+        for (std::size_t r = 0; r < options.rank; ++r) {
+            const T draw = randomEntry<T>(options.seed, stream, r * size + i);
+            factor.values[i * options.rank + r] =
+                r < known ? leading.values[i * known + r] + small * draw : draw;
         }
-        Tensor<T> leading{{size, 0}, {}};
-        if (start == 0 && options.startsFromSvd && size <= mostSvdSize) {
-            const Cut cut{.mostRank = rank, .route = Route::Gram};
-            leading = leadingVectors(x, viewAlong(shape, mode), cut, place).vectors;
-        }
-        const std::size_t known = leading.shape[1];
-        const auto small = static_cast<T>(disturbance / std::sqrt(size));
-        for (std::size_t i = 0; i < size; ++i) {
-            for (std::size_t r = 0; r < rank; ++r) {
-                const T draw = randomEntry<T>(options.seed, start * mostModes + mode, r * size + i);
-                factors[mode].values[i * rank + r] =
-                    r < known ? leading.values[i * known + r] + small * draw : draw;
+    }
+    return factor;
+}
+
+// A start often ends with two components on one of the tensor's, and another missed. Making the
+// columns orthogonal after each of the first sweeps keeps them apart (Sharan and Valiant, 2017).
+template <class T>
+void keepApart(const Source<T>& source, std::vector<Tensor<T>>& factors) {
+    const std::size_t rank = factors.front().shape[1];
+    std::vector<T> r(rank * rank);
+    for (unsigned sweep = 0; sweep < 8; ++sweep) {
+        factors = iterate<T>(source, nullptr, factors, {.iterations = 1}, 0).model.factors;
+        for (Tensor<T>& factor : factors) {
+            if (factor.shape[0] >= rank) {
+                forEachBlasTask(1, [&, a = factor.values](std::size_t) {
+                    lapackQr<T>(
+                        {a.data(), factor.values.data(), r.data(), {factor.shape[0], rank}});
+                });
             }
         }
+    }
+}
+
+// A tensor of rank R lies within the leading R singular vectors of each mode, so its Tucker core
+// has the same components (Carroll, Pruzansky and Kruskal, 1980). On a small core several starts
+// cost little, and so do the slow early sweeps.
+template <class T>
+std::vector<Tensor<T>> startFromCore(const Source<T>& source, const CpOptions& options,
+                                     const Shape& ranks, unsigned starts) {
+    const TuckerModel<T> small =
+        sequentialHosvd(source, {.ranks = ranks, .onProgress = options.onProgress}, Route::Gram);
+    const Place place = small.core.values.size() > 1 << 15 ? source.place() : Place{};
+    const PlacedTensor<T> placed(small.core, place);
+    const Call call("TensorKernels::cp", GpuLab::Device::Cpu);
+    const Source<T> core(call, placed.values(), placed.shape(), Gaps::Refused, place);
+    const CpOptions rough{.rank = options.rank,
+                          .iterations = 200,
+                          .stop = 1e-6,
+                          .startsFromSvd = false,
+                          .seed = options.seed,
+                          .onProgress = [&](const Progress&) {
+                              tell(options.onProgress, {.modes = ranks.size() - 1});
+                          }};
+    Decomposition<CpModel<T>> best;
+    for (unsigned start = 0; start < starts; ++start) {
+        std::vector<Tensor<T>> factors = startOf(core, rough, start);
+        if (start % 2 == 0) { // Components that are much alike can do better without.
+            keepApart(core, factors);
+        }
+        Decomposition<CpModel<T>> found = iterate<T>(core, nullptr, factors, rough, start);
+        if (start == 0 || found.error < best.error) {
+            best = std::move(found);
+        }
+    }
+    std::vector<Tensor<T>> factors = std::move(best.model.factors);
+    for (std::size_t mode = 0; mode < factors.size(); ++mode) {
+        factors[mode] =
+            PlacedTensor<T>(small.factors[mode], {}).times(1, factors[mode].values).onHost();
     }
     return factors;
 }
 
-template std::vector<Tensor<float>> startOf(const float*, const Shape&, const CpOptions&, unsigned,
-                                            Place);
-template std::vector<Tensor<double>> startOf(const double*, const Shape&, const CpOptions&,
-                                             unsigned, Place);
+} // namespace
+
+template <class T>
+std::vector<Tensor<T>> startOf(const Source<T>& source, const CpOptions& options, unsigned start) {
+    const Shape& shape = source.shape();
+    const bool isFromSvd = start == 0 && options.startsFromSvd;
+    Shape ranks = shape;
+    for (std::size_t& rank : ranks) {
+        rank = std::min(rank, options.rank);
+    }
+    const std::size_t coreStarts = std::min<std::size_t>(4, source.size() / productOf(ranks) / 16);
+    if (isFromSvd && coreStarts > 0 &&
+        std::ranges::count_if(shape, [](std::size_t size) { return size > mostSvdSize; }) < 2) {
+        return startFromCore(source, options, ranks, static_cast<unsigned>(coreStarts));
+    }
+    std::vector<Tensor<T>> factors;
+    for (std::size_t mode = 0; mode < shape.size(); ++mode) {
+        tell(options.onProgress, {start, mode});
+        Tensor<T> leading{{shape[mode], 0}, {}};
+        if (isFromSvd && mode != firstModeOf(shape) && shape[mode] <= mostSvdSize) {
+            const Cut cut{.mostRank = options.rank, .route = Route::Gram};
+            leading = leadingVectors(source.values(), viewAlong(shape, mode), cut, source.place())
+                          .vectors;
+        }
+        factors.push_back(completed(leading, options, start * mostModes + mode));
+    }
+    return factors;
+}
+
+template std::vector<Tensor<float>> startOf(const Source<float>&, const CpOptions&, unsigned);
+template std::vector<Tensor<double>> startOf(const Source<double>&, const CpOptions&, unsigned);
 
 } // namespace TensorKernels::detail

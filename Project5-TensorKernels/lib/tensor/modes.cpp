@@ -10,7 +10,7 @@ namespace {
 
 // A task's fibres fit the second-level cache, unless that would leave BLAS too few.
 Chunks tasksOver(std::size_t fibres, std::size_t size) {
-    return {fibres, std::max<std::size_t>(128, (std::size_t{1} << 16) / size / 8 * 8)};
+    return {fibres, std::max<std::size_t>(128, (std::size_t{1} << 15) / size / 8 * 8)};
 }
 
 // Calls visit(first, count) for each run of fibres that lie side by side.
@@ -71,7 +71,7 @@ template <class T>
 void gramOnCpu(const T* x, ModeView view, double* gram) {
     const std::size_t area = view.size * view.size;
     const bool isLarge = view.size > 512;
-    const Chunks pieces{view.fibres(), isLarge ? 2048 : tasksOver(0, view.size).length};
+    const Chunks pieces{view.fibres(), isLarge ? 2048 : 2 * tasksOver(0, view.size).length};
     const std::size_t parts =
         isLarge ? 1
                 : std::clamp<std::size_t>(view.fibres() / (8 * view.size), 1,

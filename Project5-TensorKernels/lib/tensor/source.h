@@ -35,6 +35,10 @@ class Source {
 public:
     /// Throws InputError for an infinity, and for a NaN unless gaps are allowed.
     Source(const Call& call, const T* x, Shape shape, Gaps gaps, Place place);
+    /// Another with its gaps filled in. It keeps that one's scale and norm.
+    Source(const Source& other, const T* filled)
+        : call_(other.call_), x_(filled), shape_(other.shape_), place_(other.place_),
+          totals_{.squares = other.squares()} {}
 
     /// The tensor, or a scaled copy if its squares might overflow or underflow.
     const T* values() const { return x_; }

@@ -56,7 +56,7 @@ Decomposition<TuckerModel<T>> tuckerCall(std::span<const T> x, const Shape& shap
     Decomposition<TuckerModel<T>> found;
     found.device = call.run(costOfCuts(shape, options.iterations), [&](Place place) {
         const Source<T> source(call, values, shape, Gaps::Refused, place);
-        found = {sequentialHosvd(source, checked)};
+        found = {sequentialHosvd(source, checked, Route::Best)};
         if (options.iterations > 0) {
             sweepByHooi(source, checked, found);
         }

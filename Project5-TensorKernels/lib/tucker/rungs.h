@@ -15,7 +15,7 @@ TuckerModel<T> classicHosvd(const Source<T>& source, const Shape& ranks,
 
 /// The options have a rank for each mode, which is not above its size.
 template <class T>
-TuckerModel<T> sequentialHosvd(const Source<T>& source, const TuckerOptions& options);
+TuckerModel<T> sequentialHosvd(const Source<T>& source, const TuckerOptions& options, Route route);
 
 /// Improves the model, and sets `iterations` and `converged`.
 template <class T>

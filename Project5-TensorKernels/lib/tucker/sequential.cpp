@@ -6,7 +6,7 @@
 namespace TensorKernels::detail {
 
 template <class T>
-TuckerModel<T> sequentialHosvd(const Source<T>& source, const TuckerOptions& options) {
+TuckerModel<T> sequentialHosvd(const Source<T>& source, const TuckerOptions& options, Route route) {
     const Shape& shape = source.shape();
     // A mode costs its size for each entry. It goes early if that is little for what it removes.
     const Shape order = modesBy(shape.size(), [&](std::size_t mode) {
@@ -22,7 +22,7 @@ TuckerModel<T> sequentialHosvd(const Source<T>& source, const TuckerOptions& opt
         tell(options.onProgress, progress);
         model.factors[mode] = budget
                                   .cut(core.values(), viewAlong(core.shape(), mode),
-                                       options.ranks[mode], Route::Best, source.place())
+                                       options.ranks[mode], route, source.place())
                                   .vectors;
         core = core.times(mode, model.factors[mode].values);
         ++progress.modes;
@@ -31,7 +31,7 @@ TuckerModel<T> sequentialHosvd(const Source<T>& source, const TuckerOptions& opt
     return model;
 }
 
-template TuckerModel<float> sequentialHosvd(const Source<float>&, const TuckerOptions&);
-template TuckerModel<double> sequentialHosvd(const Source<double>&, const TuckerOptions&);
+template TuckerModel<float> sequentialHosvd(const Source<float>&, const TuckerOptions&, Route);
+template TuckerModel<double> sequentialHosvd(const Source<double>&, const TuckerOptions&, Route);
 
 } // namespace TensorKernels::detail

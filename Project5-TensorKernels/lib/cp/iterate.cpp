@@ -1,0 +1,52 @@
+// Sweeps, until one gains too little. After each, missing entries take the model's values, so that
+// they come to have no say in the fit.
+#include "cp/rungs.h"
+
+namespace TensorKernels::detail {
+
+template <class T>
+Decomposition<CpModel<T>> iterate(const Source<T>& source, T* filled,
+                                  const std::vector<Tensor<T>>& from, const CpOptions& options,
+                                  unsigned start) {
+    Factors<T> factors(from, source.place());
+    Sweeper<T> sweeper(filled != nullptr ? filled : source.values(), factors);
+    const auto measureError = [&] {
+        return source.errorFor(factors.compareWith(source.values(), filled).squares);
+    };
+
+    Decomposition<CpModel<T>> found{.model = {}, .error = HUGE_VAL, .converged = false};
+    bool isMeasured = false;
+    while (!found.converged && found.iterations < options.iterations) {
+        sweeper.sweepByDimensionTree();
+        // The sweep gives the error for nothing, as a difference that a close fit loses in
+        // rounding.
+        const UpdateEffect effect = factors.effect();
+        const double rest = source.squares() - effect.explained;
+        double before = isMeasured ? found.error : HUGE_VAL;
+        isMeasured =
+            isMeasured || filled != nullptr || rest <= 100 * epsilonOf<T> * source.squares();
+        if (isMeasured) {
+            found.error = measureError();
+        } else {
+            before = source.errorFor(rest + effect.gain);
+            found.error = source.errorFor(rest);
+        }
+        if (filled != nullptr) {
+            sweeper.forget();
+        }
+        found.converged = found.error == 0 || before - found.error <= options.stop;
+        tell(options.onProgress, {start, source.shape().size(), ++found.iterations, found.error});
+    }
+    found.error = isMeasured ? found.error : measureError();
+    found.model = factors.model();
+    return found;
+}
+
+template Decomposition<CpModel<float>> iterate(const Source<float>&, float*,
+                                               const std::vector<Tensor<float>>&, const CpOptions&,
+                                               unsigned);
+template Decomposition<CpModel<double>> iterate(const Source<double>&, double*,
+                                                const std::vector<Tensor<double>>&,
+                                                const CpOptions&, unsigned);
+
+} // namespace TensorKernels::detail
