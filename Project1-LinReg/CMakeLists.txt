@@ -2,13 +2,15 @@ cmake_minimum_required(VERSION 3.25)
 project(LinReg LANGUAGES CXX)
 include(../cmake/GpuLab.cmake)
 
+if(NOT GPULAB_DRIVERS)
+    # Only the driver calls Thrust and CUB, and they would take most of the time of `pip install`.
+    set_source_files_properties(lib/fit/thrust.cu lib/peers/peers.cu PROPERTIES HEADER_FILE_ONLY ON)
+endif()
 gpulab_library(LinReg lib/*.cpp lib/*.cu)
 target_include_directories(GpuLabLinReg PUBLIC include)
 target_link_libraries(GpuLabLinReg PUBLIC GpuLab::Common)
 
 if(NOT GPULAB_DRIVERS)
-    # Only the driver calls Thrust and CUB, and they would take most of the time of `pip install`.
-    set_source_files_properties(lib/fit/thrust.cu lib/peers/peers.cu PROPERTIES HEADER_FILE_ONLY ON)
     if(SKBUILD)
         add_subdirectory(python)
     endif()

@@ -7,7 +7,7 @@ endif()
 option(GPULAB_TESTS "Build the Google Test suites" ${PROJECT_IS_TOP_LEVEL})
 option(GPULAB_DRIVERS "Build the executables, not only the libraries" ON)
 set(GPULAB_TEST_FLAGS "" CACHE STRING "Compiler flags for the test suites' own C++ files")
-option(GPULAB_QUICK_COMPILE "Compile a target's C++ files as one, and barely optimise kernels" OFF)
+option(GPULAB_QUICK_COMPILE "Compile a target's files of each language as one, and barely optimise kernels" OFF)
 option(GPULAB_WERROR "Treat warnings as errors" OFF)
 option(GPULAB_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 

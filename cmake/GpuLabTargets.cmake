@@ -1,10 +1,31 @@
 # The three kinds of target. Each takes files or patterns such as lib/*.cpp, so a new file needs no
 # edit here. Without CUDA, .cu files are left out.
 
+# Replaces the .cu files in a list by one that includes them all. Most of nvcc's time goes on headers,
+# which it reads once for each architecture and once more for the host.
+function(gpulab_join_kernels target list_name)
+    set(text "")
+    foreach(source IN LISTS ${list_name})
+        get_source_file_property(is_left_out "${source}" HEADER_FILE_ONLY)
+        if(source MATCHES "\\.cu$" AND NOT is_left_out)
+            string(APPEND text "#include \"${source}\"\n")
+        endif()
+    endforeach()
+    if(text)
+        set(joined "${CMAKE_CURRENT_BINARY_DIR}/${target}_joined.cu")
+        file(CONFIGURE OUTPUT "${joined}" CONTENT "${text}" @ONLY)
+        set_source_files_properties("${joined}" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+        list(FILTER ${list_name} EXCLUDE REGEX "\\.cu$")
+        set(${list_name} ${${list_name}} "${joined}" PARENT_SCOPE)
+    endif()
+endfunction()
+
 function(gpulab_set_up target)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${ARGN})
     if(NOT GPULAB_HAS_CUDA)
         list(FILTER sources EXCLUDE REGEX "\\.cu$")
+    elseif(GPULAB_QUICK_COMPILE)
+        gpulab_join_kernels(${target} sources)
     endif()
     target_sources(${target} PRIVATE ${sources})
     target_compile_features(${target} PUBLIC cxx_std_20)
@@ -38,9 +59,9 @@ function(gpulab_set_up target)
     if(GPULAB_QUICK_COMPILE)
         set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
         # GCC takes the included files for headers, and warns of their unnamed namespaces.
-        target_compile_options(${target} PRIVATE "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>")
-        list(FILTER sources INCLUDE REGEX "\\.cu$")
-        set_source_files_properties(${sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+        target_compile_options(${target} PRIVATE
+            "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>"
+            "$<$<AND:$<COMPILE_LANGUAGE:CUDA>,$<CXX_COMPILER_ID:GNU>>:-Xcompiler=-Wno-subobject-linkage>")
         if(CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
             target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:-Ofc=max>")
         endif()

@@ -2,7 +2,7 @@
 
 clang does not take nvcc's flags, so each file is given the include folders and definitions of its
 compile command and nothing else. Headers are checked through the files that include them. Most
-of the time goes on parsing those, so a target's C++ files are checked as one, as
+of the time goes on parsing those, so a target's files of each language are checked as one, as
 GPULAB_QUICK_COMPILE compiles them.
 """
 
@@ -77,8 +77,8 @@ def main() -> int:
     }
     groups: dict[str, list[Path]] = {}
     for file in checked:
-        target = targets.get(file) if file.suffix == ".cpp" else None
-        groups.setdefault(target[1] if target else str(file), []).append(file)
+        target = targets.get(file)
+        groups.setdefault(target[1] + file.suffix if target else str(file), []).append(file)
     jobs = sorted(groups.values(), key=len, reverse=True)
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         results = list(pool.map(lambda job: is_clean(job, flags[job[0]]), jobs))

@@ -79,6 +79,9 @@ TEST_P(Compression, EveryToleranceIsMetWithLittleToSpare) {
 TEST_P(Compression, RanksBeyondWhatAGramMatrixResolvesAreAccurate) {
     expectBothWithin(hilbertTensor<double>({20, 25, 18}), {13}, {}, 1e-13);
     expectBothWithin(hilbertTensor<float>({20, 25, 18}), {8}, {}, 3e-6);
+    CpModel<double> graded = randomCp<double>({20, 25, 18}, 3, 1);
+    graded.weights = {1, 0.5, 1e-5};
+    expectBothWithin(rebuild(graded), {3}, {}, 1e-14);
 }
 
 TEST_P(Compression, AwkwardShapes) {
@@ -106,6 +109,20 @@ TEST_P(Compression, RanksAreLoweredAndCanLimitATolerance) {
     EXPECT_EQ(tuckerOf(x, {{9, 2, 3}}).model.core.shape, (Shape{6, 2, 3}));
     EXPECT_EQ(tuckerOf(x, {{5}, 1e-9}).model.core.shape, (Shape{5, 4, 5}));
     EXPECT_EQ(ranksOf(trainOf(x, {{1, 9}}).model), (Shape{1, 4, 1}));
+}
+
+TEST_P(Compression, LimitsThatCanMeetAToleranceDo) {
+    const Tensor x = randomTensor<double>({15, 15, 15}, 1, 0);
+    const double ofTucker = 1.1 * tuckerOf(x, {{15, 15, 10}}).error;
+    EXPECT_TRUE(fitsWithin(tuckerOf(x, {{15, 15, 10}, ofTucker}), x, ofTucker));
+    const double ofTrain = 1.1 * trainOf(x, {{15, 10}}).error;
+    EXPECT_TRUE(fitsWithin(trainOf(x, {{15, 10}, ofTrain}), x, ofTrain));
+}
+
+TEST_P(Compression, HooiSeesSmallGainsInFloats) {
+    const Tensor x = withNoise(rebuild(randomCp<float>({15, 15, 15}, 2, 1)), 1e-3, 1);
+    EXPECT_GT(tuckerOf(x, {{6}, {}, 100}).iterations, 5U);
+    EXPECT_TRUE(tuckerOf(x, {{15}, {}, 1}).converged);
 }
 
 TEST_P(Compression, HooiImprovesTheFitUntilItConverges) {

@@ -87,6 +87,23 @@ TEST_P(Cp, PlantedFactorsComeBackWithGapsToo) {
     }
 }
 
+TEST_P(Cp, WeakComponentsAreFoundAmongGaps) {
+    for (std::uint64_t seed = 0; seed < 6; ++seed) {
+        CpModel<double> planted = randomCp<double>({20, 25, 30}, 5, seed);
+        planted.weights = {1, 0.4, 0.16, 0.06, 0.02};
+        const auto found = fit(withGaps(rebuild(planted), 0.3, seed), {5});
+        EXPECT_GT(worstMatch(planted, found.model), 1 - 1e-9) << seed;
+    }
+}
+
+TEST_P(Cp, AFineStopFindsAVeryWeakComponent) {
+    for (std::uint64_t seed = 0; seed < 6; ++seed) {
+        CpModel<double> planted = randomCp<double>({20, 25, 30}, 3, seed);
+        planted.weights = {1, 1e-3, 1e-7};
+        EXPECT_LT(fit(rebuild(planted), {.rank = 3, .stop = 1e-15}).error, 1e-12) << seed;
+    }
+}
+
 // From a random start, most of these end with a component missed.
 TEST_P(Cp, TheSvdStartFindsManyComponentsAtOnce) {
     for (std::uint64_t seed = 0; seed < 4; ++seed) {

@@ -40,6 +40,7 @@ TEST_P(TensorCommands, RealTensorsWithGapsDecompose) {
     const Json withNans = jsonOf({"cp", *il2, "--rank", "3"});
     EXPECT_EQ(withNans["missing"], 192);
     EXPECT_GT(withNans["fit"], 0.76);
+    EXPECT_TRUE(holds(run({"cp", *il2, "--rank", "3"}).err, "components cancel"));
     EXPECT_NEAR(jsonOf({"cp", *kinetic, "--rank", "1"})["fit"], 0.85584593, 1e-7);
     const Json masked = jsonOf({"cp", *kinetic, "--rank", "1", "--mask", *mask});
     EXPECT_EQ(masked["missing"], 1754);
@@ -94,6 +95,9 @@ TEST_P(TensorCommands, FallingShortIsAWarningWithAResult) {
     EXPECT_TRUE(
         holds(run({"tt", x, "--rank", "2", "--tolerance", "1e-6"}).err, "misses --tolerance"));
     EXPECT_TRUE(holds(run({"tucker", x, "--rank", "9"}).err, "lowered to 8,9,9"));
+    run({"cp", npy({1, 1, 1, 1}, Doubles{1}), "--rank", "1", "--rebuild"});
+    EXPECT_TRUE(
+        holds(run({"cp", x, "--rank", "1"}).err, "also holds rebuilt.npy, factor_3.npy, which"));
 }
 
 TEST_P(TensorCommands, FloatsStayFloatsUnlessTheToleranceIsTooFine) {
@@ -112,6 +116,7 @@ TEST_P(TensorCommands, BadUseIsNamedAndNothingIsWritten) {
     }
     EXPECT_TRUE(refuses({"tucker", x, "--rank", "1:3"}, "--rank takes"));
     EXPECT_TRUE(refuses({"tucker", x, "--rank", "2,2"}, "1 rank or 3"));
+    EXPECT_TRUE(refuses({"tt", x, "--rank", "2,2,2,2"}, "both must be 1"));
     EXPECT_TRUE(refuses({"tt", x}, "--rank or --tolerance"));
     EXPECT_TRUE(refuses({"tt", x, "--tolerance", "1"}, "relative error"));
     EXPECT_TRUE(refuses({"cp", x, "--rank", "1", "--plot", x}, "would overwrite"));

@@ -15,8 +15,8 @@
 namespace LinReg::detail {
 namespace {
 
-constexpr unsigned threads = 128;
-constexpr unsigned batchPoints = 8;
+constexpr unsigned seriesThreads = 128;
+constexpr unsigned seriesBatch = 8;
 constexpr std::size_t stretchPoints = 8192;
 
 struct Range {
@@ -75,7 +75,7 @@ __device__ Moments badOffsets() {
 
 // The stretches come first, since they are the longest work.
 template <class T>
-__global__ void __launch_bounds__(threads, 3)
+__global__ void __launch_bounds__(seriesThreads, 3)
     measurePieces(Columns columns, Plan plan, GpuOutput output) {
     const std::size_t team = globalThread() / plan.teamWidth;
     const unsigned member = threadIdx.x % plan.teamWidth;
@@ -89,7 +89,7 @@ __global__ void __launch_bounds__(threads, 3)
     }
 
     const Walk walk{piece.begin + member, plan.teamWidth, piece.end};
-    const Moments mine = mergeLanes(momentsOfWalk<T, batchPoints>(columns, walk), plan.teamWidth);
+    const Moments mine = mergeLanes(momentsOfWalk<T, seriesBatch>(columns, walk), plan.teamWidth);
 
     if (member != 0 || series >= plan.seriesCount) {
         return;
@@ -106,7 +106,7 @@ __global__ void __launch_bounds__(threads, 3)
 }
 
 // A warp for each cut. The one at a series' first cut joins that series.
-__global__ void __launch_bounds__(threads) joinPieces(Plan plan, GpuOutput output) {
+__global__ void __launch_bounds__(seriesThreads) joinPieces(Plan plan, GpuOutput output) {
     const std::size_t cut = globalThread() / warpLanes;
     if (cut >= plan.cutCount) {
         return;
@@ -135,19 +135,20 @@ void seriesOnGpu(const Columns& columns, const std::uint64_t* offsets, std::size
     }
     const std::size_t size = columns.x.size;
     const std::size_t cutCount = size == 0 ? 0 : (size - 1) / stretchPoints;
-    const std::size_t busyThreads = size / seriesCount / (2 * batchPoints);
+    const std::size_t busyThreads = size / seriesCount / (2 * seriesBatch);
     const auto teamWidth =
         static_cast<unsigned>(std::bit_floor(std::clamp<std::size_t>(busyThreads, 1, warpLanes)));
     const DeviceScratch<Moments> parts(2 * cutCount, stream);
     const Plan plan{
         offsets, seriesCount, size, cutCount, teamWidth, parts.data(), parts.data() + cutCount};
 
-    const unsigned blocks = blocksFor((cutCount + seriesCount) * teamWidth, threads);
+    const unsigned blocks = blocksFor((cutCount + seriesCount) * teamWidth, seriesThreads);
     withKernelType(columns, [&]<class T>(T) {
-        measurePieces<T><<<blocks, threads, 0, stream>>>(columns, plan, output);
+        measurePieces<T><<<blocks, seriesThreads, 0, stream>>>(columns, plan, output);
     });
     if (cutCount > 0) {
-        joinPieces<<<blocksFor(cutCount * warpLanes, threads), threads, 0, stream>>>(plan, output);
+        joinPieces<<<blocksFor(cutCount * warpLanes, seriesThreads), seriesThreads, 0, stream>>>(
+            plan, output);
     }
     GpuLab::checkLaunch("measurePieces");
 }

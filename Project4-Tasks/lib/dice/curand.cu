@@ -14,7 +14,7 @@
 namespace Tasks::detail {
 namespace {
 
-constexpr unsigned blockSize = 256;
+constexpr unsigned curandBlock = 256;
 
 // 2^32 leaves 4 over when divided by 6. If one of those words comes up, all four are drawn again.
 __device__ uint4 fourDice(curandStatePhilox4_32_10_t& state) {
@@ -45,7 +45,7 @@ __global__ void rollWithCurand(DiceJob job) {
         }
         hits += found;
     }
-    hits = sumByTree<blockSize>(hits);
+    hits = sumByTree<curandBlock>(hits);
     if (threadIdx.x == 0) {
         atomicAdd64(job.hits, hits);
     }
@@ -56,8 +56,8 @@ __global__ void rollWithCurand(DiceJob job) {
 void curandDice(const DiceJob& job) {
     fillDeviceBytes(job.hits, 0, sizeof(*job.hits), job.stream);
     const auto blocks =
-        static_cast<unsigned>(std::min<std::uint64_t>(1 + job.trials / 4 / blockSize, 8192));
-    rollWithCurand<<<blocks, blockSize, 0, job.stream>>>(job);
+        static_cast<unsigned>(std::min<std::uint64_t>(1 + job.trials / 4 / curandBlock, 8192));
+    rollWithCurand<<<blocks, curandBlock, 0, job.stream>>>(job);
     GpuLab::checkLaunch("rollWithCurand");
 }
 

@@ -12,10 +12,10 @@
 namespace Tasks::detail {
 namespace {
 
-constexpr unsigned blockSize = 256;
+constexpr unsigned diceBlock = 256;
 
 template <unsigned Dice>
-__global__ void __launch_bounds__(blockSize) rollRuns(DiceJob job) {
+__global__ void __launch_bounds__(diceBlock) rollRuns(DiceJob job) {
     const std::uint64_t runs = job.trials / trialsPerRun;
     std::uint64_t hits = 0;
     std::uint64_t run = globalThread();
@@ -33,9 +33,9 @@ __global__ void __launch_bounds__(blockSize) rollRuns(DiceJob job) {
 void tunedDice(const DiceJob& job) {
     fillDeviceBytes(job.hits, 0, sizeof(*job.hits), job.stream);
     const auto blocks = static_cast<unsigned>(std::min<std::uint64_t>(
-        1 + job.trials / trialsPerRun / blockSize, 32 * GpuLab::gpuInfo().multiprocessors));
+        1 + job.trials / trialsPerRun / diceBlock, 32 * GpuLab::gpuInfo().multiprocessors));
     withDice(job.dice, [&](auto dice) {
-        rollRuns<decltype(dice)::value><<<blocks, blockSize, 0, job.stream>>>(job);
+        rollRuns<decltype(dice)::value><<<blocks, diceBlock, 0, job.stream>>>(job);
     });
     GpuLab::checkLaunch("rollRuns");
 }

@@ -9,11 +9,11 @@
 namespace Tasks::detail {
 namespace {
 
-constexpr unsigned blockSize = 256;
+constexpr unsigned treeBlock = 256;
 
 __global__ void addEachBlock(IntSumJob job) {
     const std::size_t i = globalThread();
-    const auto sum = sumByTree<blockSize, std::int64_t>(i < job.size ? job.values[i] : 0);
+    const auto sum = sumByTree<treeBlock, std::int64_t>(i < job.size ? job.values[i] : 0);
     if (threadIdx.x == 0) {
         atomicAdd64(&job.result->value, sum);
     }
@@ -24,7 +24,7 @@ __global__ void addEachBlock(IntSumJob job) {
 void treeSum(const IntSumJob& job) {
     fillDeviceBytes(job.result, 0, sizeof(IntegerSum), job.stream);
     if (job.size > 0) {
-        addEachBlock<<<blocksFor(job.size, blockSize), blockSize, 0, job.stream>>>(job);
+        addEachBlock<<<blocksFor(job.size, treeBlock), treeBlock, 0, job.stream>>>(job);
         GpuLab::checkLaunch("addEachBlock");
     }
 }

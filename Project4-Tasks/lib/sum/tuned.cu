@@ -13,9 +13,9 @@
 namespace Tasks::detail {
 namespace {
 
-constexpr unsigned blockSize = 512;
+constexpr unsigned sumBlock = 512;
 constexpr unsigned packetsAtOnce = 4;
-constexpr unsigned tilePackets = blockSize * packetsAtOnce;
+constexpr unsigned tilePackets = sumBlock * packetsAtOnce;
 constexpr unsigned blocksPerMultiprocessor = 16;
 
 template <class Total>
@@ -32,7 +32,7 @@ __device__ Total mergeAcrossWarp(Total total) {
 // Thread 0 gets the result.
 template <class Total>
 __device__ Total mergeAcrossBlock(Total total) {
-    constexpr unsigned warps = blockSize / warpLanes;
+    constexpr unsigned warps = sumBlock / warpLanes;
     Total* const ofWarp = dynamicShared<Total>();
     total = mergeAcrossWarp(total);
     if (laneIndex() == 0) {
@@ -61,7 +61,7 @@ __device__ void addPackets(TotalOf<T>& total, const Packet<T> (&packets)[Count])
 
 // A single block writes the result itself.
 template <class T>
-__global__ void __launch_bounds__(blockSize) sumTiles(SumJob<T> job, TotalOf<T>* ofBlock) {
+__global__ void __launch_bounds__(sumBlock) sumTiles(SumJob<T> job, TotalOf<T>* ofBlock) {
     const std::size_t head = countBeforePackets(job.values, job.size);
     const auto* const packets = reinterpret_cast<const Packet<T>*>(job.values + head);
     const std::size_t tiles = (job.size - head) / Packet<T>::size / tilePackets;
@@ -70,7 +70,7 @@ __global__ void __launch_bounds__(blockSize) sumTiles(SumJob<T> job, TotalOf<T>*
         Packet<T> mine[packetsAtOnce];
 #pragma unroll
         for (unsigned k = 0; k < packetsAtOnce; ++k) {
-            mine[k] = packets[tile * tilePackets + k * blockSize + threadIdx.x];
+            mine[k] = packets[tile * tilePackets + k * sumBlock + threadIdx.x];
         }
         addPackets(total, mine);
     }
@@ -90,10 +90,10 @@ __global__ void __launch_bounds__(blockSize) sumTiles(SumJob<T> job, TotalOf<T>*
 }
 
 template <class Total, class Result>
-__global__ void __launch_bounds__(blockSize)
+__global__ void __launch_bounds__(sumBlock)
     sumBlocks(const Total* ofBlock, unsigned blocks, Result* result) {
     Total total;
-    for (unsigned block = threadIdx.x; block < blocks; block += blockSize) {
+    for (unsigned block = threadIdx.x; block < blocks; block += sumBlock) {
         total.merge(ofBlock[block]);
     }
     total = mergeAcrossBlock(total);
@@ -106,14 +106,14 @@ __global__ void __launch_bounds__(blockSize)
 
 template <Number T>
 void tunedSum(const SumJob<T>& job) {
-    constexpr std::size_t sharedBytes = blockSize / warpLanes * sizeof(TotalOf<T>);
+    constexpr std::size_t sharedBytes = sumBlock / warpLanes * sizeof(TotalOf<T>);
     const auto blocks = static_cast<unsigned>(
         std::clamp<std::size_t>(job.size / Packet<T>::size / tilePackets, 1,
                                 GpuLab::gpuInfo().multiprocessors * blocksPerMultiprocessor));
     const DeviceScratch<TotalOf<T>> ofBlock(blocks, job.stream);
-    sumTiles<<<blocks, blockSize, sharedBytes, job.stream>>>(job, ofBlock.data());
+    sumTiles<<<blocks, sumBlock, sharedBytes, job.stream>>>(job, ofBlock.data());
     if (blocks > 1) {
-        sumBlocks<<<1, blockSize, sharedBytes, job.stream>>>(ofBlock.data(), blocks, job.result);
+        sumBlocks<<<1, sumBlock, sharedBytes, job.stream>>>(ofBlock.data(), blocks, job.result);
     }
     GpuLab::checkLaunch("tunedSum");
 }

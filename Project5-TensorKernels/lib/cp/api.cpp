@@ -5,7 +5,9 @@ namespace TensorKernels {
 namespace detail {
 namespace {
 
-// Gaps start as the mean.
+// Gaps start as the mean. Its errors would hide a weak component from the SVD start, and a
+// component with nothing else to fit settles in the gaps. So models of rising rank first improve
+// the guesses.
 template <class T>
 std::vector<Tensor<T>> fillAndStart(const Source<T>& source, T* filled, const CpOptions& options,
                                     unsigned start) {
@@ -13,7 +15,14 @@ std::vector<Tensor<T>> fillAndStart(const Source<T>& source, T* filled, const Cp
         return startOf(source, options, start);
     }
     compare(source.values(), source.size(), source.mean(), filled, source.place());
-    return startOf(Source<T>(source, filled), options, start);
+    const Source<T> complete(source, filled);
+    CpOptions lower{.rank = 1, .iterations = 10, .stop = 1e-4, .seed = options.seed};
+    lower.onProgress = [&](const Progress&) { tell(options.onProgress, {}); };
+    for (; start == 0 && options.startsFromSvd && lower.rank < options.rank;
+         lower.rank += 1 + lower.rank / 4) {
+        iterate(source, startOf(complete, lower, 0), lower, {0, filled});
+    }
+    return startOf(complete, options, start);
 }
 
 // For a hundred sweeps.
@@ -53,7 +62,7 @@ Decomposition<CpModel<T>> cpCall(std::span<const T> x, const Shape& shape, const
         T* const filled = source.hasGaps() ? room.get(source.size()) : nullptr;
         for (unsigned start = 0; start < options.starts; ++start) {
             Decomposition<CpModel<T>> found = iterate(
-                source, filled, fillAndStart(source, filled, options, start), options, start);
+                source, fillAndStart(source, filled, options, start), options, {start, filled});
             if (start == 0 || found.error < best.error) {
                 best = std::move(found);
             }

@@ -5,9 +5,9 @@
 namespace TensorKernels::detail {
 
 template <class T>
-Decomposition<CpModel<T>> iterate(const Source<T>& source, T* filled,
-                                  const std::vector<Tensor<T>>& from, const CpOptions& options,
-                                  unsigned start) {
+Decomposition<CpModel<T>> iterate(const Source<T>& source, const std::vector<Tensor<T>>& from,
+                                  const CpOptions& options, Attempt<T> attempt) {
+    T* const filled = attempt.filled;
     Factors<T> factors(from, source.place());
     Sweeper<T> sweeper(filled != nullptr ? filled : source.values(), factors);
     const auto measureError = [&] {
@@ -35,18 +35,18 @@ Decomposition<CpModel<T>> iterate(const Source<T>& source, T* filled,
             sweeper.forget();
         }
         found.converged = found.error == 0 || before - found.error <= options.stop;
-        tell(options.onProgress, {start, source.shape().size(), ++found.iterations, found.error});
+        tell(options.onProgress,
+             {attempt.start, source.shape().size(), ++found.iterations, found.error});
     }
     found.error = isMeasured ? found.error : measureError();
     found.model = factors.model();
     return found;
 }
 
-template Decomposition<CpModel<float>> iterate(const Source<float>&, float*,
-                                               const std::vector<Tensor<float>>&, const CpOptions&,
-                                               unsigned);
-template Decomposition<CpModel<double>> iterate(const Source<double>&, double*,
+template Decomposition<CpModel<float>>
+iterate(const Source<float>&, const std::vector<Tensor<float>>&, const CpOptions&, Attempt<float>);
+template Decomposition<CpModel<double>> iterate(const Source<double>&,
                                                 const std::vector<Tensor<double>>&,
-                                                const CpOptions&, unsigned);
+                                                const CpOptions&, Attempt<double>);
 
 } // namespace TensorKernels::detail

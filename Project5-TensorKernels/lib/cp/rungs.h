@@ -36,11 +36,15 @@ private:
 template <class T>
 std::vector<Tensor<T>> startOf(const Source<T>& source, const CpOptions& options, unsigned start);
 
-/// `filled` is null, or for a tensor with gaps is a copy with guesses in them, which are kept up to
-/// date.
 template <class T>
-Decomposition<CpModel<T>> iterate(const Source<T>& source, T* filled,
-                                  const std::vector<Tensor<T>>& from, const CpOptions& options,
-                                  unsigned start);
+struct Attempt {
+    unsigned start = 0;
+    /// For a tensor with gaps, a copy with guesses in them, which are kept up to date.
+    T* filled = nullptr;
+};
+
+template <class T>
+Decomposition<CpModel<T>> iterate(const Source<T>& source, const std::vector<Tensor<T>>& from,
+                                  const CpOptions& options, Attempt<T> attempt);
 
 } // namespace TensorKernels::detail

@@ -39,7 +39,7 @@ void keepApart(const Source<T>& source, std::vector<Tensor<T>>& factors) {
     const std::size_t rank = factors.front().shape[1];
     std::vector<T> r(rank * rank);
     for (unsigned sweep = 0; sweep < 8; ++sweep) {
-        factors = iterate<T>(source, nullptr, factors, {.iterations = 1}, 0).model.factors;
+        factors = iterate(source, factors, {.iterations = 1}, {}).model.factors;
         for (Tensor<T>& factor : factors) {
             if (factor.shape[0] >= rank) {
                 forEachBlasTask(1, [&, a = factor.values](std::size_t) {
@@ -51,6 +51,29 @@ void keepApart(const Source<T>& source, std::vector<Tensor<T>>& factors) {
     }
 }
 
+// The core with its first mode's slices made orthonormal. That changes only that mode's factor, and
+// brings out the weak components as much as the strong.
+template <class T>
+Tensor<T> levelled(const Tensor<T>& core) {
+    const std::size_t mode = firstModeOf(core.shape);
+    const Cut whole{.mostRank = core.shape[mode], .route = Route::Qr};
+    const Leading<T> turn =
+        leadingVectors(core.values.data(), viewAlong(core.shape, mode), whole, {});
+    Tensor<T> level = PlacedTensor<T>(core, {}).times(mode, turn.vectors.values).onHost();
+    const ModeView view = viewAlong(level.shape, mode);
+    std::vector<double> squares(view.size);
+    for (std::size_t i = 0; i < level.values.size(); ++i) {
+        squares[i / view.after % view.size] +=
+            static_cast<double>(level.values[i]) * level.values[i];
+    }
+    const double rounding = squares[0] * std::pow(1000 * epsilonOf<T>, 2);
+    for (std::size_t i = 0; i < level.values.size(); ++i) {
+        level.values[i] *=
+            static_cast<T>(normaliserOf(squares[i / view.after % view.size] + rounding));
+    }
+    return level;
+}
+
 // A tensor of rank R lies within the leading R singular vectors of each mode, so its Tucker core
 // has the same components (Carroll, Pruzansky and Kruskal, 1980). On a small core several starts
 // cost little, and so do the slow early sweeps.
@@ -58,26 +81,40 @@ template <class T>
 std::vector<Tensor<T>> startFromCore(const Source<T>& source, const CpOptions& options,
                                      const Shape& ranks, unsigned starts) {
     const TuckerModel<T> small =
-        sequentialHosvd(source, {.ranks = ranks, .onProgress = options.onProgress}, Route::Gram);
+        sequentialHosvd(source, {.ranks = ranks, .onProgress = options.onProgress},
+                        options.stop < 1e-10 ? Route::Best : Route::Gram);
     const Place place = small.core.values.size() > 1 << 15 ? source.place() : Place{};
     const PlacedTensor<T> placed(small.core, place);
     const Call call("TensorKernels::cp", GpuLab::Device::Cpu);
     const Source<T> core(call, placed.values(), placed.shape(), Gaps::Refused, place);
     const CpOptions rough{.rank = options.rank,
                           .iterations = 200,
-                          .stop = 1e-6,
+                          .stop = std::min(1e-6, 100 * options.stop),
                           .startsFromSvd = false,
                           .seed = options.seed,
                           .onProgress = [&](const Progress&) {
                               tell(options.onProgress, {.modes = ranks.size() - 1});
                           }};
+    const PlacedTensor<T> placedLevel(levelled(small.core), place);
+    const Source<T> level(call, placedLevel.values(), placedLevel.shape(), Gaps::Refused, place);
+    // Each of the two aids can mislead: one where components are much alike, the other in noise.
     Decomposition<CpModel<T>> best;
     for (unsigned start = 0; start < starts; ++start) {
-        std::vector<Tensor<T>> factors = startOf(core, rough, start);
-        if (start % 2 == 0) { // Components that are much alike can do better without.
-            keepApart(core, factors);
+        const bool isLevelled = start % 2 == 1;
+        const Source<T>& first = isLevelled ? level : core;
+        std::vector<Tensor<T>> factors = startOf(first, rough, start);
+        if (start < 2) {
+            keepApart(first, factors);
         }
-        Decomposition<CpModel<T>> found = iterate<T>(core, nullptr, factors, rough, start);
+        if (isLevelled) {
+            CpOptions closely = rough;
+            closely.stop = std::min(rough.stop, 1e-8);
+            factors = iterate(level, factors, closely, {}).model.factors;
+            // Its first factor is of no use here, and may have another size.
+            const std::size_t mode = firstModeOf(core.shape());
+            factors[mode] = startOf(core, rough, start)[mode];
+        }
+        Decomposition<CpModel<T>> found = iterate(core, factors, rough, {});
         if (start == 0 || found.error < best.error) {
             best = std::move(found);
         }
@@ -100,8 +137,8 @@ std::vector<Tensor<T>> startOf(const Source<T>& source, const CpOptions& options
     for (std::size_t& rank : ranks) {
         rank = std::min(rank, options.rank);
     }
-    const std::size_t coreStarts = std::min<std::size_t>(4, source.size() / productOf(ranks) / 16);
-    if (isFromSvd && coreStarts > 0 &&
+    const std::size_t coreStarts = std::min<std::size_t>(4, source.size() / productOf(ranks) / 8);
+    if (isFromSvd && coreStarts >= 2 &&
         std::ranges::count_if(shape, [](std::size_t size) { return size > mostSvdSize; }) < 2) {
         return startFromCore(source, options, ranks, static_cast<unsigned>(coreStarts));
     }

@@ -18,7 +18,7 @@ std::span<const T> finishOnCpu(const Remainder<T>& remainder, GrowingWorkspace<T
     const ModeView view = remainder.view;
     const std::size_t rank = remainder.rank;
     T* const m = room.get(view.size * rank);
-    const Chunks tasks{view.size, (std::size_t{1} << 15) / (view.fibres() * rank) + 1};
+    const Chunks tasks{view.size, mostForOneThread / 2 / (view.fibres() * rank) + 1};
     parallelFor(tasks.count(), [&](std::size_t task, std::size_t) {
         const std::size_t first = tasks.begin(task);
         const std::size_t rows = tasks.end(task) - first;

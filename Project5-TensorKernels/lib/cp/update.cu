@@ -9,14 +9,14 @@
 namespace TensorKernels::detail {
 namespace {
 
-constexpr unsigned threads = 256;
-constexpr unsigned warps = threads / warpLanes;
+constexpr unsigned cpThreads = 256;
+constexpr unsigned cpWarps = cpThreads / warpLanes;
 
 // A block takes 32 entries of M and one part of the fibres, and each of its warps a share of those.
 template <class T>
-__global__ void __launch_bounds__(threads)
+__global__ void __launch_bounds__(cpThreads)
     sumFibres(Remainder<T> remainder, unsigned partCount, T* parts) {
-    __shared__ double sums[warps][warpLanes];
+    __shared__ double sums[cpWarps][warpLanes];
     const auto [y, view, others, rank] = remainder;
     const std::size_t entries = view.size * rank;
     const std::size_t entry = std::size_t{blockIdx.x / partCount} * warpLanes + laneIndex();
@@ -28,8 +28,8 @@ __global__ void __launch_bounds__(threads)
         const std::size_t i = entry / rank;
         const std::size_t r = entry - i * rank;
 #pragma unroll 8
-        for (unsigned fibre = part * warps + warpIndex(); fibre < fibres;
-             fibre += partCount * warps) {
+        for (unsigned fibre = part * cpWarps + warpIndex(); fibre < fibres;
+             fibre += partCount * cpWarps) {
             const std::size_t row = (fibre / after * view.size + i) * after + fibre % after;
             sum += static_cast<double>(y[row * rank + r]) * others[std::size_t{fibre} * rank + r];
         }
@@ -37,7 +37,7 @@ __global__ void __launch_bounds__(threads)
     sums[warpIndex()][laneIndex()] = sum;
     __syncthreads();
     if (warpIndex() == 0 && entry < entries) {
-        for (unsigned warp = 1; warp < warps; ++warp) {
+        for (unsigned warp = 1; warp < cpWarps; ++warp) {
             sum += sums[warp][laneIndex()];
         }
         parts[part * entries + entry] = static_cast<T>(sum);
@@ -71,11 +71,11 @@ constexpr unsigned tileEntries = 2 * mostCpRank;
 
 // Each row of A takes its step alone. A block takes a tile of rows at a time.
 template <class T>
-__global__ void __launch_bounds__(threads)
+__global__ void __launch_bounds__(cpThreads)
     stepRows(Update<T> update, Between between, unsigned tileRows) {
     __shared__ double a[tileEntries];
     __shared__ double slope[tileEntries];
-    __shared__ double effects[2][warps];
+    __shared__ double effects[2][cpWarps];
     const unsigned rank = update.rank;
     double* const sums = between.sums + std::size_t{blockIdx.x} * (rank * rank + 2);
     double explained = 0;
@@ -92,7 +92,7 @@ __global__ void __launch_bounds__(threads)
             }
             return sum;
         };
-        for (unsigned i = threadIdx.x; i < size; i += threads) {
+        for (unsigned i = threadIdx.x; i < size; i += cpThreads) {
             a[i] = update.factor[first + i] * update.weights[i % rank];
             double m = 0;
 #pragma unroll 4
@@ -102,19 +102,19 @@ __global__ void __launch_bounds__(threads)
             slope[i] = m;
         }
         __syncthreads();
-        for (unsigned i = threadIdx.x; i < size; i += threads) {
+        for (unsigned i = threadIdx.x; i < size; i += cpThreads) {
             const double m = slope[i];
             slope[i] = m - rowTimes(a, between.h, i);
             explained += a[i] * (m + slope[i]);
         }
         __syncthreads();
-        for (unsigned i = threadIdx.x; i < size; i += threads) {
+        for (unsigned i = threadIdx.x; i < size; i += cpThreads) {
             const double step = rowTimes(slope, between.inverse, i);
             gain += step * (slope[i] + ridgeOf<T> * step);
             between.a[first + i] = a[i] += step;
         }
         __syncthreads();
-        for (unsigned entry = threadIdx.x; entry < rank * rank; entry += threads) {
+        for (unsigned entry = threadIdx.x; entry < rank * rank; entry += cpThreads) {
             double sum = top == blockIdx.x * tileRows ? 0 : sums[entry];
             for (unsigned row = 0; row < size; row += rank) {
                 sum += a[row + entry / rank] * a[row + entry % rank];
@@ -141,7 +141,7 @@ __global__ void __launch_bounds__(threads)
 
 // Each block works out the columns' lengths for itself, and then takes a share of the entries.
 template <class T>
-__global__ void __launch_bounds__(threads) normaliseColumns(Update<T> update, Between between) {
+__global__ void __launch_bounds__(cpThreads) normaliseColumns(Update<T> update, Between between) {
     __shared__ double normalisers[mostCpRank];
     const unsigned rank = update.rank;
     // The whole warp calls this.
@@ -152,7 +152,7 @@ __global__ void __launch_bounds__(threads) normaliseColumns(Update<T> update, Be
         }
         return warpSum(sum);
     };
-    for (unsigned r = warpIndex(); r < rank; r += warps) {
+    for (unsigned r = warpIndex(); r < rank; r += cpWarps) {
         if (const double squares = total(r * rank + r); laneIndex() == 0) {
             normalisers[r] = normaliserOf(squares);
             if (blockIdx.x == 0) {
@@ -164,8 +164,8 @@ __global__ void __launch_bounds__(threads) normaliseColumns(Update<T> update, Be
     for (std::size_t i = globalThread(); i < std::size_t{update.rows} * rank; i += gridThreads()) {
         update.factor[i] = static_cast<T>(between.a[i] * normalisers[i % rank]);
     }
-    for (unsigned entry = blockIdx.x * warps + warpIndex(); entry < rank * rank + 2;
-         entry += gridDim.x * warps) {
+    for (unsigned entry = blockIdx.x * cpWarps + warpIndex(); entry < rank * rank + 2;
+         entry += gridDim.x * cpWarps) {
         const double sum = total(entry);
         if (laneIndex() == 0 && entry < rank * rank) {
             update.grams[update.mode * rank * rank + entry] =
@@ -184,10 +184,10 @@ std::span<const T> finishOnGpu(const Remainder<T>& remainder, GrowingWorkspace<T
     const std::size_t entries = remainder.view.size * remainder.rank;
     const unsigned tiles = blocksFor(entries, warpLanes);
     const unsigned partCount = std::clamp(std::min(8 * GpuLab::gpuInfo().multiprocessors / tiles,
-                                                   blocksFor(remainder.view.fibres(), 8 * warps)),
+                                                   blocksFor(remainder.view.fibres(), 8 * cpWarps)),
                                           1U, 128U);
     T* const parts = room.get(partCount * entries);
-    sumFibres<<<tiles * partCount, threads, 0, stream>>>(remainder, partCount, parts);
+    sumFibres<<<tiles * partCount, cpThreads, 0, stream>>>(remainder, partCount, parts);
     GpuLab::checkLaunch("sumFibres");
     return {parts, partCount * entries};
 }
@@ -198,7 +198,7 @@ void updateOnGpu(const Update<T>& update, GrowingWorkspace<double>& room, GpuLab
     const std::size_t size = std::size_t{update.rows} * update.rank;
     const unsigned enough = 2 * GpuLab::gpuInfo().multiprocessors;
     const unsigned tileRows =
-        std::min(std::max(blocksFor(update.rows, enough), blocksFor(threads, update.rank)),
+        std::min(std::max(blocksFor(update.rows, enough), blocksFor(cpThreads, update.rank)),
                  tileEntries / update.rank);
     const unsigned blocks =
         std::min({blocksFor(update.rows, tileRows), enough, blocksFor(std::size_t{1} << 23, area)});
@@ -207,10 +207,10 @@ void updateOnGpu(const Update<T>& update, GrowingWorkspace<double>& room, GpuLab
 
     invertInBlock<<<1, OneBlock::threads, 0, stream>>>(update, between);
     GpuLab::checkLaunch("invertInBlock");
-    stepRows<<<blocks, threads, 0, stream>>>(update, between, tileRows);
+    stepRows<<<blocks, cpThreads, 0, stream>>>(update, between, tileRows);
     GpuLab::checkLaunch("stepRows");
-    const unsigned shares = std::max(blocksFor(size, threads), blocksFor(area + 2, warps));
-    normaliseColumns<<<std::min(shares, enough), threads, 0, stream>>>(update, between);
+    const unsigned shares = std::max(blocksFor(size, cpThreads), blocksFor(area + 2, cpWarps));
+    normaliseColumns<<<std::min(shares, enough), cpThreads, 0, stream>>>(update, between);
     GpuLab::checkLaunch("normaliseColumns");
 }
 

@@ -16,7 +16,7 @@ namespace {
 constexpr unsigned blockBits = 11;
 constexpr unsigned blockPoints = 1U << blockBits;
 constexpr unsigned pointsPerThread = 8;
-constexpr unsigned threads = blockPoints / pointsPerThread;
+constexpr unsigned fftThreads = blockPoints / pointsPerThread;
 
 // How an array holds its lines. Half is the spectrum of a real line, without its mirror image.
 enum class Form { Complex, Real, Half };
@@ -102,8 +102,8 @@ __device__ void forOwnPoints(unsigned bits, bool arePointsNeighbours, Visit visi
     const unsigned lowBits = arePointsNeighbours ? bits : blockBits - bits;
 #pragma unroll
     for (unsigned i = 0; i < pointsPerThread; ++i) {
-        const unsigned high = (i * threads + threadIdx.x) >> lowBits;
-        const unsigned low = (i * threads + threadIdx.x) & ((1U << lowBits) - 1);
+        const unsigned high = (i * fftThreads + threadIdx.x) >> lowBits;
+        const unsigned low = (i * fftThreads + threadIdx.x) & ((1U << lowBits) - 1);
         visit(arePointsNeighbours ? high : low, arePointsNeighbours ? low : high);
     }
 }
@@ -117,7 +117,7 @@ __device__ void stepInBlock(unsigned bits, unsigned doneBits, const Complex<T>* 
     Complex<T> points[butterflies][radix];
 #pragma unroll
     for (int b = 0; b < butterflies; ++b) {
-        const unsigned number = b * threads + threadIdx.x;
+        const unsigned number = b * fftThreads + threadIdx.x;
         const unsigned index = number & (apart - 1);
         const unsigned angle = (index & (done - 1)) << (blockBits - doneBits - RadixBits);
 #pragma unroll
@@ -130,7 +130,7 @@ __device__ void stepInBlock(unsigned bits, unsigned doneBits, const Complex<T>* 
     __syncthreads();
 #pragma unroll
     for (int b = 0; b < butterflies; ++b) {
-        const unsigned number = b * threads + threadIdx.x;
+        const unsigned number = b * fftThreads + threadIdx.x;
         const unsigned index = number & (apart - 1);
         const unsigned phase = index & (done - 1);
 #pragma unroll
@@ -143,7 +143,7 @@ __device__ void stepInBlock(unsigned bits, unsigned doneBits, const Complex<T>* 
 }
 
 template <class T>
-__global__ void __launch_bounds__(threads, 3)
+__global__ void __launch_bounds__(fftThreads, 3)
     stockhamPass(Pass pass, const T* __restrict__ from, T* __restrict__ to,
                  const Complex<T>* roots) {
     const unsigned bits = pass.radixBits;
@@ -210,7 +210,7 @@ public:
                            more.end());
         }
         passes_.back().factor = spec.factor();
-        tabulateRoots<<<blockPoints / threads, threads>>>(roots_.data());
+        tabulateRoots<<<blockPoints / fftThreads, fftThreads>>>(roots_.data());
         GpuLab::checkLaunch("tabulateRoots");
         GpuLab::synchronize();
     }
@@ -223,7 +223,7 @@ public:
             T* const next = i + 1 == passes_.size() ? to : i % 2 == 0 ? even.data() : odd.data();
             const unsigned transforms = blockPoints >> pass.radixBits;
             const std::size_t bytes = transforms * pitchFor(pass.radixBits) * sizeof(Complex<T>);
-            stockhamPass<<<blocksFor(pass.butterflies, transforms), threads, bytes, stream>>>(
+            stockhamPass<<<blocksFor(pass.butterflies, transforms), fftThreads, bytes, stream>>>(
                 pass, from, next, roots_.data());
             GpuLab::checkLaunch("stockhamPass");
             from = next;

@@ -8,25 +8,25 @@
 namespace TensorKernels::detail {
 namespace {
 
-constexpr unsigned side = 32;
+constexpr unsigned tileSide = 32;
 
 template <class T>
-__global__ void __launch_bounds__(side* side)
+__global__ void __launch_bounds__(tileSide* tileSide)
     multiplyTiles(MatmulJob<T> job, unsigned tilesAcross) {
-    __shared__ T left[side][side];
-    __shared__ T right[side][side];
+    __shared__ T left[tileSide][tileSide];
+    __shared__ T right[tileSide][tileSide];
     const ProductShape shape = job.shape;
-    const unsigned y = threadIdx.x / side;
-    const unsigned x = threadIdx.x % side;
-    const std::size_t i = std::size_t{blockIdx.x / tilesAcross} * side + y;
-    const std::size_t j = std::size_t{blockIdx.x % tilesAcross} * side + x;
+    const unsigned y = threadIdx.x / tileSide;
+    const unsigned x = threadIdx.x % tileSide;
+    const std::size_t i = std::size_t{blockIdx.x / tilesAcross} * tileSide + y;
+    const std::size_t j = std::size_t{blockIdx.x % tilesAcross} * tileSide + x;
 
     T sum = 0;
-    for (std::size_t start = 0; start < shape.k; start += side) {
+    for (std::size_t start = 0; start < shape.k; start += tileSide) {
         left[y][x] = i < shape.m && start + x < shape.k ? job.left(i, start + x) : 0;
         right[y][x] = start + y < shape.k && j < shape.n ? job.right(start + y, j) : 0;
         __syncthreads();
-        for (unsigned p = 0; p < side; ++p) {
+        for (unsigned p = 0; p < tileSide; ++p) {
             sum += left[y][p] * right[p][x];
         }
         __syncthreads();
@@ -40,9 +40,9 @@ __global__ void __launch_bounds__(side* side)
 
 template <class T>
 void sharedTilesMatmul(const MatmulJob<T>& job) {
-    const unsigned across = blocksFor(job.shape.n, side);
-    multiplyTiles<<<blocksFor(job.shape.m, side) * across, side * side, 0, job.place.stream>>>(
-        job, across);
+    const unsigned across = blocksFor(job.shape.n, tileSide);
+    multiplyTiles<<<blocksFor(job.shape.m, tileSide) * across, tileSide * tileSide, 0,
+                    job.place.stream>>>(job, across);
     GpuLab::checkLaunch("multiplyTiles");
 }
 

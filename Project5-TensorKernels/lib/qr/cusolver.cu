@@ -12,7 +12,7 @@
 namespace TensorKernels::detail {
 namespace {
 
-constexpr unsigned threads = 256;
+constexpr unsigned qrThreads = 256;
 
 // A block for each row of R. It clears what lies left of the diagonal, and makes that positive.
 template <class T>
@@ -20,7 +20,7 @@ __global__ void finishRows(T* r, std::size_t columns) {
     T* const row = r + blockIdx.x * columns;
     const T sign = row[blockIdx.x] < 0 ? -1 : 1;
     __syncthreads();
-    for (std::size_t j = threadIdx.x; j < columns; j += threads) {
+    for (std::size_t j = threadIdx.x; j < columns; j += qrThreads) {
         row[j] = j < blockIdx.x ? 0 : sign * row[j];
     }
 }
@@ -125,7 +125,7 @@ bool factorWithCusolver(const QrJob<T>& job, Care care) {
                    .signs = job.r,
                    .signStep = columns + 1},
                   place);
-    finishRows<<<k, threads, 0, place.stream>>>(job.r, columns);
+    finishRows<<<k, qrThreads, 0, place.stream>>>(job.r, columns);
     GpuLab::checkLaunch("finishRows");
     return !watch || !watch->sawUnderflow();
 }

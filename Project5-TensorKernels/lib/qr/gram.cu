@@ -8,11 +8,9 @@
 namespace TensorKernels::detail {
 namespace {
 
-constexpr unsigned threads = OneBlock::threads;
-
 // A block takes 32 entries, and each of its warps a share of the parts.
 template <class T>
-__global__ void __launch_bounds__(threads)
+__global__ void __launch_bounds__(OneBlock::threads)
     addParts(const T* parts, std::size_t count, std::size_t size, double* gram) {
     __shared__ double sums[OneBlock::rows][warpLanes];
     const std::size_t entry = std::size_t{blockIdx.x} * warpLanes + laneIndex();
@@ -31,7 +29,7 @@ __global__ void __launch_bounds__(threads)
 }
 
 template <class T>
-__global__ void __launch_bounds__(threads)
+__global__ void __launch_bounds__(OneBlock::threads)
     choleskyInBlock(CholeskyStep<T> step, bool inShared, PassOutcome* outcome) {
     __shared__ double vectors[3 * mostTallColumns];
     step.vectors = vectors;
@@ -72,7 +70,8 @@ void addGramOnGpu(RowBlock<const T> a, std::size_t columns, double* gram, GpuLab
     };
     multiply(0, wholeParts, rowsInPart);
     multiply(wholeParts, count - wholeParts, a.rows % rowsInPart);
-    addParts<<<blocksFor(size, warpLanes), threads, 0, stream>>>(parts.data(), count, size, gram);
+    addParts<<<blocksFor(size, warpLanes), OneBlock::threads, 0, stream>>>(parts.data(), count,
+                                                                           size, gram);
     GpuLab::checkLaunch("addParts");
 }
 
@@ -83,8 +82,8 @@ PassOutcome choleskyOnGpu(const CholeskyStep<T>& step, GpuLab::Stream stream) {
     const std::size_t bytes = step.n * step.n * sizeof(double);
     const DeviceScratch<PassOutcome> outcome(1, stream);
     allowSharedBytes(choleskyInBlock<T>, room);
-    choleskyInBlock<<<1, threads, bytes <= room ? bytes : 0, stream>>>(step, bytes <= room,
-                                                                       outcome.data());
+    choleskyInBlock<<<1, OneBlock::threads, bytes <= room ? bytes : 0, stream>>>(
+        step, bytes <= room, outcome.data());
     GpuLab::checkLaunch("choleskyInBlock");
     return GpuLab::toHost(outcome.span(), stream).front();
 }

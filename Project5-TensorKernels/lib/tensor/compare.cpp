@@ -109,7 +109,10 @@ template <class T>
 Totals compareOnCpu(const T* x, const MatrixModel<T>& model, T* filled) {
     const std::size_t rank = model.left.rank;
     const Chunks across{model.columns, std::min<std::size_t>(model.columns, 1024)};
-    const Chunks down{model.left.rows, (std::size_t{1} << 15) / std::max(across.length, rank) + 1};
+    const bool isSmall = model.left.rows * model.columns <= mostForOneThread;
+    const Chunks down{
+        model.left.rows,
+        (isSmall ? mostForOneThread : std::size_t{1} << 15) / std::max(across.length, rank) + 1};
     std::vector<Totals> parts(down.count() * across.count());
     forEachBlasTask(parts.size(), [&](std::size_t task) {
         const std::size_t top = down.begin(task / across.count());
@@ -184,7 +187,7 @@ Totals compare(const T* x, std::size_t size, T value, T* filled, Place place) {
     if (place.onGpu) {
         return totalsOnGpu<T>(place, [&](auto add) { add({x, size, nullptr, value, filled}); });
     }
-    const Chunks tasks{size, std::size_t{1} << 17};
+    const Chunks tasks{size, mostForOneThread};
     std::vector<Totals> parts(tasks.count());
     parallelFor(tasks.count(), [&](std::size_t task, std::size_t) {
         const std::size_t at = tasks.begin(task);

@@ -6,7 +6,7 @@
 namespace TensorKernels::detail {
 namespace {
 
-constexpr unsigned threads = 256;
+constexpr unsigned compareThreads = 256;
 
 // A thread for each entry.
 template <class T>
@@ -29,16 +29,17 @@ __global__ void multiplyRows(KhatriRao<T> product, std::size_t first, std::size_
 }
 
 template <class T>
-__global__ void __launch_bounds__(threads) addDifferences(Stretch<T> stretch, Totals* totals) {
+__global__ void __launch_bounds__(compareThreads)
+    addDifferences(Stretch<T> stretch, Totals* totals) {
     constexpr unsigned inFlight = 4;
     Totals own;
-    for (std::size_t first = std::size_t{blockIdx.x} * inFlight * threads + threadIdx.x;
+    for (std::size_t first = std::size_t{blockIdx.x} * inFlight * compareThreads + threadIdx.x;
          first < stretch.size; first += inFlight * gridThreads()) {
         T values[inFlight];
         T guesses[inFlight];
 #pragma unroll
         for (unsigned k = 0; k < inFlight; ++k) {
-            const std::size_t i = first + k * threads;
+            const std::size_t i = first + k * compareThreads;
             guesses[k] =
                 stretch.model != nullptr && i < stretch.size ? stretch.model[i] : stretch.value;
             values[k] = i < stretch.size ? stretch.x[i] : guesses[k];
@@ -49,13 +50,13 @@ __global__ void __launch_bounds__(threads) addDifferences(Stretch<T> stretch, To
             const T value = isMissing ? guesses[k] : values[k];
             const double difference = static_cast<double>(value) - guesses[k];
             own += {difference, difference * difference, fabs(difference), isMissing ? 1.0 : 0.0};
-            if (stretch.filled != nullptr && first + k * threads < stretch.size) {
-                stretch.filled[first + k * threads] = value;
+            if (stretch.filled != nullptr && first + k * compareThreads < stretch.size) {
+                stretch.filled[first + k * compareThreads] = value;
             }
         }
     }
-    __shared__ double shared[4][threads];
-    for (unsigned half = threads / 2; half > 0; half /= 2) {
+    __shared__ double shared[4][compareThreads];
+    for (unsigned half = compareThreads / 2; half > 0; half /= 2) {
         if (const unsigned t = threadIdx.x; t >= half && t < 2 * half) {
             shared[0][t] = own.sum;
             shared[1][t] = own.squares;
@@ -77,15 +78,15 @@ __global__ void __launch_bounds__(threads) addDifferences(Stretch<T> stretch, To
 template <class T>
 void GpuCompare<T>::writeRows(const KhatriRao<T>& product, std::size_t first, std::size_t count,
                               T* to, GpuLab::Stream stream) {
-    multiplyRows<<<blocksFor(count * product.rank, threads), threads, 0, stream>>>(product, first,
-                                                                                   count, to);
+    multiplyRows<<<blocksFor(count * product.rank, compareThreads), compareThreads, 0, stream>>>(
+        product, first, count, to);
     GpuLab::checkLaunch("multiplyRows");
 }
 
 template <class T>
 void GpuCompare<T>::addTotals(const Stretch<T>& stretch, Totals* totals, GpuLab::Stream stream) {
-    addDifferences<<<std::min(blocks, blocksFor(stretch.size, 4 * threads)), threads, 0, stream>>>(
-        stretch, totals);
+    addDifferences<<<std::min(blocks, blocksFor(stretch.size, 4 * compareThreads)), compareThreads,
+                     0, stream>>>(stretch, totals);
     GpuLab::checkLaunch("addDifferences");
 }
 

@@ -85,8 +85,11 @@ std::optional<Leading<T>> byGram(const T* x, ModeView view, const Cut& cut, Plac
     std::ranges::transform(squares, squares.begin(), [=](double value) { return value / scale; });
     const double noise = gramNoise<T>(n, std::accumulate(squares.begin(), squares.end(), 0.0));
     const Kept kept = chooseRank(squares, cut, noise);
-    if (cut.route == Route::Best && kept.rank < n &&
-        std::max(squares[kept.rank - 1], kept.dropped) < resolution * noise) {
+    // A vector's error adds about epsilon times the largest singular value over its own, which
+    // shows if little is dropped.
+    const bool isRough = squares[kept.rank - 1] < std::max(squares[0] / 1000, resolution * noise);
+    if (cut.route == Route::Best && !cut.allowance && kept.rank < n && isRough &&
+        kept.dropped < resolution * noise) {
         return std::nullopt;
     }
     const std::vector<double> rows = fetch(gram.data() + (n - kept.rank) * n, kept.rank * n, place);

@@ -60,4 +60,14 @@ private:
     double left_ = 0;
 };
 
+/// decompose(options) returns its error. Early cuts may spend the allowance that a later one needs
+/// to keep to its limit. Then the limits themselves are taken for ranks.
+template <class Options, class Decompose>
+void decomposeWithinLimits(Options options, bool hasLimits, Decompose decompose) {
+    if (decompose(options) > options.tolerance.value_or(HUGE_VAL) && hasLimits) {
+        options.tolerance.reset();
+        decompose(options);
+    }
+}
+
 } // namespace TensorKernels::detail

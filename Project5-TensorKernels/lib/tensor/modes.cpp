@@ -109,7 +109,10 @@ void multiplyFibres(const ModeProduct<T>& product, Place place) {
         GPULAB_ON_GPU(GpuModes<T>::multiplyFibres(product, place.stream));
         return;
     }
-    const Chunks tasks = tasksOver(product.view.fibres(), product.view.size);
+    const std::size_t fibres = product.view.fibres();
+    const Chunks tasks = product.view.entries() <= mostForOneThread
+                             ? Chunks{fibres, fibres}
+                             : tasksOver(fibres, product.view.size);
     forEachBlasTask(tasks.count(), [&](std::size_t task) {
         multiplySome(product, tasks.begin(task), tasks.end(task));
     });

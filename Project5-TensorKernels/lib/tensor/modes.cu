@@ -9,22 +9,22 @@
 namespace TensorKernels::detail {
 namespace {
 
-constexpr unsigned threads = 256;
-constexpr unsigned warps = threads / warpLanes;
-constexpr unsigned side = warpLanes;
+constexpr unsigned gatherThreads = 256;
+constexpr unsigned gatherWarps = gatherThreads / warpLanes;
+constexpr unsigned gatherSide = warpLanes;
 
 // A block moves 32 entries of 32 fibres through shared memory. A warp reads across the fibres, and
 // writes along one.
 template <class T>
 __global__ void gatherPatches(Fibres<T> fibres, T* to, unsigned patchesAlong) {
-    __shared__ T patch[side][side + 1];
+    __shared__ T patch[gatherSide][gatherSide + 1];
     const ModeView view = fibres.view;
-    const std::size_t first = std::size_t{blockIdx.x / patchesAlong} * side;
-    const std::size_t top = std::size_t{blockIdx.x % patchesAlong} * side;
+    const std::size_t first = std::size_t{blockIdx.x / patchesAlong} * gatherSide;
+    const std::size_t top = std::size_t{blockIdx.x % patchesAlong} * gatherSide;
     const unsigned lane = laneIndex();
     const std::size_t start = view.startOf(fibres.first + first + lane);
 #pragma unroll
-    for (unsigned step = 0; step < side; step += warps) {
+    for (unsigned step = 0; step < gatherSide; step += gatherWarps) {
         const unsigned i = step + warpIndex();
         if (top + i < view.size && first + lane < fibres.count) {
             patch[i][lane] = fibres.x[start + (top + i) * view.after];
@@ -32,7 +32,7 @@ __global__ void gatherPatches(Fibres<T> fibres, T* to, unsigned patchesAlong) {
     }
     __syncthreads();
 #pragma unroll
-    for (unsigned step = 0; step < side; step += warps) {
+    for (unsigned step = 0; step < gatherSide; step += gatherWarps) {
         const unsigned i = step + warpIndex();
         if (first + i < fibres.count && top + lane < view.size) {
             to[(first + i) * view.size + top + lane] = patch[lane][i];
@@ -78,8 +78,9 @@ void GpuModes<T>::multiplyFibres(const ModeProduct<T>& product, GpuLab::Stream s
 
 template <class T>
 void GpuModes<T>::gatherFibres(const Fibres<T>& fibres, T* to, GpuLab::Stream stream) {
-    const unsigned along = blocksFor(fibres.view.size, side);
-    gatherPatches<<<blocksFor(fibres.count, side) * along, threads, 0, stream>>>(fibres, to, along);
+    const unsigned along = blocksFor(fibres.view.size, gatherSide);
+    gatherPatches<<<blocksFor(fibres.count, gatherSide) * along, gatherThreads, 0, stream>>>(
+        fibres, to, along);
     GpuLab::checkLaunch("gatherPatches");
 }
 

@@ -9,6 +9,9 @@ namespace TensorKernels::detail {
 
 inline constexpr std::size_t mostModes = 8;
 
+/// On a tensor with no more entries, threads gain little, and lose much if the cores are shared.
+inline constexpr std::size_t mostForOneThread = std::size_t{1} << 17;
+
 /// A tensor seen as before x size x after. A fibre is the `size` entries that differ in the middle
 /// index alone, and fibres are numbered in C order of the other two.
 struct ModeView {

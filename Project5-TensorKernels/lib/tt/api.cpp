@@ -38,8 +38,11 @@ Decomposition<TrainModel<T>> trainCall(std::span<const T> x, const Shape& shape,
     Decomposition<TrainModel<T>> found;
     found.device = call.run(costOfCuts(shape, 0), [&](Place place) {
         const Source<T> source(call, values, shape, Gaps::Refused, place);
-        found = {ttSvd(source, checked, Route::Best)};
-        found.error = errorOf(found.model, source);
+        const auto decompose = [&](const TrainOptions& wanted) {
+            found = {ttSvd(source, wanted, Route::Best)};
+            return found.error = errorOf(found.model, source);
+        };
+        decomposeWithinLimits(checked, !options.ranks.empty(), decompose);
         source.undoScale(found.model.cores.back().values);
     });
     return found;

@@ -56,11 +56,14 @@ Decomposition<TuckerModel<T>> tuckerCall(std::span<const T> x, const Shape& shap
     Decomposition<TuckerModel<T>> found;
     found.device = call.run(costOfCuts(shape, options.iterations), [&](Place place) {
         const Source<T> source(call, values, shape, Gaps::Refused, place);
-        found = {sequentialHosvd(source, checked, Route::Best)};
+        const auto decompose = [&](const TuckerOptions& wanted) {
+            found = {sequentialHosvd(source, wanted, Route::Best)};
+            return found.error = errorOf(found.model, source);
+        };
+        decomposeWithinLimits(checked, !options.ranks.empty(), decompose);
         if (options.iterations > 0) {
             sweepByHooi(source, checked, found);
         }
-        found.error = errorOf(found.model, source);
         source.undoScale(found.model.core.values);
     });
     return found;

@@ -1,6 +1,6 @@
 // Higher-order orthogonal iteration. Each factor in turn becomes the best one for the tensor as the
 // other factors shrink it. All modes but one share the product with that one's factor, so a sweep
-// reads the tensor twice.
+// multiplies the whole tensor twice.
 #include <utility>
 
 #include "tensor/placed.h"
@@ -31,16 +31,9 @@ void sweepByHooi(const Source<T>& source, const TuckerOptions& options,
                             .vectors;
         return tensor;
     };
-    // What the core does not hold of the squares is the error's.
-    const auto estimateError = [&] {
-        const std::vector<T>& core = found.model.core.values;
-        return source.errorFor(source.squares() -
-                               compare<T>(core.data(), core.size(), 0, nullptr, {}).squares);
-    };
 
     const PlacedTensor<T> whole(source.values(), source.shape(), place);
     const std::size_t first = order.front();
-    double error = estimateError();
     found.converged = false;
     while (!found.converged && found.iterations < options.iterations) {
         const PlacedTensor<T> shared = whole.times(first, factors[first].values);
@@ -50,9 +43,9 @@ void sweepByHooi(const Source<T>& source, const TuckerOptions& options,
         const PlacedTensor<T> nearlyCore = update(first, whole);
         found.model.core = nearlyCore.times(first, factors[first].values).onHost();
 
-        const double before = std::exchange(error, estimateError());
-        found.converged = before - error <= options.stop;
-        tell(options.onProgress, {0, order.size(), ++found.iterations, error});
+        const double before = std::exchange(found.error, errorOf(found.model, source));
+        found.converged = before - found.error <= options.stop || found.error < 16 * epsilonOf<T>;
+        tell(options.onProgress, {0, order.size(), ++found.iterations, found.error});
     }
 }
 

@@ -17,7 +17,7 @@ TuckerModel<T> classicHosvd(const Source<T>& source, const Shape& ranks,
 template <class T>
 TuckerModel<T> sequentialHosvd(const Source<T>& source, const TuckerOptions& options, Route route);
 
-/// Improves the model, and sets `iterations` and `converged`.
+/// Improves a model whose error is known.
 template <class T>
 void sweepByHooi(const Source<T>& source, const TuckerOptions& options,
                  Decomposition<TuckerModel<T>>& found);

@@ -53,9 +53,13 @@ struct TrainMethod {
 
     // TensorLy's lists have a 1 at each end.
     static Shape ranksIn(const Shape& given, std::size_t modes) {
-        return given.size() == modes + 1 && given.front() == 1 && given.back() == 1
-                   ? Shape(given.begin() + 1, given.end() - 1)
-                   : given;
+        if (given.size() != modes + 1) {
+            return given;
+        }
+        if (given.front() != 1 || given.back() != 1) {
+            throw GpuLab::InputError("with a rank for each end of the train, both must be 1");
+        }
+        return {given.begin() + 1, given.end() - 1};
     }
 
     template <class T>

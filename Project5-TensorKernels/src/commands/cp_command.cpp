@@ -58,6 +58,20 @@ void noteEmptySlices(const std::vector<T>& x, const Shape& shape, const Options&
     }
 }
 
+// Some tensors have no best model of a rank, and the fit then creeps up as two weights grow.
+template <class T>
+void noteCancelling(const CpModel<T>& model, const std::vector<T>& x, const Options& options) {
+    const detail::Totals totals = detail::compare<T>(x.data(), x.size(), 0, nullptr, {});
+    const auto size = static_cast<double>(x.size());
+    const double norm = std::sqrt(totals.squares * size / (size - totals.missing));
+    if (std::isnormal(totals.squares) && model.weights.front() > 2 * norm) {
+        note(options,
+             fmt::format("warning: a weight is {:.3g} times the tensor's norm, so components "
+                         "cancel, and mean little apart; try a lower rank or more --starts",
+                         model.weights.front() / norm));
+    }
+}
+
 struct Trial {
     std::size_t rank;
     double error;
@@ -66,15 +80,18 @@ struct Trial {
 };
 
 void tabulate(const std::vector<Trial>& trials, Outcome& outcome) {
-    std::vector<std::vector<std::string>> cells{{"rank", "fit", "gain", "iterations", "converged"}};
+    std::vector<std::vector<std::string>> cells{
+        {"rank", "fit", "error", "gain", "iterations", "converged"}};
     double errorBefore = 1;
     for (const Trial& trial : trials) {
         outcome.keys["fits"].push_back({{"rank", trial.rank},
                                         {"fit", 1 - trial.error},
+                                        {"error", trial.error},
                                         {"iterations", trial.iterations},
                                         {"converged", trial.converged}});
         cells.push_back({std::to_string(trial.rank), fmt::format("{:.6f}", 1 - trial.error),
-                         fmt::format("{:.6f}", errorBefore - trial.error),
+                         fmt::format("{:.2e}", trial.error),
+                         fmt::format("{:.2e}", errorBefore - trial.error),
                          std::to_string(trial.iterations), trial.converged ? "yes" : "no"});
         errorBefore = trial.error;
     }
@@ -146,6 +163,7 @@ private:
             }
             return found.device;
         });
+        noteCancelling(found.model, x, options);
         x = std::vector<T>();
 
         std::function<std::string()> picture;
@@ -198,7 +216,8 @@ private:
          "and --plot draws those",
          "Take the first rank whose relative error is within this, from --rank or "
          "else from 1:20",
-         "The most for each start (default: 2000)", cpLadders}};
+         "The most for each start (default: 2000)", cpLadders,
+         "a higher --rank or more --starts may meet it, and tucker and tt always can"}};
     Shape ranks_;
     std::string init_;
     std::optional<std::size_t> starts_;

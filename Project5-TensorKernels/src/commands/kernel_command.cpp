@@ -191,4 +191,20 @@ void KernelCommand::finish(const Outcome& outcome, const Harness::Options& optio
     Files::writeStandardOutput(options.json ? Harness::toText(json) : text);
 }
 
+void KernelCommand::noteLeftovers(const std::vector<std::string>& names,
+                                  const Harness::Options& options) const {
+    std::vector<std::string> found;
+    for (const std::string& name : names) {
+        if (std::error_code error;
+            !directory_.empty() && std::filesystem::exists(pathOf(name), error)) {
+            found.push_back(name + ".npy");
+        }
+    }
+    if (!found.empty()) {
+        Harness::note(options,
+                      fmt::format("warning: {} also holds {}, which this run did not write",
+                                  directory_, fmt::join(found, ", ")));
+    }
+}
+
 } // namespace TensorKernels::Driver

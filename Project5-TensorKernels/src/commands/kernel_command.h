@@ -64,6 +64,10 @@ public:
     /// Writes the results, and then reports.
     void finish(const Outcome& outcome, const GpuLab::Harness::Options& options) const;
 
+    /// Warns of those results in the folder, which a reader could take for this run's.
+    void noteLeftovers(const std::vector<std::string>& names,
+                       const GpuLab::Harness::Options& options) const;
+
 private:
     void requireKept(const std::string& path, const std::vector<std::string>& resultNames,
                      const std::string& plot) const;

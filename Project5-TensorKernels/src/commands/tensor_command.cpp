@@ -133,10 +133,10 @@ void TensorCommand::warn(const Found& found, const Options& options) const {
                                   found.iterations));
     }
     if (tolerance_ && found.error > *tolerance_) {
-        note(options, fmt::format("warning: the error is {:.3g}, and misses --tolerance {:.3g}; {}",
-                                  found.error, *tolerance_,
-                                  found.error < 1e-13 ? "that is finer than rounding"
-                                                      : "--rank can allow higher ranks"));
+        note(options,
+             fmt::format("warning: the error is {:.3g}, and misses --tolerance {:.3g}; {}",
+                         found.error, *tolerance_,
+                         found.error < 1e-13 ? "that is finer than rounding" : kind_.remedy));
     }
 }
 
@@ -179,6 +179,12 @@ void TensorCommand::finish(Found found, const Options& options, const Outcome& m
         outcome.results.push_back(std::move(*found.rebuilt));
     }
     shared_.finish(outcome, options);
+
+    std::vector<std::string> unwritten(rebuilds_ ? 0 : 1, "rebuilt");
+    for (std::size_t mode = shape_.size(); mode < detail::mostModes; ++mode) {
+        unwritten.push_back(fmt::format("{}_{}", kind_.eachMode, mode));
+    }
+    shared_.noteLeftovers(unwritten, options);
 }
 
 } // namespace TensorKernels::Driver

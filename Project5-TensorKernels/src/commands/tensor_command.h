@@ -44,6 +44,7 @@ public:
         std::string toleranceHelp;
         std::string iterationsHelp; ///< Empty if it does not iterate.
         Ladders (*ladders)();
+        const char* remedy = "--rank can allow higher ranks"; ///< For a tolerance that is missed.
     };
 
     explicit TensorCommand(Kind kind) : kind_(std::move(kind)) {}
