@@ -3,6 +3,7 @@ PRESET ?= linux
 PROJECT ?=
 ARGS ?=
 CMAKE_ARGS ?=
+SUBMISSION ?=
 
 BUILD := $(if $(filter linux,$(PRESET)),build,build/$(PRESET))
 RESULTS ?= $(BUILD)/results
@@ -25,7 +26,7 @@ DRIVERS := $(foreach number,$(CHOSEN),$(DRIVER_$(number)))
 all: configure ## Build everything
 	@cmake --build --preset $(PRESET)
 
-run: drivers ## Run the test drivers; PROJECT=2 picks one, ARGS="-N 2^20" passes flags
+run: drivers ## Run the test drivers; PROJECT=2 picks one, ARGS="-N 2^20" passes flags, SUBMISSION=folder adds yours
 	@for driver in $(DRIVERS); do $(BUILD)/bin/$$driver $(ARGS) || exit; done
 
 test: all ## Run the test suites; PRESET=cpu or PRESET=sanitize builds without CUDA
@@ -51,7 +52,7 @@ ifneq ($(filter 5,$(CHOSEN)),)
 endif
 
 gpu-check: configure ## Run every test on a GPU, then compute-sanitizer, and write the record
-	@cmake --build --preset $(PRESET) --target $(DRIVERS) $(addsuffix _tests,common $(DRIVERS))
+	@cmake --build --preset $(PRESET) --target $(DRIVERS) test_submissions $(addsuffix _tests,common $(DRIVERS))
 	@scripts/gpu_check.sh $(BUILD)/bin docs/results/gpu-check.txt "$(PROJECT)" $(DRIVERS)
 
 lint: configure ## Run clang-format, clang-tidy, ruff and mypy
@@ -67,7 +68,7 @@ dependencies: ## Install missing Debian or Ubuntu packages
 	@scripts/dependencies.sh $(CHOSEN)
 
 configure: dependencies
-	@cmake --preset $(PRESET) $(CMAKE_ARGS)
+	@cmake --preset $(PRESET) $(if $(SUBMISSION),-DGPULAB_SUBMISSION="$(SUBMISSION)") $(CMAKE_ARGS)
 
 drivers: configure
 	@cmake --build --preset $(PRESET) --target $(DRIVERS)

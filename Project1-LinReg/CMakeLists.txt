@@ -27,7 +27,7 @@ target_link_libraries(GpuLabLinRegDriver PUBLIC GpuLab::LinReg GpuLab::Harness)
 set_source_files_properties(src/reference.cpp PROPERTIES COMPILE_OPTIONS
     "$<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-ffp-contract=off>")
 
-gpulab_executable(linreg src/main.cpp)
+gpulab_driver(linreg src/main.cpp)
 target_link_libraries(linreg PRIVATE GpuLab::LinRegDriver)
 
 if(GPULAB_TESTS)

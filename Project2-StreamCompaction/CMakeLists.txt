@@ -19,7 +19,7 @@ gpulab_library(StreamCompactionDriver
 target_include_directories(GpuLabStreamCompactionDriver PUBLIC lib src)
 target_link_libraries(GpuLabStreamCompactionDriver PUBLIC GpuLab::StreamCompaction GpuLab::Harness)
 
-gpulab_executable(stream_compaction src/main.cpp)
+gpulab_driver(stream_compaction src/main.cpp)
 target_link_libraries(stream_compaction PRIVATE GpuLab::StreamCompactionDriver)
 
 if(GPULAB_TESTS)

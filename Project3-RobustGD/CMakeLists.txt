@@ -15,7 +15,7 @@ gpulab_library(RobustGDDriver src/command/*.cpp src/driver/*.cpp)
 target_include_directories(GpuLabRobustGDDriver PUBLIC lib src)
 target_link_libraries(GpuLabRobustGDDriver PUBLIC GpuLab::RobustGD GpuLab::Harness)
 
-gpulab_executable(robust_gd src/main.cpp)
+gpulab_driver(robust_gd src/main.cpp)
 target_link_libraries(robust_gd PRIVATE GpuLab::RobustGDDriver)
 
 if(GPULAB_TESTS)

@@ -15,7 +15,7 @@ gpulab_library(TasksDriver src/commands/*.cpp src/driver/*.cpp)
 target_include_directories(GpuLabTasksDriver PUBLIC lib src)
 target_link_libraries(GpuLabTasksDriver PUBLIC GpuLab::Tasks GpuLab::Harness)
 
-gpulab_executable(tasks src/main.cpp)
+gpulab_driver(tasks src/main.cpp)
 target_link_libraries(tasks PRIVATE GpuLab::TasksDriver)
 
 if(GPULAB_TESTS)

@@ -32,7 +32,7 @@ gpulab_library(TensorKernelsDriver src/commands/*.cpp src/driver/*.cpp)
 target_include_directories(GpuLabTensorKernelsDriver PUBLIC lib src)
 target_link_libraries(GpuLabTensorKernelsDriver PUBLIC GpuLab::TensorKernels GpuLab::Harness)
 
-gpulab_executable(tensor_kernels src/main.cpp)
+gpulab_driver(tensor_kernels src/main.cpp)
 target_link_libraries(tensor_kernels PRIVATE GpuLab::TensorKernelsDriver)
 
 if(GPULAB_TESTS)

@@ -30,3 +30,6 @@ if(GPULAB_DRIVERS)
 endif()
 
 add_subdirectory("${CMAKE_CURRENT_LIST_DIR}/../common" common)
+if(GPULAB_DRIVERS)
+    include(GpuLabSubmission)
+endif()

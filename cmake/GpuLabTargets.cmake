@@ -1,4 +1,4 @@
-# The three kinds of target. Each takes files or patterns such as lib/*.cpp, so a new file needs no
+# The kinds of target. Each takes files or patterns such as lib/*.cpp, so a new file needs no
 # edit here. Without CUDA, .cu files are left out.
 
 # Replaces the .cu files in a list by one that includes them all. Most of nvcc's time goes on headers,
@@ -86,6 +86,17 @@ endfunction()
 function(gpulab_executable name)
     add_executable(${name})
     gpulab_set_up(${name} ${ARGN})
+endfunction()
+
+# A subproject's executable. Building it builds the submission too, and its tests get the mistakes.
+function(gpulab_driver name)
+    gpulab_executable(${name} ${ARGN})
+    if(TARGET submission)
+        add_dependencies(${name} submission)
+    endif()
+    if(GPULAB_TESTS)
+        gpulab_test_submissions(${name})
+    endif()
 endfunction()
 
 # A Google Test suite, with each test known to CTest. The name ends in _tests.

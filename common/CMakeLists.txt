@@ -26,10 +26,14 @@ find_package(CLI11 2 REQUIRED)
 find_package(glm REQUIRED)
 find_package(Stb REQUIRED)
 gpulab_library(Harness src/files/*.cpp src/plot/*.cpp src/harness/*.cpp src/harness/*.cu)
+# Optimising CLI11 would take a quarter of this library's build, to parse a few flags.
+set_source_files_properties(src/harness/program.cpp PROPERTIES
+    SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0>")
 target_include_directories(GpuLabHarness SYSTEM PRIVATE "${Stb_INCLUDE_DIR}")
 target_link_libraries(GpuLabHarness
     PUBLIC GpuLab::Common fmt::fmt nlohmann_json::nlohmann_json
-    PRIVATE CLI11::CLI11 glm::glm)
+    PRIVATE CLI11::CLI11 glm::glm ${CMAKE_DL_LIBS})
+target_compile_definitions(GpuLabHarness PRIVATE GPULAB_MODULE_SUFFIX="${CMAKE_SHARED_MODULE_SUFFIX}")
 
 if(NOT GPULAB_TESTS)
     return()

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Usage: gpu_check.sh BIN_FOLDER RECORD PROJECT DRIVER...
-# Runs the drivers, their test suites and common's on the GPU, then the small cases under
+# Runs the drivers, their test suites and common's, and the test submissions on the GPU, then the small cases under
 # compute-sanitizer. The record is written only if all of it passes. With PROJECT empty it is written
 # anew; otherwise that subproject gets a paragraph of its own.
 set -euo pipefail
@@ -46,6 +46,16 @@ done
 if [[ " $* " == *" linreg "* ]]; then
     check pytest "$some_ran" "$(dirname "$0")/python_package.sh" "$(dirname "$bin")" -m pytest -q
 fi
+# CTest's last lines, as counts.
+submissions() {
+    local report status=0
+    report=$(ctest --test-dir "$(dirname "$bin")" -L submissions -R "$1" -j 4 --output-on-failure) || status=$?
+    echo "$report"
+    echo "$(grep -c ' Passed ' <<<"$report") passed, $(grep -c '\*\*\*Failed' <<<"$report") failed," \
+        "$(grep -c '\*\*\*Skipped' <<<"$report") skipped"
+    return $status
+}
+check "submissions and planted mistakes" "$all_ran" submissions "^($(IFS='|' && echo "$*"))\\."
 # The tools spend most of their time on the CPU, so they run side by side.
 tools=(memcheck racecheck initcheck synccheck)
 replay() {

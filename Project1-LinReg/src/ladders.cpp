@@ -3,6 +3,7 @@
 #include <climits>
 
 #include <gpulab/detail/if_cuda.h>
+#include <gpulab/harness/submitted.h>
 
 namespace LinReg::Driver {
 namespace {
@@ -15,6 +16,11 @@ Rung gpu(RungInfo info, void (*function)(const Job&), Task task = Task::Fit) {
     info.processor = Processor::Gpu;
     info.headlineOnly = task != Task::Fit;
     return {std::move(info), function, task};
+}
+
+void submittedFit(const Job& job) {
+    const auto line = callSubmitted<decltype(Submission::cpuFit)>(job.size, job.x, job.y);
+    deliver({.slope = line.slope, .intercept = line.intercept}, job.fit);
 }
 
 // -N, which gets the table of all rungs, and the powers of ten from 10^4 below it.
@@ -43,6 +49,8 @@ const std::vector<Rung>& fitRungs() {
         gpu({.name = "shared-memory fit", .usesBlockSize = true}, GPULAB_IF_CUDA(sharedFit)),
         gpu({.name = "thrust fit", .maxSize = INT_MAX}, GPULAB_IF_CUDA(thrustFit)),
         gpu({"tuned fit"}, GPULAB_IF_CUDA(tunedFit)),
+        {submittedRung("Fit", Processor::Cpu), submittedFit},
+        {submittedRung("Fit", Processor::Gpu), submittedFit},
 
         gpu({"tuned fit from the host"}, nullptr, Task::FitFromHost),
         gpu({.name = "cub sum", .maxSize = INT_MAX / 2}, nullptr, Task::Sum),

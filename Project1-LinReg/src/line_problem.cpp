@@ -53,6 +53,7 @@ void LineProblem::run(std::size_t rung, unsigned blockSize) {
     const Arrays& arrays = *on(row.info.processor);
     double* points = arrays.points.data();
     task_ = row.task;
+    isLineAlone_ = row.info.isSubmitted();
     if (task_ == Task::Fit) {
         row.fit({points, points + size_, size_, arrays.fit.data(), nullptr, blockSize});
     } else if (task_ == Task::FitFromHost) {
@@ -94,7 +95,7 @@ Verdict LineProblem::check(Processor processor) {
     }
     const Fit found = task_ == Task::Fit ? arrays.fit.at(0) : fitFromHost_;
     intercept_ = found.intercept;
-    const Verdict verdict = right_.judge(found);
+    const Verdict verdict = isLineAlone_ ? right_.judgeLine(found) : right_.judge(found);
     return verdict.passed() ? arrays.fit.checkGuards() : verdict;
 }
 

@@ -67,6 +67,7 @@ private:
     ReferenceFit right_;
     std::array<std::unique_ptr<Arrays>, 2> arrays_;
     Rung::Task task_ = Rung::Task::Fit; // Of the last run.
+    bool isLineAlone_ = false;
     Fit fitFromHost_;
     std::optional<double> intercept_;
 };

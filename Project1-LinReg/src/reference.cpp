@@ -127,7 +127,23 @@ ReferenceFit referenceFit(std::span<const double> x, std::span<const double> y,
                                std::abs(meanX.high) * right.slopeTolerance +
                                4 * rounding * std::abs(meanY.high);
     right.residualSdTolerance = shift / std::sqrt(std::max(count - 2, 1.0));
+
+    // Summing the products themselves errs by at most n roundings of their size, in each of two
+    // sums.
+    right.plainSlopeTolerance = 2 * (count + 8) * rounding * std::sqrt(syy / sxx);
+    right.plainInterceptTolerance = std::abs(meanX.high) * right.plainSlopeTolerance +
+                                    2 * (count + 8) * rounding * std::abs(meanY.high);
     return right;
+}
+
+Verdict ReferenceFit::judgeLine(const Fit& found) const {
+    ReferenceFit plain = *this;
+    plain.slopeTolerance = plainSlopeTolerance;
+    plain.interceptTolerance = plainInterceptTolerance;
+    Fit whole = fit;
+    whole.slope = found.slope;
+    whole.intercept = found.intercept;
+    return plain.judge(whole);
 }
 
 Verdict ReferenceFit::judge(const Fit& found) const {

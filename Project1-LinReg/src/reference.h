@@ -14,9 +14,14 @@ struct ReferenceFit {
     double slopeTolerance = 0;
     double interceptTolerance = 0;
     double residualSdTolerance = 0;
+    /// The same for the textbook formulas, with plain sums.
+    double plainSlopeTolerance = 0;
+    double plainInterceptTolerance = 0;
 
     /// NaN passes only where the figure is undefined.
     GpuLab::Harness::Verdict judge(const Fit& found) const;
+    /// For a submission: just the line, within the plain tolerances.
+    GpuLab::Harness::Verdict judgeLine(const Fit& found) const;
 };
 
 /// Of at least two finite points. `weights` is empty, or all positive.

@@ -64,7 +64,7 @@ protected:
         LineProblem problem(fitRungs(), std::move(points), {.offset = offset});
         for (std::size_t rung = 0; rung < fitRungs().size(); ++rung) {
             const GpuLab::Harness::RungInfo& info = fitRungs()[rung].info;
-            if (info.processor == processor && !info.headlineOnly) {
+            if (info.processor == processor && info.isOrdinary()) {
                 problem.prepare(processor);
                 problem.run(rung, blockSize);
                 const GpuLab::Harness::Verdict verdict = problem.check(processor);

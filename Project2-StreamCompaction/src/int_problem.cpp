@@ -41,8 +41,9 @@ void IntProblem::prepare(Processor processor) {
 
 void IntProblem::run(std::size_t rung, unsigned blockSize) {
     const Rung& row = rungs_[rung];
-    const Arrays& arrays = *on(row.info.processor);
-    if (row.info.processor == Processor::Cpu) {
+    const Processor memory = row.info.takesHostArrays ? Processor::Cpu : row.info.processor;
+    const Arrays& arrays = *on(memory);
+    if (memory == Processor::Cpu) {
         row.onCpu({{arrays.in.data(), size_},
                    {arrays.out.data(), size_},
                    scratch_,
@@ -64,7 +65,8 @@ Verdict IntProblem::check(Processor processor) {
         const std::uint64_t count = arrays.count.at(0);
         if (count != expected_.values().size()) {
             return {Verdict::Kind::WrongCount,
-                    fmt::format("expected {} elements, got {}", expected_.values().size(), count)};
+                    fmt::format("expected {} elements, got {}", expected_.values().size(),
+                                static_cast<std::int64_t>(count))};
         }
     }
     return arrays.out.compare(expected_);

@@ -12,7 +12,7 @@
 
 namespace StreamCompaction::Driver {
 
-/// A row of a ladder. It has the one function that its processor calls for.
+/// A row of a ladder. It has the one function that its arrays' memory calls for.
 struct Rung {
     GpuLab::Harness::RungInfo info;
     void (*onCpu)(const detail::CpuJob&) = nullptr;

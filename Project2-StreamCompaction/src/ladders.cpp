@@ -4,6 +4,7 @@
 #include <climits>
 
 #include <gpulab/detail/if_cuda.h>
+#include <gpulab/harness/submitted.h>
 
 #include "compact/rungs.h"
 #include "inputs.h"
@@ -32,6 +33,38 @@ Rung textbook(const char* name, void (*function)(const GpuJob&)) {
     return gpu({.name = name, .usesBlockSize = true, .maxSize = intLimit}, function);
 }
 
+void submittedOnCpu(const CpuJob& job) {
+    callSubmitted<decltype(Submission::cpuScan)>(static_cast<int>(job.in.size()), job.out.data(),
+                                                 job.in.data());
+}
+
+void submittedOnGpu(const GpuJob& job) {
+    callSubmitted<decltype(Submission::gpuScan)>(static_cast<int>(job.size), job.out, job.in);
+}
+
+void submittedCompact(std::size_t size, int* out, const int* in, std::uint64_t* count) {
+    const int kept =
+        callSubmitted<decltype(Submission::cpuCompact)>(static_cast<int>(size), out, in);
+    deliver(static_cast<std::uint64_t>(kept), count);
+}
+
+void submittedCompactOnCpu(const CpuJob& job) {
+    submittedCompact(job.in.size(), job.out.data(), job.in.data(), job.count);
+}
+
+void submittedCompactOnGpu(const GpuJob& job) {
+    submittedCompact(job.size, job.out, job.in, job.count);
+}
+
+// A function of a student's CIS 565 folder, as submissions/glue/course.cpp names it.
+Rung course(const std::string& space, const std::string& name, void (*function)(const CpuJob&)) {
+    RungInfo info = submittedRung(name, space == "CPU" ? Processor::Cpu : Processor::Gpu);
+    info.name = "my " + space + "::" + name;
+    info.function = name + "Of" + space;
+    info.takesHostArrays = true;
+    return cpu(info, function);
+}
+
 std::vector<Rung> scanRungs() {
     return {
         cpu({"cpu scan"}, cpuScan),
@@ -42,6 +75,12 @@ std::vector<Rung> scanRungs() {
         gpu({"tuned scan"}, GPULAB_IF_CUDA(tunedScan)),
         gpu({"thrust scan"}, GPULAB_IF_CUDA(thrustScan)),
         gpu({.name = "cub scan", .maxSize = intLimit}, GPULAB_IF_CUDA(cubScan)),
+        cpu(submittedRung("Scan", Processor::Cpu), submittedOnCpu),
+        gpu(submittedRung("Scan", Processor::Gpu), submittedOnGpu),
+        course("CPU", "scan", submittedOnCpu),
+        course("Naive", "scan", submittedOnCpu),
+        course("Efficient", "scan", submittedOnCpu),
+        course("Thrust", "scan", submittedOnCpu),
     };
 }
 
@@ -55,6 +94,11 @@ std::vector<Rung> compactRungs() {
         gpu({"tuned compact"}, GPULAB_IF_CUDA(tunedCompact)),
         gpu({"thrust compact"}, GPULAB_IF_CUDA(thrustCompact)),
         gpu({.name = "cub compact", .maxSize = intLimit}, GPULAB_IF_CUDA(cubCompact)),
+        cpu(submittedRung("Compact", Processor::Cpu), submittedCompactOnCpu),
+        gpu(submittedRung("Compact", Processor::Gpu), submittedCompactOnGpu),
+        course("CPU", "compactWithoutScan", submittedCompactOnCpu),
+        course("CPU", "compactWithScan", submittedCompactOnCpu),
+        course("Efficient", "compact", submittedCompactOnCpu),
     };
 }
 
@@ -67,6 +111,8 @@ std::vector<Rung> sortRungs() {
         gpu({"tuned radix sort"}, GPULAB_IF_CUDA(tunedSort)),
         gpu({"thrust sort"}, GPULAB_IF_CUDA(thrustSort)),
         gpu({.name = "cub sort", .maxSize = intLimit}, GPULAB_IF_CUDA(cubSort)),
+        cpu(submittedRung("Sort", Processor::Cpu), submittedOnCpu),
+        gpu(submittedRung("Sort", Processor::Gpu), submittedOnGpu),
     };
 }
 

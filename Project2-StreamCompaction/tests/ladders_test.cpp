@@ -26,7 +26,9 @@ std::vector<RungOfLadder> allRungs() {
     std::vector<RungOfLadder> all;
     for (const Operation operation : {Operation::Scan, Operation::Compact, Operation::Sort}) {
         for (std::size_t index = 0; index < rungsOf(operation).size(); ++index) {
-            all.push_back({operation, index});
+            if (rungsOf(operation)[index].info.isOrdinary()) {
+                all.push_back({operation, index});
+            }
         }
     }
     return all;

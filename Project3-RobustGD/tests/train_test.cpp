@@ -152,7 +152,9 @@ protected:
 
     static std::vector<Rung> rungs() {
         std::vector<Rung> here = trainRungs();
-        std::erase_if(here, [](const Rung& rung) { return rung.info.processor != processor(); });
+        std::erase_if(here, [](const Rung& rung) {
+            return rung.info.processor != processor() || rung.info.isSubmitted();
+        });
         return here;
     }
 };

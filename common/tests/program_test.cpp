@@ -99,6 +99,26 @@ TEST(Driver, PosesACasesOwnProblemOnceAndWritesThePictures) {
               1);
 }
 
+TEST(Driver, JunitHasEveryVerdictAndSkip) {
+    const Testing::TemporaryFolder folder;
+    EXPECT_EQ(run({"--device", "cpu", "--junit", folder.path("a.xml")}).status, 1);
+    const std::string xml = Files::readFile(folder.path("a.xml"));
+    EXPECT_TRUE(holds(xml, R"(tests="6" failures="3" errors="0" skipped="1")"));
+    EXPECT_TRUE(holds(xml, R"(<testcase classname="toy.toy" name="good, case" time=")"));
+    EXPECT_TRUE(holds(xml, R"(<failure message="a[7] = 12, b[7] = 11">)"));
+    EXPECT_TRUE(holds(xml, R"(<skipped message="--device cpu"/>)"));
+    EXPECT_EQ(run({"--json", "--junit", "-"}).status, 2);
+}
+
+TEST(Driver, ASubmissionMustBeABuiltOne) {
+    const Testing::TemporaryFolder folder;
+    EXPECT_TRUE(
+        holds(run({"--submission", folder.path()}).err, "-DGPULAB_SUBMISSION=FOLDER builds"));
+    EXPECT_TRUE(holds(run({"--submission", folder.write("a", "text"), "--in-process"}).err,
+                      "cannot be loaded"));
+    EXPECT_EQ(run({"--timeout", "0"}).status, 2);
+}
+
 TEST(Driver, JsonIsAllOfStdout) {
     const auto output =
         run({"--json", "--only", "good", "--device", "cpu", "-N", "2^5", "-r", "4"});

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <gpulab/detail/if_cuda.h>
+#include <gpulab/harness/submitted.h>
 
 #include "fit_problem.h"
 #include "pictures.h"
@@ -55,6 +56,15 @@ Case scenarioCase(const Recipe& recipe) {
             true};
 }
 
+void submittedTrain(const Job& job) {
+    const Descent& descent = job.descent;
+    const Submission::Training training{job.modelCount,  job.weightCount,    job.offsets,
+                                        job.sampleCount, job.features,       job.y,
+                                        descent.steps,   descent.batch,      descent.epsilon,
+                                        descent.zLimit,  descent.huberDelta, descent.learningRate};
+    callSubmitted<decltype(Submission::cpuTrain)>(training, job.weights);
+}
+
 Case caseOf(std::size_t models) {
     return {std::to_string(models) + (models == 1 ? " model" : " models"), models};
 }
@@ -80,6 +90,8 @@ const std::vector<Rung>& trainRungs() {
         {{"threaded cpu training"}, threadedTrain},
         {{"block-per-model training", Processor::Gpu}, GPULAB_IF_CUDA(blockTrain)},
         {{"tuned training", Processor::Gpu}, GPULAB_IF_CUDA(tunedTrain)},
+        {submittedRung("Train", Processor::Cpu), submittedTrain},
+        {submittedRung("Train", Processor::Gpu), submittedTrain},
     };
     return rungs;
 }
@@ -95,6 +107,8 @@ Ladder firstStepsLadder() {
 Ladder trainLadder() {
     Ladder ladder = ladderOf("train", "TRAINING TESTS", problems(Descent{}.steps, Check::Curves));
     ladder.rungs.front().stopsAfter = 10;
+    std::ranges::find(ladder.rungs, "cpuTrain", &RungInfo::function)->stopsAfter = 10;
+    ladder.isQuickWhenSmall = false;
     ladder.cases = [](std::size_t largest) {
         std::vector cases{caseOf(largest)};
         for (std::size_t models = 1; models < largest && models < SIZE_MAX / 10; models *= 10) {

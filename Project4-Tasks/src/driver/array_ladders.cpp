@@ -75,6 +75,14 @@ Ladder asSweep(Ladder ladder, unsigned lastPower) {
     return ladder;
 }
 
+void submittedSum(const IntSumJob& job) {
+    deliver(callSubmitted<decltype(Submission::cpuSum)>(job.size, job.values), &job.result->value);
+}
+
+void submittedAdd(const AddJob<float>& job) {
+    callSubmitted<decltype(Submission::cpuAdd)>(job.size, job.out, job.a, job.b);
+}
+
 template <class Job, class Make>
 Ladder arrayLadder(const char* key, const char* title, const std::vector<Rung<Job>>& rungs,
                    Make make) {
@@ -102,6 +110,8 @@ Ladder sumLadder() {
         {{.name = "thrust sum", .processor = gpu, .maxSize = maxPlainSum},
          GPULAB_IF_CUDA(thrustSum)},
         {{.name = "cub sum", .processor = gpu, .maxSize = INT32_MAX}, GPULAB_IF_CUDA(cubSum)},
+        {submittedRung("Sum", Processor::Cpu), submittedSum},
+        {submittedRung("Sum", Processor::Gpu), submittedSum},
         {{.name = "cub sum into 32 bits", .processor = gpu, .headlineOnly = true},
          GPULAB_IF_CUDA(cubSumInto32Bits)},
     };
@@ -116,6 +126,8 @@ Ladder addLadder() {
         {{"threaded cpu add"}, threadedAdd<float>},
         {{"naive add", gpu}, GPULAB_IF_CUDA(naiveAdd<float>)},
         {{"tuned add", gpu}, GPULAB_IF_CUDA(tunedAdd<float>)},
+        {submittedRung("Add", Processor::Cpu), submittedAdd},
+        {submittedRung("Add", Processor::Gpu), submittedAdd},
     };
     Ladder ladder = arrayLadder("add", "ELEMENTWISE ADD TESTS", rungs, makeAddProblem);
     rungs.push_back({{.name = "copy of as many bytes", .processor = gpu, .headlineOnly = true},

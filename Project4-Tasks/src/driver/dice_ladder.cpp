@@ -23,15 +23,31 @@ const std::vector<DiceRung>& diceRungs() {
     return rungs;
 }
 
+void submittedDice(const detail::DiceJob& job) {
+    deliver(callSubmitted<decltype(Submission::cpuDice)>(job.trials, job.dice,
+                                                         job.target + job.dice, job.seed),
+            job.hits);
+}
+
+// The sweeps leave a submission's rungs out.
+std::vector<DiceRung> allDiceRungs() {
+    std::vector<DiceRung> rungs = diceRungs();
+    for (const Processor processor : {Processor::Cpu, Processor::Gpu}) {
+        rungs.push_back({{submittedRung("Dice", processor), submittedDice}, true});
+    }
+    return rungs;
+}
+
 ProblemMaker experimentsOf(std::uint64_t dice, std::uint64_t target) {
     return [=](std::size_t trials, std::uint64_t seed) {
-        return makeDiceProblem(diceRungs(), {dice, target, trials, seed});
+        return makeDiceProblem(allDiceRungs(), {dice, target, trials, seed});
     };
 }
 
-Ladder diceLadderOf(std::string key, std::string title, unsigned dice) {
+Ladder diceLadderOf(std::string key, std::string title, unsigned dice,
+                    const std::vector<DiceRung>& rungs) {
     Ladder ladder = ladderOf<Rung<detail::DiceJob>>(std::move(key), std::move(title),
-                                                    {diceRungs().begin(), diceRungs().end()});
+                                                    {rungs.begin(), rungs.end()});
     ladder.makeProblem = experimentsOf(dice, 3 * dice);
     ladder.unit = "trials";
     return ladder;
@@ -77,12 +93,14 @@ Report reportErrors(unsigned dice, const std::vector<Figure>& figures) {
 } // namespace
 
 Ladder diceLadder() {
-    Ladder ladder = diceLadderOf("dice", "MONTE CARLO DICE TESTS", 3);
+    Ladder ladder = diceLadderOf("dice", "MONTE CARLO DICE TESTS", 3, allDiceRungs());
     ladder.driverSize = std::size_t{1} << 22;
     ladder.cases = [](std::size_t trials) {
         return std::vector<Case>{
             {"3 dice", trials},
             {"1 die", trials / 2 + 1, experimentsOf(1, 3)},
+            // Faces from 0 to 5 would give those two the right chance.
+            {"2 dice, total 12", trials / 2 + 1, experimentsOf(2, 12)},
             {"10 dice", trials / 4 + 1, experimentsOf(10, 30)},
             {"1000 dice, total 3500", trials / 400 + 1, experimentsOf(1000, 3500)}};
     };
@@ -92,9 +110,9 @@ Ladder diceLadder() {
 }
 
 Ladder diceSweep(unsigned dice) {
-    Ladder ladder =
-        diceLadderOf(fmt::format("dice{}", dice),
-                     fmt::format("{} {} BY TRIALS TESTS", dice, dice == 1 ? "DIE" : "DICE"), dice);
+    Ladder ladder = diceLadderOf(
+        fmt::format("dice{}", dice),
+        fmt::format("{} {} BY TRIALS TESTS", dice, dice == 1 ? "DIE" : "DICE"), dice, diceRungs());
     ladder.driverSize = std::size_t{1} << 22;
     ladder.benchSizes = powersOfTwo(10, 30, 2);
     ladder.cases = [](std::size_t largest) { return casesUpTo(powersOfTwo(10, 40, 4), largest); };

@@ -10,6 +10,12 @@ namespace {
 
 using detail::GraphJob;
 
+void submittedComponents(const GraphJob& job) {
+    deliver<std::uint64_t>(callSubmitted<decltype(Submission::cpuComponents)>(
+                               job.vertexCount, job.labels, job.offsets, job.neighbours),
+                           &job.result->components);
+}
+
 const std::vector<Rung<GraphJob>>& graphRungs() {
     static const std::vector<Rung<GraphJob>> rungs{
         {{.name = "cpu depth-first search", .stopsAfter = std::size_t{1} << 26},
@@ -18,6 +24,8 @@ const std::vector<Rung<GraphJob>>& graphRungs() {
         {{"label propagation", Processor::Gpu}, GPULAB_IF_CUDA(detail::propagateLabels)},
         {{"union-find over all edges", Processor::Gpu}, GPULAB_IF_CUDA(detail::uniteAllEdges)},
         {{"tuned components", Processor::Gpu}, GPULAB_IF_CUDA(detail::tunedComponents)},
+        {submittedRung("Components", Processor::Cpu), submittedComponents},
+        {submittedRung("Components", Processor::Gpu), submittedComponents},
     };
     return rungs;
 }

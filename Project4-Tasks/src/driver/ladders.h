@@ -2,6 +2,7 @@
 #pragma once
 
 #include <gpulab/harness/rung_table.h>
+#include <gpulab/harness/submitted.h>
 
 namespace Tasks::Driver {
 

@@ -77,6 +77,7 @@ Ladder shapedLadder(const Factorisation& kind, std::size_t entriesEach, std::siz
 Ladders factorLadders(const Factorisation& kind) {
     Ladder tall = shapedLadder(kind, tallColumns, 2 * tallColumns,
                                [](std::size_t rows) { return MatrixShape{rows, tallColumns}; });
+    tall.isQuickWhenSmall = false;
     tall.key += "_tall";
     tall.title = fmt::format("TALL {} TESTS", tall.title);
     tall.benchSizes = powersOfTwo(12, 18, 3);
@@ -85,6 +86,7 @@ Ladders factorLadders(const Factorisation& kind) {
     const std::size_t side = kind.batchedSide;
     Ladder batched = shapedLadder(
         kind, side * side, 2, [side](std::size_t count) { return MatrixShape{side, side, count}; });
+    std::erase_if(batched.rungs, [](const RungInfo& rung) { return rung.isSubmitted(); });
     batched.key += "_batched";
     batched.title = fmt::format("BATCHED {} TESTS", batched.title);
     batched.benchSizes = {1, 10, 100, 1000};

@@ -20,6 +20,13 @@ inline bool suitsOneBlock(const MatrixRecipe& recipe) {
     return recipe.shape.rows * recipe.shape.columns <= 1 << 15;
 }
 
+/// A submission is given one matrix of doubles, no wider than tall, and of an everyday scale.
+template <class T>
+bool suitsSubmission(const MatrixRecipe& recipe) {
+    return std::same_as<T, double> && recipe.shape.count == 1 &&
+           recipe.shape.rows >= recipe.shape.columns && recipe.largest == 1;
+}
+
 struct Factorisation {
     GpuLab::Harness::Ladder ladder; ///< Its key, its name as the title, and its rungs.
     std::size_t batchedSide;

@@ -55,7 +55,9 @@ const std::vector<FftRung<T>>& fftRungs() {
         {{"CPU library"}},
         {{"Stockham", gpu}, GPULAB_IF_CUDA((&withoutTrials<T, planStockham<T>>)), true},
         {{"cuFFT", gpu}, GPULAB_IF_CUDA((&withoutTrials<T, planCufft<T>>))},
-        {{"library", gpu}}};
+        {{"library", gpu}},
+        {submittedRung("Fft", Processor::Cpu), nullptr, true},
+        {submittedRung("Fft", gpu), nullptr, true}};
     return rungs;
 }
 
@@ -82,7 +84,10 @@ public:
     }
 
     bool suits(std::size_t rung) const override {
-        return !fftRungs<T>()[rung].needsPowersOfTwo || std::has_single_bit(spec_.points());
+        const FftRung<T>& row = fftRungs<T>()[rung];
+        const bool isPlain = std::same_as<T, double> && !spec_.isReal && !spec_.isInverse;
+        return (!row.needsPowersOfTwo || std::has_single_bit(spec_.points())) &&
+               (!row.info.isSubmitted() || isPlain);
     }
 
     std::optional<double> plan(std::size_t rung) override {
@@ -99,6 +104,14 @@ public:
         const Processor processor = fftRungs<T>()[rung].info.processor;
         const T* const from = this->input(0, processor);
         T* const to = this->output(0, processor);
+        if constexpr (std::same_as<T, double>) {
+            if (fftRungs<T>()[rung].info.isSubmitted()) {
+                callSubmitted<decltype(Submission::cpuFft)>(static_cast<int>(spec_.lengths[1]),
+                                                            static_cast<int>(spec_.lengths[2]), to,
+                                                            from);
+                return;
+            }
+        }
         plan_ ? plan_->run(from, to, nullptr)
               : libraryFft(spec_, from, to, targetOf({processor == Processor::Gpu}));
     }
@@ -171,6 +184,8 @@ Case transformCase(const char* name, const FftSpec& spec) {
 Ladder fftLadder(std::size_t axes, bool isDriven) {
     Ladder ladder = ladderOf(fmt::format("fft_{}d", axes), fmt::format("{}-D FFT TESTS", axes),
                              fftRungs<double>());
+    std::erase_if(ladder.rungs,
+                  [=](const RungInfo& rung) { return rung.isSubmitted() && axes != 2; });
     const auto specFor = [axes](std::size_t n, bool isInverse) {
         return specOf({Sizes(axes, n)}, false, isInverse);
     };
@@ -192,6 +207,7 @@ Ladder fftLadder(std::size_t axes, bool isDriven) {
                      return fftProblem<double>(specFor(n, true), seed);
                  },
                  true},
+                transformCase<double>("8 x 64", {{1, 8, 64}}),
                 transformCase<float>("1-D batch, float32", {{1, 1, 4096}, 7}),
                 transformCase<double>("3-D real", {{8, 16, 32}, 1, true}),
                 transformCase<float>("3-D real inverse, float32", {{8, 16, 32}, 2, true, true}),

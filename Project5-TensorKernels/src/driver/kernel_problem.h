@@ -7,6 +7,7 @@
 
 #include <gpulab/harness/preview.h>
 #include <gpulab/harness/rung_table.h>
+#include <gpulab/harness/submitted.h>
 
 #include "core/call.h"
 #include "driver/limits.h"

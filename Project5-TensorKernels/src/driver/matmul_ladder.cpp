@@ -26,6 +26,15 @@ void tf32Matmul([[maybe_unused]] const MatmulJob<T>& job) {
 }
 
 template <class T>
+void submittedMatmul([[maybe_unused]] const MatmulJob<T>& job) {
+    if constexpr (std::same_as<T, float>) {
+        callSubmitted<decltype(Submission::cpuMatmul)>(
+            static_cast<int>(job.shape.m), static_cast<int>(job.shape.n),
+            static_cast<int>(job.shape.k), job.c, job.a, job.b);
+    }
+}
+
+template <class T>
 const std::vector<Rung<MatmulJob<T>>>& matmulRungs() {
     constexpr Processor gpu = Processor::Gpu;
     static const std::vector<Rung<MatmulJob<T>>> rungs{
@@ -37,7 +46,9 @@ const std::vector<Rung<MatmulJob<T>>>& matmulRungs() {
         {{"register tiles", gpu}, GPULAB_IF_CUDA(registerTilesMatmul<T>)},
         {{"cuBLAS", gpu}, GPULAB_IF_CUDA(cublasMatmul<T>)},
         {{tf32Name, gpu}, tf32Matmul<T>},
-        {{"library", gpu}, libraryMatmul<T>}};
+        {{"library", gpu}, libraryMatmul<T>},
+        {submittedRung("Matmul", Processor::Cpu, 1024), submittedMatmul<T>},
+        {submittedRung("Matmul", Processor::Gpu), submittedMatmul<T>}};
     return rungs;
 }
 
@@ -65,7 +76,10 @@ public:
     }
 
     bool suits(std::size_t rung) const override {
-        return std::same_as<T, float> || matmulRungs<T>()[rung].info.name != tf32Name;
+        const RungInfo& info = matmulRungs<T>()[rung].info;
+        return info.isSubmitted()
+                   ? std::same_as<T, float> && !shape_.transposeA && !shape_.transposeB
+                   : std::same_as<T, float> || info.name != tf32Name;
     }
 
     void run(std::size_t rung, unsigned) override {
@@ -147,6 +161,7 @@ Ladders matmulLadders() {
             {"float64", n, squareProduct<double>},
             productCase<float>("prime sizes, A transposed", {131, 257, 67, true}),
             productCase<double>("prime sizes, B transposed", {257, 67, 131, false, true}),
+            productCase<float>("prime sizes", {67, 131, 257}),
             productCase<float>("row times column", {1, 1, 1009})};
     };
     ladder.driverSize = 512;

@@ -21,6 +21,15 @@ bool suitsTallQr(const MatrixRecipe& recipe) {
 }
 
 template <class T>
+void submittedQr([[maybe_unused]] const QrJob<T>& job) {
+    if constexpr (std::same_as<T, double>) {
+        callSubmitted<decltype(Submission::cpuQr)>(static_cast<int>(job.shape.rows),
+                                                   static_cast<int>(job.shape.columns), job.q,
+                                                   job.r, job.a);
+    }
+}
+
+template <class T>
 const std::vector<FactorRung<QrJob<T>>>& qrRungs() {
     constexpr Processor gpu = Processor::Gpu;
     static const std::vector<FactorRung<QrJob<T>>> rungs{
@@ -30,7 +39,9 @@ const std::vector<FactorRung<QrJob<T>>>& qrRungs() {
         {{"cuSOLVER", gpu}, GPULAB_IF_CUDA(cusolverQr<T>)},
         {{"tall-skinny", gpu}, tallQr<T>, suitsTallQr},
         {{"batched", gpu}, GPULAB_IF_CUDA(batchedQr<T>), suitsOneBlock},
-        {{"library", gpu}, libraryQr<T>}};
+        {{"library", gpu}, libraryQr<T>},
+        {submittedRung("Qr", Processor::Cpu), submittedQr<T>, suitsSubmission<T>},
+        {submittedRung("Qr", Processor::Gpu), submittedQr<T>, suitsSubmission<T>}};
     return rungs;
 }
 

@@ -42,6 +42,15 @@ bool suitsGesvdp(const MatrixRecipe& recipe) {
 }
 
 template <class T>
+void submittedSvd([[maybe_unused]] const SvdJob<T>& job) {
+    if constexpr (std::same_as<T, double>) {
+        callSubmitted<decltype(Submission::cpuSvd)>(static_cast<int>(job.shape.rows),
+                                                    static_cast<int>(job.shape.columns), job.u,
+                                                    job.s, job.vt, job.a);
+    }
+}
+
+template <class T>
 const std::vector<FactorRung<SvdJob<T>>>& svdRungs() {
     constexpr Processor gpu = Processor::Gpu;
     const auto library = [](const SvdJob<T>& job) { librarySvd(job, std::nullopt); };
@@ -59,7 +68,9 @@ const std::vector<FactorRung<SvdJob<T>>>& svdRungs() {
         {{"QR first", gpu}, qrFirstSvd<T>, isOneOblong},
         {{"Gram first", gpu}, gramFirstSvd<T>, isOneMatrix},
         {{"batched Jacobi", gpu}, jacobi, suitsOneBlock},
-        {{"library", gpu}, library}};
+        {{"library", gpu}, library},
+        {submittedRung("Svd", Processor::Cpu), submittedSvd<T>, suitsSubmission<T>},
+        {submittedRung("Svd", Processor::Gpu), submittedSvd<T>, suitsSubmission<T>}};
     return rungs;
 }
 

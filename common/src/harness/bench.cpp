@@ -22,7 +22,7 @@ constexpr std::array blockSizes{32U, 64U, 128U, 256U, 512U, 1024U};
 class Bench {
 public:
     Bench(std::span<const Ladder> ladders, const Options& options)
-        : options_(options), runner_(options, ladders), console_(options),
+        : options_(options), runner_(options, ladders, Mode::Bench), console_(options),
           directory_(options.outDirectory.empty() ? "results" : options.outDirectory) {
         Files::makeDirectory(directory_);
     }
@@ -52,6 +52,7 @@ public:
         const std::string json = resultsAsJson(results, options_, true);
         Files::writeFile(directory_ + "/" + options_.program + ".json", json);
         Files::writeFile(directory_ + "/" + options_.program + ".csv", resultsAsCsv(results));
+        writeJunit(results, options_);
         console_.line("\nThe tables and plots are in " + directory_);
         console_.summary(results);
         showProgress("");
@@ -72,7 +73,7 @@ private:
                 continue;
             }
             if (const auto reason = runner_.obstacle(info, size)) {
-                runner_.skip(ladder, info.name, *reason);
+                runner_.skip(ladder, info.name, *reason, describeSize(size));
             } else {
                 rungs.push_back(rung);
             }
@@ -105,7 +106,8 @@ private:
                 if (options_.size) {
                     throw;
                 }
-                runner_.skip(ladder, name, "out of memory at " + describeSize(posed.size));
+                runner_.skip(ladder, name, "out of memory at " + describeSize(posed.size),
+                             posed.name);
             }
         }
         return rows;
@@ -179,7 +181,8 @@ private:
             return;
         }
         if (headline.size > options_.size.value_or(headline.size)) {
-            runner_.skip(ladder, "headline " + headline.key, "larger than -N");
+            runner_.skip(ladder, "headline " + headline.key, "larger than -N",
+                         describeSize(headline.size));
             return;
         }
         const auto rungs = runnable(ladder, headline.size, [&](const RungInfo& rung) {

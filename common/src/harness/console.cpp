@@ -10,6 +10,7 @@
 
 #include <gpulab/detail/parallel.h>
 #include <gpulab/files/file.h>
+#include <gpulab/files/printable.h>
 #include <gpulab/harness/text_table.h>
 
 #ifdef _WIN32
@@ -33,14 +34,26 @@ void Console::banner(const std::string& title) const {
 }
 
 void Console::outcome(const Row& row) const {
-    line(fmt::format("   elapsed time: {}ms    ({} Measured)", threeDigits(row.measured.timing.ms),
-                     row.processor == Processor::Gpu ? "CUDA" : "std::chrono"));
+    if (row.measured.timing.runs > 0) {
+        line(fmt::format("   elapsed time: {}ms    ({} Measured)",
+                         threeDigits(row.measured.timing.ms),
+                         row.processor == Processor::Gpu ? "CUDA" : "std::chrono"));
+    }
     const Verdict& verdict = row.measured.verdict;
     if (verdict.passed()) {
         line("    passed ");
         return;
     }
-    line("    " + verdict.detail);
+    line("    " + Files::printable(verdict.detail));
+    if (const std::optional<Reproduction>& again = row.reproduction) {
+        if (again->size) {
+            line(fmt::format("    smallest failing size: {}{}", *again->size,
+                             again->detail == verdict.detail
+                                 ? ""
+                                 : ", where " + Files::printable(again->detail)));
+        }
+        line("    to repeat it: " + again->command);
+    }
     line(verdict.kind == Verdict::Kind::WrongCount ? "    FAIL COUNT " : "    FAIL VALUE ");
 }
 

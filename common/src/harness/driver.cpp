@@ -28,6 +28,18 @@ void writePictures(const Ladder& ladder, const Options& options, const Console& 
     }
 }
 
+void runAwkwardSizes(const Ladder& ladder, std::size_t rung, Problem& any, Runner& runner,
+                     const Console& console) {
+    const RungInfo& info = ladder.rungs[rung];
+    if (const auto reason = runner.obstacle(info, 1)) {
+        runner.skip(ladder, info.name, *reason, awkwardCase);
+        return;
+    }
+    console.line("==== " + info.name + ", " + awkwardCase + " ====");
+    console.outcome(
+        runner.measure(ladder, rung, any, {awkwardCase, 1, {}, true}, defaultBlockSize, false));
+}
+
 void runSection(const Ladder& ladder, Runner& runner, const Console& console) {
     if (!ladder.cases || std::ranges::none_of(ladder.rungs, [&](const auto& rung) {
             return runner.isChosen(rung);
@@ -53,7 +65,7 @@ void runSection(const Ladder& ladder, Runner& runner, const Console& console) {
                 continue;
             }
             if (const auto reason = runner.obstacle(info, cases[i].size)) {
-                runner.skip(ladder, info.name, *reason);
+                runner.skip(ladder, info.name, *reason, cases[i].name);
                 continue;
             }
             const bool first = i == 0 && !ladder.report;
@@ -76,6 +88,9 @@ void runSection(const Ladder& ladder, Runner& runner, const Console& console) {
                 tabled.push_back(row);
             }
         }
+        if (info.isSubmitted() && runner.isChosen(info) && ladder.isQuickWhenSmall) {
+            runAwkwardSizes(ladder, rung, *problems.front(), runner, console);
+        }
     }
     console.skips(runner.results(), ladder);
     if (!tabled.empty()) {
@@ -93,7 +108,7 @@ void runSection(const Ladder& ladder, Runner& runner, const Console& console) {
 } // namespace
 
 bool runDriver(std::span<const Ladder> ladders, const Options& options, const Json& moreKeys) {
-    Runner runner(options, ladders);
+    Runner runner(options, ladders, Mode::Driver);
     const Console console(options);
     if (!options.outDirectory.empty()) {
         Files::makeDirectory(options.outDirectory);
@@ -106,6 +121,7 @@ bool runDriver(std::span<const Ladder> ladders, const Options& options, const Js
         Files::writeFile(options.outDirectory + "/" + options.program + "_tests.csv",
                          resultsAsCsv(results));
     }
+    writeJunit(results, options);
     console.summary(results);
     if (options.json) {
         Files::writeStandardOutput(resultsAsJson(results, options, false, moreKeys));

@@ -30,7 +30,7 @@ Json toJson(const Row& row) {
             {"block_size", orNull(row.blockSize)},
             {"passed", measured.verdict.passed()},
             {"failure", measured.verdict.passed() ? Json() : Json(measured.verdict.detail)},
-            {"ms", rounded(measured.timing.ms)},
+            {"ms", measured.timing.runs > 0 ? rounded(measured.timing.ms) : Json()},
             {"spread", rounded(measured.timing.spread)},
             {"runs", measured.timing.runs},
             {"speedup", rounded(row.speedUp)},
@@ -40,7 +40,9 @@ Json toJson(const Row& row) {
             {"scratch_bytes", orNull(measured.scratchBytes)},
             {"answer", orNull(row.answer)},
             {"gflop_per_s", rounded(row.gigaflopsPerSecond)},
-            {"planning_ms", rounded(measured.planningMs)}};
+            {"planning_ms", rounded(measured.planningMs)},
+            {"smallest_failing_n", row.reproduction ? orNull(row.reproduction->size) : Json()},
+            {"repeat_command", row.reproduction ? Json(row.reproduction->command) : Json()}};
 }
 
 Json toJson(const HeadlineResult& headline) {
@@ -54,9 +56,16 @@ Json toJson(const HeadlineResult& headline) {
             {"peer_scratch_bytes", orNull(theirs.scratchBytes)}};
 }
 
-// The text is rung names and verdicts, which hold no quotes and start no formula.
+// Each text starts with words of ours or the executable's path, and so is no formula.
 std::string csvCell(const Json& value) {
-    return value.is_null() ? "" : value.dump();
+    if (!value.is_string()) {
+        return value.is_null() ? "" : value.dump();
+    }
+    std::string cell = "\"";
+    for (const char letter : value.get<std::string>()) {
+        cell.append(letter == '"' ? 2 : 1, letter);
+    }
+    return cell + '"';
 }
 
 } // namespace

@@ -13,4 +13,7 @@ std::string resultsAsJson(const Results& results, const Options& options, bool w
                           const Json& moreKeys = Json::object());
 std::string resultsAsCsv(const Results& results);
 
+/// If --junit was given.
+void writeJunit(const Results& results, const Options& options);
+
 } // namespace GpuLab::Harness

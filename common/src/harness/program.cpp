@@ -11,6 +11,7 @@
 #include <gpulab/error.h>
 
 #include "modes.h"
+#include "submission/worker.h"
 
 namespace GpuLab::Harness {
 namespace {
@@ -114,6 +115,21 @@ void declareLadderFlags(CLI::App& app, Options& options, const std::string& grou
         [&](const std::string& text) { options.only = text; });
     add("--out", "DIR", "Where plots and tables go (default for bench: results)",
         [&](const std::string& text) { options.outDirectory = text; });
+    add("--junit", "FILE", "Write the verdicts as JUnit XML too",
+        [&](const std::string& text) { options.junit = text; });
+    add("--submission", "FILE",
+        "A built submission to add as rungs (default: this build's, if any)",
+        [&](const std::string& text) { options.submission = text; });
+    app.add_flag("--in-process", options.inProcess,
+                 "Call a submission in this process, for a debugger")
+        ->group(group);
+    add("--timeout", "S", "Seconds for one call of a submission's function (default: 10)",
+        [&](const std::string& text) {
+            options.timeoutSeconds = parseNumber(text);
+            if (!(options.timeoutSeconds > 0)) {
+                throw InputError("the timeout must be above 0");
+            }
+        });
 }
 
 int parseAndRun(const Program& program, Options& options, int argc, const char* const* argv) {
@@ -170,7 +186,11 @@ int run(const Program& program, int argc, const char* const* argv) {
     Options options;
     options.program = program.name;
     options.libraries = program.describeLibraries != nullptr ? program.describeLibraries() : "";
+    options.invokedAs = argc > 0 ? argv[0] : program.name;
     try {
+        if (argc == 3 && argv[1] == std::string_view(workerFlag)) {
+            runWorker(program, argv[2]);
+        }
         return parseAndRun(program, options, argc, argv);
     } catch (const InputError& error) {
         note(options, error.what());

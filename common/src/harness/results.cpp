@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include <gpulab/error.h>
+#include <gpulab/harness/file_flags.h>
 
 namespace GpuLab::Harness {
 
@@ -16,18 +17,18 @@ std::size_t Results::failed() const {
 std::size_t Results::skipped() const {
     std::size_t count = 0;
     for (const Skip& skip : skips) {
-        count += skip.cases;
+        count += skip.cases.size();
     }
     return count;
 }
 
-Runner::Runner(const Options& options, std::span<const Ladder> ladders)
-    : options_(options), stopwatch_(options.repeats) {
+Runner::Runner(const Options& options, std::span<const Ladder> ladders, Mode mode)
+    : options_(options), mode_(mode), examiner_(options, ladders), stopwatch_(options.repeats) {
     std::vector<std::string> names;
     bool anyChosen = false;
     for (const Ladder& ladder : ladders) {
         for (const RungInfo& rung : ladder.rungs) {
-            if (!rung.headlineOnly && std::ranges::count(names, rung.name) == 0) {
+            if (exists(rung) && std::ranges::count(names, rung.name) == 0) {
                 names.push_back(rung.name);
             }
             anyChosen = anyChosen || isChosen(rung);
@@ -37,13 +38,20 @@ Runner::Runner(const Options& options, std::span<const Ladder> ladders)
         throw InputError(fmt::format("no rung's name holds \"{}\"; the rungs are: {}", options.only,
                                      fmt::join(names, ", ")));
     }
+    if (options.json && isStandardOutput(options.junit)) {
+        throw InputError("--json needs standard output; give --junit a file");
+    }
     if (options.device == Device::Gpu) {
         requireGpu("--device gpu");
     }
 }
 
+bool Runner::exists(const RungInfo& rung) const {
+    return rung.isOrdinary() || examiner_.defines(rung);
+}
+
 bool Runner::isChosen(const RungInfo& rung) const {
-    return !rung.headlineOnly && rung.name.find(options_.only) != std::string::npos;
+    return exists(rung) && rung.name.find(options_.only) != std::string::npos;
 }
 
 std::optional<std::string> Runner::obstacle(const RungInfo& rung, std::size_t size) const {
@@ -59,14 +67,15 @@ std::optional<std::string> Runner::obstacle(const RungInfo& rung, std::size_t si
     return std::nullopt;
 }
 
-void Runner::skip(const Ladder& ladder, const std::string& rung, const std::string& reason) {
+void Runner::skip(const Ladder& ladder, const std::string& rung, const std::string& reason,
+                  const std::string& caseName) {
     for (Skip& known : results_.skips) {
         if (known.ladder == ladder.key && known.rung == rung && known.reason == reason) {
-            ++known.cases;
+            known.cases.push_back(caseName);
             return;
         }
     }
-    results_.skips.push_back({ladder.key, rung, reason});
+    results_.skips.push_back({ladder.key, rung, reason, {caseName}});
 }
 
 Row Runner::measure(const Ladder& ladder, std::size_t rung, Problem& problem, const Case& posed,
@@ -82,9 +91,20 @@ Row Runner::measure(const Ladder& ladder, std::size_t rung, Problem& problem, co
     row.processor = info.processor;
     row.size = posed.size;
     row.blockSize = info.usesBlockSize ? std::optional(blockSize) : std::nullopt;
-    row.measured =
-        stopwatch_.measure(problem, rung, info.processor, blockSize, withTransfers, posed.runsOnce);
-    row.answer = problem.answer();
+    if (info.isSubmitted()) {
+        const Examination found = examiner_.examine(ladder, rung, posed, mode_ == Mode::Driver);
+        row.size = found.logbook.size;
+        row.measured = found.logbook.measured;
+        row.answer = found.logbook.answer;
+        row.reproduction = found.reproduction;
+        if (posed.name == awkwardCase || !row.measured.verdict.passed()) {
+            return results_.rows.emplace_back(row);
+        }
+    } else {
+        row.measured = stopwatch_.measure(problem, rung, info.processor, blockSize, withTransfers,
+                                          posed.runsOnce);
+        row.answer = problem.answer();
+    }
     const double ms = row.measured.timing.ms;
     row.gigabytesPerSecond = 1e-6 * problem.bytesMoved() / ms;
     row.shareOfLimit = row.gigabytesPerSecond / limit;

@@ -8,7 +8,7 @@
 
 #include <gpulab/harness/program.h>
 
-#include "measure.h"
+#include "submission/examiner.h"
 
 namespace GpuLab::Harness {
 
@@ -25,13 +25,14 @@ struct Row {
     std::optional<double> gigaflopsPerSecond;
     double shareOfLimit = 0; ///< Of memory or of arithmetic, whichever is nearer.
     std::optional<double> answer;
+    std::optional<Reproduction> reproduction; ///< Of a submission's failure.
 };
 
 struct Skip {
     std::string ladder;
     std::string rung;
     std::string reason;
-    std::size_t cases = 1;
+    std::vector<std::string> cases;
 };
 
 struct HeadlineResult {
@@ -53,11 +54,13 @@ struct Results {
     std::size_t skipped() const;
 };
 
+enum class Mode { Driver, Bench };
+
 /// Runs rungs as the flags ask, and keeps the results.
 class Runner {
 public:
     /// Throws if --only matches no rung, or --device gpu finds no GPU.
-    Runner(const Options& options, std::span<const Ladder> ladders);
+    Runner(const Options& options, std::span<const Ladder> ladders, Mode mode);
 
     const Options& options() const { return options_; }
     const Results& results() const { return results_; }
@@ -66,13 +69,18 @@ public:
     bool isChosen(const RungInfo& rung) const;
     /// Why the rung cannot run at this size, or nothing if it can.
     std::optional<std::string> obstacle(const RungInfo& rung, std::size_t size) const;
-    void skip(const Ladder& ladder, const std::string& rung, const std::string& reason);
+    void skip(const Ladder& ladder, const std::string& rung, const std::string& reason,
+              const std::string& caseName);
 
     Row measure(const Ladder& ladder, std::size_t rung, Problem& problem, const Case& posed,
                 unsigned blockSize, bool withTransfers);
 
 private:
+    bool exists(const RungInfo& rung) const;
+
     const Options& options_;
+    Mode mode_;
+    Examiner examiner_;
     Stopwatch stopwatch_;
     Results results_;
 };

@@ -29,7 +29,13 @@ struct RungInfo {
     bool omitsCaseName = false; ///< In the heading of its first case, as the course does for one.
     /// Larger sizes would take too long. They are not posed, and so do not count as skipped.
     std::size_t stopsAfter = std::numeric_limits<std::size_t>::max();
-    bool headlineOnly = false; ///< Does another job than the ladder, so only a headline runs it.
+    bool headlineOnly = false;    ///< Does another job than the ladder, so only a headline runs it.
+    std::string function{};       ///< The one of a submission's that it calls, if any.
+    bool takesHostArrays = false; ///< That does so, even on the GPU.
+
+    bool isSubmitted() const { return !function.empty(); }
+    /// Whether it is ours, and does the ladder's job.
+    bool isOrdinary() const { return !headlineOnly && !isSubmitted(); }
 };
 
 struct FlopCount {
@@ -126,6 +132,7 @@ struct Ladder {
     std::vector<Headline> headlines;
     std::optional<Summary> summary{};
     std::string unit = "elements"; ///< What a size counts.
+    bool isQuickWhenSmall = true;  ///< So a submission can be tried at many awkward sizes.
     /// For the driver to write after the section.
     std::function<std::vector<Picture>(std::uint64_t seed)> pictures{};
     /// Makes the ladder a sweep: its runs are judged as usual, but only failures are shown, and

@@ -26,6 +26,11 @@ struct Options {
     bool json = false;
     std::string outDirectory;
     std::string libraries; ///< From Program::describeLibraries.
+    std::string junit;
+    std::string submission; ///< A module, if not the one beside the executable.
+    double timeoutSeconds = 10;
+    bool inProcess = false;
+    std::string invokedAs;
 };
 
 /// Where a command declares its own arguments. The targets must outlive the parsing.

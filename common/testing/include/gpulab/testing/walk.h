@@ -23,7 +23,7 @@ inline testing::AssertionResult allRungsPass(const Ladder& ladder, Problem& prob
     bool anyRan = false;
     for (std::size_t rung = 0; rung < ladder.rungs.size(); ++rung) {
         if (const RungInfo& info = ladder.rungs[rung];
-            info.processor == processor && !info.headlineOnly && problem.suits(rung)) {
+            info.processor == processor && info.isOrdinary() && problem.suits(rung)) {
             anyRan = true;
             if (const Verdict verdict = verdictOfRung(problem, rung, processor);
                 !verdict.passed()) {

@@ -1,0 +1,121 @@
+// The functions that a submission may define. Each one that it does becomes a rung of the driver.
+//
+//     #include <gpulab/submission.h>
+//
+//     void Submission::cpuScan(int n, int* out, const int* in) { ... }
+//
+// Write `Submission::` as here, so that a wrong signature is a compiler error. A cpu function gets
+// host memory, and a gpu function GPU memory; it need not wait for its kernels. No array overlaps
+// another, no size is 0, and outputs start as rubbish. Matrices are stored row by row.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#ifdef _WIN32
+#define GPULAB_SUBMITTED __declspec(dllexport)
+#else
+#define GPULAB_SUBMITTED __attribute__((visibility("default")))
+#endif
+
+namespace Submission {
+
+/// y = slope * x + intercept.
+struct Line {
+    double slope;
+    double intercept;
+};
+
+/// Linear models, to train by the trimmed gradient descent that INSTRUCTIONS.md gives.
+struct Training {
+    std::size_t models;
+    unsigned weightsEach;         ///< Weight 0 is the constant.
+    const std::uint64_t* offsets; ///< Model m has the samples from offsets[m] up to offsets[m + 1].
+    std::size_t samples;          ///< Of all the models.
+    const float* features;        ///< Weight j > 0 multiplies features[(j - 1) * samples + sample].
+    const float* y;
+    unsigned steps;
+    unsigned batch; ///< A model with fewer samples takes them all.
+    double epsilon;
+    float zLimit;
+    float huberDelta;
+    float learningRate;
+};
+
+extern "C" {
+
+// Project 1
+
+/// The least-squares line through two or more points.
+GPULAB_SUBMITTED Line cpuFit(std::size_t n, const double* x, const double* y);
+GPULAB_SUBMITTED Line gpuFit(std::size_t n, const double* x, const double* y);
+
+// Project 2
+
+/// out[i] is the sum of the elements before in[i].
+GPULAB_SUBMITTED void cpuScan(int n, int* out, const int* in);
+GPULAB_SUBMITTED void gpuScan(int n, int* out, const int* in);
+
+/// Keeps the elements that are not 0, in order, and returns their number.
+GPULAB_SUBMITTED int cpuCompact(int n, int* out, const int* in);
+GPULAB_SUBMITTED int gpuCompact(int n, int* out, const int* in);
+
+/// From the lowest up. Some keys are negative.
+GPULAB_SUBMITTED void cpuSort(int n, int* out, const int* in);
+GPULAB_SUBMITTED void gpuSort(int n, int* out, const int* in);
+
+// Project 3
+
+/// Writes the weights, model by model. They start as 1.
+GPULAB_SUBMITTED void cpuTrain(Training training, float* weights);
+GPULAB_SUBMITTED void gpuTrain(Training training, float* weights);
+
+// Project 4
+
+GPULAB_SUBMITTED std::int64_t cpuSum(std::size_t n, const std::int32_t* values);
+GPULAB_SUBMITTED std::int64_t gpuSum(std::size_t n, const std::int32_t* values);
+
+/// out[i] = a[i] + b[i].
+GPULAB_SUBMITTED void cpuAdd(std::size_t n, float* out, const float* a, const float* b);
+GPULAB_SUBMITTED void gpuAdd(std::size_t n, float* out, const float* a, const float* b);
+
+/// Labels each of n vertices with the smallest vertex of its component, and returns the number of
+/// components. Vertex v has the neighbours from offsets[v] up to offsets[v + 1], and each edge is
+/// listed at both its ends.
+GPULAB_SUBMITTED std::size_t cpuComponents(std::size_t n, std::uint32_t* labels,
+                                           const std::uint64_t* offsets,
+                                           const std::uint32_t* neighbours);
+GPULAB_SUBMITTED std::size_t gpuComponents(std::size_t n, std::uint32_t* labels,
+                                           const std::uint64_t* offsets,
+                                           const std::uint32_t* neighbours);
+
+/// In how many trials fair dice, with faces 1 to 6, add up to `total`. Use any good generator.
+GPULAB_SUBMITTED std::uint64_t cpuDice(std::uint64_t trials, unsigned dice, unsigned total,
+                                       std::uint64_t seed);
+GPULAB_SUBMITTED std::uint64_t gpuDice(std::uint64_t trials, unsigned dice, unsigned total,
+                                       std::uint64_t seed);
+
+// Project 5
+
+/// C = A B, where A is m x k and B is k x n.
+GPULAB_SUBMITTED void cpuMatmul(int m, int n, int k, float* c, const float* a, const float* b);
+GPULAB_SUBMITTED void gpuMatmul(int m, int n, int k, float* c, const float* a, const float* b);
+
+/// The forward 2-D transform, as NumPy's fft2. Both sizes are powers of two. Each entry is two
+/// doubles: the real part, and the imaginary.
+GPULAB_SUBMITTED void cpuFft(int rows, int columns, double* out, const double* in);
+GPULAB_SUBMITTED void gpuFft(int rows, int columns, double* out, const double* in);
+
+/// A = Q R, with rows >= columns. Q has A's shape, and orthonormal columns. R is square and upper
+/// triangular, with no negative diagonal entry.
+GPULAB_SUBMITTED void cpuQr(int rows, int columns, double* q, double* r, const double* a);
+GPULAB_SUBMITTED void gpuQr(int rows, int columns, double* q, double* r, const double* a);
+
+/// A = U diag(s) Vt, with rows >= columns. U has A's shape, Vt is square, and s falls towards 0.
+GPULAB_SUBMITTED void cpuSvd(int rows, int columns, double* u, double* s, double* vt,
+                             const double* a);
+GPULAB_SUBMITTED void gpuSvd(int rows, int columns, double* u, double* s, double* vt,
+                             const double* a);
+
+} // extern "C"
+} // namespace Submission

@@ -1,0 +1,103 @@
+#include "call.h"
+
+#include <cctype>
+#include <climits>
+#include <cstring>
+#include <thread>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include <gpulab/timer.h>
+#include <gpulab/transfer.h>
+
+namespace GpuLab::Harness {
+namespace {
+
+const SubmittedFunction* runningFunction = nullptr;
+std::optional<double> submittedMs;
+
+} // namespace
+
+void Watchdog::start(double seconds, std::function<void(const std::string&)> giveUp) {
+    std::thread([this, seconds, end = std::move(giveUp)] {
+        for (;;) {
+            std::this_thread::sleep_for(std::chrono::milliseconds(50));
+            const Clock::time_point since = since_;
+            if (std::chrono::duration<double>(Clock::now() - since).count() > seconds) {
+                end(fmt::format("did not finish in {} s, which --timeout sets", seconds));
+            }
+        }
+    }).detach();
+}
+
+void Watchdog::watch(const std::function<void()>& work) {
+    since_ = Clock::now();
+    work();
+    since_ = Clock::time_point::max();
+}
+
+SubmittedFunction::SubmittedFunction(const Module& module, const RungInfo& rung, Watchdog& watchdog)
+    : rung_(rung), watchdog_(watchdog), address_(module.find(rung.function)),
+      finishGpuWork_(reinterpret_cast<decltype(finishGpuWork_)>(module.find("finishGpuWork"))),
+      takeOwnMs_(reinterpret_cast<decltype(takeOwnMs_)>(module.find("takeOwnMs"))) {
+    runningFunction = this;
+}
+
+SubmittedFunction::~SubmittedFunction() {
+    runningFunction = nullptr;
+}
+
+double SubmittedFunction::run(const std::function<void(void*)>& call) const {
+    double ms = 0;
+    watchdog_.watch([&] {
+        if (rung_.processor == Processor::Cpu) {
+            const CpuTimer timer;
+            call(address_);
+            ms = timer.elapsedMs();
+            return;
+        }
+        GpuTimer timer;
+        timer.start();
+        call(address_);
+        ms = timer.elapsedMs();
+        // The module has a copy of CUDA's runtime of its own, and only that knows of a bad launch.
+        if (const char* const error = finishGpuWork_ != nullptr ? finishGpuWork_() : nullptr) {
+            throw DeviceError(error);
+        }
+    });
+    const double own = takeOwnMs_ != nullptr ? takeOwnMs_() : 0;
+    return own > 0 ? own : ms;
+}
+
+std::optional<double> takeSubmittedMs() {
+    return std::exchange(submittedMs, std::nullopt);
+}
+
+RungInfo submittedRung(const std::string& operation, Processor processor, std::size_t stopsAfter) {
+    const std::string where = processor == Processor::Gpu ? "gpu" : "cpu";
+    return {.name = fmt::format("my {} {:c}{}", where, std::tolower(operation.front()),
+                                operation.substr(1)),
+            .processor = processor,
+            .maxSize = INT_MAX,
+            .isSlow = true,
+            .stopsAfter = stopsAfter,
+            .function = where + operation};
+}
+
+void runSubmitted(const std::function<void(void*)>& call) {
+    if (runningFunction == nullptr) {
+        throw Error("a submission's rung runs only in a worker");
+    }
+    submittedMs = runningFunction->run(call);
+}
+
+void deliverBytes(const void* value, void* to, std::size_t bytes) {
+    if (runningFunction->memory() == Processor::Gpu) {
+        detail::uploadBytes(value, to, bytes, nullptr);
+    } else {
+        std::memcpy(to, value, bytes);
+    }
+}
+
+} // namespace GpuLab::Harness

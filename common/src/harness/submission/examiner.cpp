@@ -1,0 +1,148 @@
+#include "examiner.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "system.h"
+
+namespace GpuLab::Harness {
+namespace {
+
+// Around a warp, blocks and tiles, and tiles of tiles.
+std::vector<std::size_t> awkwardSizesUpTo(std::size_t limit) {
+    std::vector<std::size_t> sizes{1,    2,    3,    4,    5,    7,    8,    9,    31,   32,
+                                   33,   64,   100,  127,  128,  129,  255,  256,  257,  513,
+                                   1000, 1023, 1024, 1025, 2047, 2048, 2049, 4097, 65537};
+    std::erase_if(sizes, [=](std::size_t size) { return size > limit; });
+    return sizes;
+}
+
+// Up to 15 sizes between the two, evenly spaced.
+std::vector<std::size_t> sizesBetween(std::size_t low, std::size_t high) {
+    std::vector<std::size_t> sizes;
+    const std::size_t step = (high - low + 15) / 16;
+    for (std::size_t size = low + step; size < high; size += step) {
+        sizes.push_back(size);
+    }
+    return sizes;
+}
+
+std::string quoted(const std::string& word) {
+    return word.find_first_of(" \t'&()<>;|*?#") == std::string::npos ? word : '"' + word + '"';
+}
+
+// CMake puts the module of GPULAB_SUBMISSION beside the drivers, and beside their test suites.
+std::string moduleFor(const Options& options) {
+    if (!options.submission.empty()) {
+        return std::filesystem::absolute(options.submission).string();
+    }
+    std::filesystem::path path = ownExecutable();
+    const bool isDriver = path.stem() == options.program;
+    path.replace_filename("submission" GPULAB_MODULE_SUFFIX);
+    std::error_code unknown;
+    return isDriver && std::filesystem::exists(path, unknown) ? path.string() : "";
+}
+
+} // namespace
+
+Examiner::Examiner(const Options& options, std::span<const Ladder> ladders)
+    : options_(options), ladders_(ladders), module_(moduleFor(options)) {
+    if (module_.empty()) {
+        return;
+    }
+    if (std::error_code unknown; !std::filesystem::is_regular_file(module_, unknown)) {
+        throw InputError("--submission takes the submission" GPULAB_MODULE_SUFFIX
+                         " that -DGPULAB_SUBMISSION=FOLDER builds, and " +
+                         options.submission + " is no such file");
+    }
+    Logbook listed = run({module_, options.timeoutSeconds, ""});
+    if (!listed.measured.verdict.passed()) {
+        throw FailedCheck("the submission cannot be loaded: " + listed.measured.verdict.detail);
+    }
+    functions_ = std::move(listed.functions);
+    if (functions_.empty()) {
+        note(options,
+             "the submission defines none of this subproject's functions in gpulab/submission.h");
+    }
+}
+
+Logbook Examiner::run(const Errand& errand) const {
+    return options_.inProcess ? runErrandHere(errand, ladders_) : sendWorker(errand);
+}
+
+bool Examiner::defines(const RungInfo& rung) const {
+    return std::ranges::count(functions_, rung.function) > 0;
+}
+
+Examination Examiner::examine(const Ladder& ladder, std::size_t rung, const Case& posed,
+                              bool isOfDriver) const {
+    const std::size_t flagSize =
+        isOfDriver ? options_.size.value_or(ladder.driverSize) : posed.size;
+    Errand errand{module_,
+                  options_.timeoutSeconds,
+                  ladder.key,
+                  rung,
+                  isOfDriver ? std::optional(posed.name) : std::nullopt,
+                  {flagSize},
+                  options_.seed,
+                  options_.repeats,
+                  posed.runsOnce};
+    if (posed.name == awkwardCase) {
+        errand.sizes =
+            awkwardSizesUpTo(std::min(flagSize, std::max<std::size_t>(33, flagSize / 2)));
+        errand.repeats.reset();
+    }
+    Examination found{run(errand)};
+    if (!found.logbook.measured.verdict.passed() && !options_.inProcess) {
+        found.reproduction = reproduce(ladder, errand, found.logbook);
+    }
+    return found;
+}
+
+// The first failure among the awkward sizes and the powers of two, and then ever closer below that.
+// A smaller size may fail too, if some between them pass.
+Reproduction Examiner::reproduce(const Ladder& ladder, Errand errand, Logbook failed) const {
+    const auto sizeAt = [&](std::size_t flagSize) {
+        const std::vector<Case> cases = ladder.cases(flagSize);
+        const auto named = std::ranges::find(cases, *errand.caseName, &Case::name);
+        return named == cases.end() ? 0 : named->size;
+    };
+    const bool isFixed = errand.caseName && sizeAt(1) == failed.size &&
+                         sizeAt(4 * failed.flagSize + 4) == failed.size;
+    errand.repeats.reset();
+    errand.runsOnce = true;
+    errand.sizes = isFixed ? std::vector<std::size_t>{} : awkwardSizesUpTo(failed.flagSize);
+    for (std::size_t size = 1 << 13; !isFixed && size < failed.flagSize; size *= 2) {
+        errand.sizes.push_back(size);
+    }
+    std::ranges::sort(errand.sizes);
+    std::erase(errand.sizes, failed.flagSize);
+    std::size_t passed = 0;
+    while (!errand.sizes.empty()) {
+        const Logbook tried = run(errand);
+        if (!tried.measured.verdict.passed() && tried.flagSize > 0) {
+            failed = tried;
+        }
+        for (const std::size_t size : errand.sizes) {
+            passed = size < failed.flagSize ? size : passed;
+        }
+        // Where a slow function runs out of time, each try takes nearly that long.
+        const bool isLate = failed.measured.verdict.detail.find("--timeout") != std::string::npos;
+        errand.sizes = isLate ? std::vector<std::size_t>{} : sizesBetween(passed, failed.flagSize);
+    }
+
+    std::string command = fmt::format("{}{} --only {} -N {}", quoted(options_.invokedAs),
+                                      errand.caseName ? "" : " bench",
+                                      quoted(ladder.rungs[errand.rung].name), failed.flagSize);
+    const Options usual;
+    command += options_.seed != usual.seed ? fmt::format(" --seed {}", options_.seed) : "";
+    command += options_.timeoutSeconds != usual.timeoutSeconds
+                   ? fmt::format(" --timeout {}", options_.timeoutSeconds)
+                   : "";
+    command += options_.submission.empty() ? "" : " --submission " + quoted(options_.submission);
+    return {isFixed ? std::nullopt : std::optional(failed.size), failed.measured.verdict.detail,
+            command};
+}
+
+} // namespace GpuLab::Harness

@@ -1,0 +1,124 @@
+#include "system.h"
+
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+
+#include <fmt/format.h>
+
+#include <gpulab/error.h>
+
+#ifdef _WIN32
+#include <io.h>
+#include <process.h>
+#include <windows.h>
+#else
+#include <dlfcn.h>
+#include <spawn.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+#endif
+
+namespace GpuLab::Harness {
+namespace {
+
+[[noreturn]] void failToStart(int error) {
+    throw Error(std::string("cannot start a process for the submission: ") + std::strerror(error));
+}
+
+// The program, its arguments and a null pointer. `words` gets the program too.
+std::vector<char*> commandLineOf(std::vector<std::string>& words, const std::string& quote) {
+    words.insert(words.begin(), ownExecutable().string());
+    std::vector<char*> pointers;
+    for (std::string& word : words) {
+        word.insert(0, quote).append(quote);
+        pointers.push_back(word.data());
+    }
+    pointers.push_back(nullptr);
+    return pointers;
+}
+
+} // namespace
+
+#ifdef _WIN32
+
+std::filesystem::path ownExecutable() {
+    std::wstring path(1 << 15, L'\0');
+    path.resize(GetModuleFileNameW(nullptr, path.data(), static_cast<DWORD>(path.size())));
+    return path;
+}
+
+std::string runOwnExecutable(const std::vector<std::string>& arguments) {
+    std::vector<std::string> words = arguments;
+    errno = 0;
+    const std::intptr_t status =
+        _spawnv(_P_WAIT, ownExecutable().string().c_str(), commandLineOf(words, "\"").data());
+    if (status == -1 && errno != 0) {
+        failToStart(errno);
+    }
+    const auto code = static_cast<std::uint32_t>(status);
+    return code >> 28 == 0xC
+               ? fmt::format("crashed (exception {:#x})", code)
+               : fmt::format("ended the program with status {}", static_cast<int>(code));
+}
+
+void detachFromUser() {
+    _dup2(2, 1);
+    static_cast<void>(std::freopen("NUL", "r", stdin));
+    SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX);
+}
+
+Module::Module(const std::string& path) : handle_(LoadLibraryA(path.c_str())) {
+    if (handle_ == nullptr) {
+        throw InputError(fmt::format("{}: Windows error {}", path, GetLastError()));
+    }
+}
+
+void* Module::find(const std::string& name) const {
+    return reinterpret_cast<void*>(GetProcAddress(static_cast<HMODULE>(handle_), name.c_str()));
+}
+
+#else
+
+std::filesystem::path ownExecutable() {
+    std::error_code unknown;
+    return std::filesystem::read_symlink("/proc/self/exe", unknown);
+}
+
+std::string runOwnExecutable(const std::vector<std::string>& arguments) {
+    std::vector<std::string> words = arguments;
+    const std::vector<char*> line = commandLineOf(words, "");
+    pid_t child = 0;
+    if (const int error = posix_spawn(&child, line[0], nullptr, nullptr, line.data(), environ)) {
+        failToStart(error);
+    }
+    int status = 0;
+    while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
+    }
+    return WIFSIGNALED(status)
+               ? fmt::format("crashed ({})", strsignal(WTERMSIG(status)))
+               : fmt::format("ended the program with status {}", WEXITSTATUS(status));
+}
+
+void detachFromUser() {
+    dup2(STDERR_FILENO, STDOUT_FILENO);
+    std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);
+    [[maybe_unused]] const std::FILE* const nothing = std::freopen("/dev/null", "r", stdin);
+    const rlimit noCore{0, 0};
+    setrlimit(RLIMIT_CORE, &noCore);
+}
+
+Module::Module(const std::string& path) : handle_(dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL)) {
+    if (handle_ == nullptr) {
+        throw InputError(dlerror());
+    }
+}
+
+void* Module::find(const std::string& name) const {
+    return dlsym(handle_, name.c_str());
+}
+
+#endif
+
+} // namespace GpuLab::Harness

@@ -1,0 +1,33 @@
+// What running a submission needs of the operating system.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace GpuLab::Harness {
+
+/// Empty if the system does not say.
+std::filesystem::path ownExecutable();
+
+/// Runs this executable again, and waits. Returns how it ended, as in "crashed (Segmentation
+/// fault)".
+std::string runOwnExecutable(const std::vector<std::string>& arguments);
+
+/// For such a child: what it prints goes to stderr, it reads nothing, and a crash is quiet.
+void detachFromUser();
+
+/// A shared library, which stays loaded.
+class Module {
+public:
+    /// Throws InputError.
+    explicit Module(const std::string& path);
+
+    /// Null if it has no such function.
+    void* find(const std::string& name) const;
+
+private:
+    void* handle_;
+};
+
+} // namespace GpuLab::Harness

@@ -1,0 +1,216 @@
+#include "worker.h"
+
+#include <random>
+
+#include <gpulab/files/file.h>
+#include <gpulab/harness/json.h>
+
+#include "call.h"
+#include "system.h"
+
+namespace GpuLab::Harness {
+namespace {
+
+namespace fs = std::filesystem;
+
+// visit(key, field) for each field, so that one list both writes and reads them.
+template <class Visit>
+void forEachField(Errand& errand, Visit visit) {
+    visit("module", errand.module);
+    visit("timeout", errand.timeoutSeconds);
+    visit("ladder", errand.ladder);
+    visit("rung", errand.rung);
+    visit("case", errand.caseName);
+    visit("sizes", errand.sizes);
+    visit("seed", errand.seed);
+    visit("repeats", errand.repeats);
+    visit("once", errand.runsOnce);
+}
+
+template <class Visit>
+void forEachField(Logbook& logbook, Visit visit) {
+    visit("functions", logbook.functions);
+    visit("flag", logbook.flagSize);
+    visit("size", logbook.size);
+    visit("kind", logbook.measured.verdict.kind);
+    visit("detail", logbook.measured.verdict.detail);
+    visit("ms", logbook.measured.timing.ms);
+    visit("spread", logbook.measured.timing.spread);
+    visit("runs", logbook.measured.timing.runs);
+    visit("answer", logbook.answer);
+    visit("whole", logbook.isWhole);
+}
+
+// CBOR keeps a path's bytes and a NaN as they are, which JSON's text would not.
+template <class Message>
+void writeMessage(const fs::path& path, Message message) {
+    Json json;
+    forEachField(message, [&](const char* key, const auto& field) {
+        if constexpr (!requires { field.has_value(); }) {
+            json[key] = field;
+        } else if (field) {
+            json[key] = *field;
+        }
+    });
+    std::string bytes;
+    Json::to_cbor(json, bytes);
+    Files::writeFile(path.string(), bytes);
+}
+
+template <class Message>
+Message readMessage(const fs::path& path) {
+    const Json json = Json::from_cbor(Files::readFile(path.string()));
+    Message message;
+    forEachField(message, [&](const char* key, auto& field) {
+        if constexpr (!requires { field.has_value(); }) {
+            json.at(key).get_to(field);
+        } else if (json.contains(key)) {
+            json.at(key).get_to(field.emplace());
+        }
+    });
+    return message;
+}
+
+class Mailbox {
+public:
+    Mailbox() {
+        std::random_device random;
+        do {
+            path_ = fs::temp_directory_path() / ("gpulab-" + std::to_string(random()));
+        } while (!fs::create_directory(path_));
+    }
+    Mailbox(const Mailbox&) = delete;
+    Mailbox& operator=(const Mailbox&) = delete;
+    ~Mailbox() {
+        std::error_code ignored;
+        fs::remove_all(path_, ignored);
+    }
+
+    const fs::path& path() const { return path_; }
+
+private:
+    fs::path path_;
+};
+
+// The errand's case at that -N, or the first if none has its name there.
+Case caseAt(const Ladder& ladder, const Errand& errand, std::size_t flagSize) {
+    if (!errand.caseName) {
+        return {"", flagSize};
+    }
+    const std::vector<Case> cases = ladder.cases(flagSize);
+    const auto named = std::ranges::find(cases, *errand.caseName, &Case::name);
+    return named == cases.end() ? cases.front() : *named;
+}
+
+class Worker {
+public:
+    /// Without a folder, it works within the harness's own process, and has no time limit.
+    Worker(Errand errand, fs::path folder)
+        : folder_(std::move(folder)), errand_(std::move(errand)) {
+        if (!folder_.empty()) {
+            watchdog_.start(errand_.timeoutSeconds, [this](const std::string& why) {
+                fail(why);
+                end();
+            });
+        }
+    }
+
+    const Logbook& run(std::span<const Ladder> ladders) {
+        try {
+            watchdog_.watch([&] { module_.emplace(errand_.module); });
+            for (const Ladder& ladder : ladders) {
+                listFunctions(ladder);
+                if (ladder.key == errand_.ladder) {
+                    tryEachSize(ladder);
+                }
+            }
+        } catch (const DeviceError& error) {
+            fail(std::string("left the GPU in error: ") + error.what());
+        } catch (const std::exception& error) {
+            fail(std::string("failed: ") + error.what());
+        } catch (...) {
+            fail("threw an exception");
+        }
+        return logbook_;
+    }
+
+    /// The submission's destructors and threads are not waited for.
+    [[noreturn]] void end() {
+        logbook_.isWhole = true;
+        writeMessage(folder_ / "logbook", logbook_);
+        std::_Exit(0);
+    }
+
+private:
+    void listFunctions(const Ladder& ladder) {
+        for (const RungInfo& rung : ladder.rungs) {
+            if (rung.isSubmitted() && module_->find(rung.function) != nullptr) {
+                logbook_.functions.push_back(rung.function);
+            }
+        }
+    }
+
+    void tryEachSize(const Ladder& ladder) {
+        const RungInfo& info = ladder.rungs.at(errand_.rung);
+        const SubmittedFunction function(*module_, info, watchdog_);
+        Stopwatch stopwatch(errand_.repeats);
+        for (const std::size_t flagSize : errand_.sizes) {
+            const Case posed = caseAt(ladder, errand_, flagSize);
+            std::unique_ptr<Problem> problem;
+            try {
+                problem = (posed.makeProblem ? posed.makeProblem
+                                             : ladder.makeProblem)(posed.size, errand_.seed);
+            } catch (const InputError&) {
+                continue; // Too small for this operation.
+            }
+            if (posed.size > info.stopsAfter || !problem->suits(errand_.rung)) {
+                continue;
+            }
+            logbook_ = {.flagSize = flagSize, .size = posed.size};
+            if (!folder_.empty()) {
+                writeMessage(folder_ / "logbook", logbook_);
+            }
+            logbook_.measured = stopwatch.measure(*problem, errand_.rung, function.memory(),
+                                                  defaultBlockSize, false, errand_.runsOnce);
+            logbook_.answer = problem->answer();
+            if (!logbook_.measured.verdict.passed()) {
+                return;
+            }
+        }
+    }
+
+    void fail(const std::string& why) { logbook_.measured.verdict = Verdict::wrong("it " + why); }
+
+    fs::path folder_;
+    Errand errand_;
+    Logbook logbook_;
+    Watchdog watchdog_;
+    std::optional<Module> module_;
+};
+
+} // namespace
+
+Logbook sendWorker(const Errand& errand) {
+    const Mailbox mailbox;
+    writeMessage(mailbox.path() / "errand", errand);
+    writeMessage(mailbox.path() / "logbook", Logbook{});
+    const std::string ending = runOwnExecutable({workerFlag, mailbox.path().string()});
+    auto logbook = readMessage<Logbook>(mailbox.path() / "logbook");
+    if (!logbook.isWhole) {
+        logbook.measured.verdict = Verdict::wrong("it " + ending);
+    }
+    return logbook;
+}
+
+Logbook runErrandHere(const Errand& errand, std::span<const Ladder> ladders) {
+    return Worker(errand, {}).run(ladders);
+}
+
+void runWorker(const Program& program, const std::string& folder) {
+    detachFromUser();
+    Worker worker(readMessage<Errand>(fs::path(folder) / "errand"), folder);
+    worker.run(program.ladders);
+    worker.end();
+}
+
+} // namespace GpuLab::Harness

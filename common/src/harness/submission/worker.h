@@ -1,0 +1,48 @@
+// The child process that runs a submission's function, and what passes between it and the harness.
+//
+// It is this executable, started with `workerFlag` and a folder. It reads an Errand from there, and
+// writes its Logbook there after each step, so that the last one tells what it was doing if it
+// dies.
+#pragma once
+
+#include <span>
+
+#include <gpulab/harness/program.h>
+
+#include "../measure.h"
+
+namespace GpuLab::Harness {
+
+inline constexpr const char* workerFlag = "--run-submission";
+
+struct Errand {
+    std::string module;
+    double timeoutSeconds = 0;
+    std::string ladder; ///< If empty, it just lists the functions.
+    std::size_t rung = 0;
+    std::optional<std::string> caseName{}; ///< Without one, the benchmark's problem.
+    std::vector<std::size_t> sizes{};      ///< As -N gives them. It stops at the first failure.
+    std::uint64_t seed = 0;
+    std::optional<unsigned> repeats{};
+    bool runsOnce = false;
+};
+
+struct Logbook {
+    std::vector<std::string> functions{}; ///< Those of this executable's that the module has.
+    std::size_t flagSize = 0;             ///< The last of the errand's sizes that it began, or 0.
+    std::size_t size = 0;                 ///< That problem's own.
+    Measurement measured{};
+    std::optional<double> answer{};
+    bool isWhole = false;
+};
+
+/// Starts a worker, and waits. If it dies, the verdict says how.
+Logbook sendWorker(const Errand& errand);
+
+/// The same work without a child, for a debugger.
+Logbook runErrandHere(const Errand& errand, std::span<const Ladder> ladders);
+
+/// The child's main().
+[[noreturn]] void runWorker(const Program& program, const std::string& folder);
+
+} // namespace GpuLab::Harness

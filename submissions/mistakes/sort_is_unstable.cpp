@@ -1,0 +1,17 @@
+// A split of the radix sort does not keep the order within each side.
+//
+// Run: stream_compaction -N 4096
+// Says: a.[0-9]+. =
+#include <algorithm>
+
+#include <gpulab/submission.h>
+
+void Submission::cpuSort(int n, int* out, const int* in) {
+    std::copy(in, in + n, out);
+    for (int bit = 0; bit < 32; ++bit) {
+        const auto goesFirst = [bit](unsigned key) {
+            return (key >> bit & 1) == (bit == 31 ? 1 : 0);
+        };
+        std::partition(out, out + n, goesFirst);
+    }
+}
