@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(GpuLab VERSION 0.1.0 LANGUAGES CXX)
+project(GpuLab LANGUAGES CXX)
 
 include(cmake/GpuLab.cmake)
 

@@ -7,7 +7,7 @@ if(NOT GPULAB_DRIVERS)
     set_source_files_properties(lib/fit/thrust.cu lib/peers/peers.cu PROPERTIES HEADER_FILE_ONLY ON)
 endif()
 gpulab_library(LinReg lib/*.cpp lib/*.cu)
-target_include_directories(GpuLabLinReg PUBLIC include)
+gpulab_publish(LinReg)
 target_link_libraries(GpuLabLinReg PUBLIC GpuLab::Common)
 
 if(NOT GPULAB_DRIVERS)

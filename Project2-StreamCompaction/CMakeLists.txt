@@ -3,7 +3,7 @@ project(StreamCompaction LANGUAGES CXX)
 include(../cmake/GpuLab.cmake)
 
 gpulab_library(StreamCompaction lib/*.cpp lib/*.cu)
-target_include_directories(GpuLabStreamCompaction PUBLIC include)
+gpulab_publish(StreamCompaction)
 target_link_libraries(GpuLabStreamCompaction PUBLIC GpuLab::Common)
 # The CPU rungs move floats and signed integers as unsigned bit patterns.
 target_compile_options(GpuLabStreamCompaction PRIVATE

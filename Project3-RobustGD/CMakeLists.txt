@@ -3,7 +3,7 @@ project(RobustGD LANGUAGES CXX)
 include(../cmake/GpuLab.cmake)
 
 gpulab_library(RobustGD lib/*.cpp lib/*.cu)
-target_include_directories(GpuLabRobustGD PUBLIC include)
+gpulab_publish(RobustGD)
 target_link_libraries(GpuLabRobustGD PUBLIC GpuLab::Common)
 
 if(NOT GPULAB_DRIVERS)

@@ -3,7 +3,7 @@ project(Tasks LANGUAGES CXX)
 include(../cmake/GpuLab.cmake)
 
 gpulab_library(Tasks lib/*.cpp lib/*.cu)
-target_include_directories(GpuLabTasks PUBLIC include)
+gpulab_publish(Tasks)
 target_link_libraries(GpuLabTasks PUBLIC GpuLab::Common)
 
 if(NOT GPULAB_DRIVERS)

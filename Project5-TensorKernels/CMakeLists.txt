@@ -15,7 +15,8 @@ if(NOT OpenBLAS_FOUND OR NOT FFTW_FOUND)
 endif()
 
 gpulab_library(TensorKernels lib/*.cpp lib/*.cu)
-target_include_directories(GpuLabTensorKernels PUBLIC include PRIVATE lib)
+gpulab_publish(TensorKernels)
+target_include_directories(GpuLabTensorKernels PRIVATE lib)
 target_link_libraries(GpuLabTensorKernels
     PUBLIC GpuLab::Common
     PRIVATE OpenBLAS::WithLapacke FFTW::FFTW)

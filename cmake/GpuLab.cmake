@@ -4,8 +4,11 @@ if(TARGET GpuLab::Common)
     return()
 endif()
 
+set(GPULAB_VERSION 0.1.0)
+
 option(GPULAB_TESTS "Build the Google Test suites" ${PROJECT_IS_TOP_LEVEL})
-option(GPULAB_DRIVERS "Build the executables, not only the libraries" ON)
+option(GPULAB_DRIVERS "Build the executables, not only the libraries" ${PROJECT_IS_TOP_LEVEL})
+option(GPULAB_INSTALL "Give cmake --install its rules" ${PROJECT_IS_TOP_LEVEL})
 set(GPULAB_TEST_FLAGS "" CACHE STRING "Compiler flags for the test suites' own C++ files")
 option(GPULAB_QUICK_COMPILE "Compile a target's files of each language as one, and barely optimise kernels" OFF)
 option(GPULAB_WERROR "Treat warnings as errors" OFF)
@@ -18,6 +21,7 @@ list(APPEND CMAKE_MODULE_PATH "${CMAKE_CURRENT_LIST_DIR}")
 
 include(GpuLabCuda)
 include(GpuLabTargets)
+include(GpuLabInstall)
 
 if(GPULAB_DRIVERS)
     find_package(fmt 9 REQUIRED)

@@ -6,7 +6,7 @@ if(GPULAB_HAS_CUDA)
 else()
     gpulab_library(Common src/core/*.cpp src/no_cuda.cpp)
 endif()
-target_include_directories(GpuLabCommon PUBLIC include)
+gpulab_publish(Common)
 
 find_package(Threads REQUIRED)
 target_link_libraries(GpuLabCommon PUBLIC Threads::Threads)

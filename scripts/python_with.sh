@@ -9,7 +9,9 @@ read -ra optional <<<"$2"
 python=python3
 
 missing() { # module...
+    # Not from here, where the folder `build` would pass for the module.
     $python -c 'import importlib.util, sys
+sys.path.remove("")
 print(*(name for name in sys.argv[1:] if not importlib.util.find_spec(name)))' "$@"
 }
 

@@ -1,0 +1,16 @@
+# Someone else's project. With REPOSITORY it fetches GpuLab, and otherwise finds an installed one.
+cmake_minimum_required(VERSION 3.25)
+project(Outside LANGUAGES CXX)
+
+add_executable(outside main.cpp)
+if(REPOSITORY)
+    include(FetchContent)
+    set(GPULAB_PROJECTS 2 CACHE STRING "")
+    FetchContent_Declare(GpuLab GIT_REPOSITORY "${REPOSITORY}" GIT_TAG "${COMMIT}")
+    FetchContent_MakeAvailable(GpuLab)
+else()
+    find_package(GpuLab 0.1 REQUIRED COMPONENTS StreamCompaction TensorKernels)
+    target_link_libraries(outside PRIVATE GpuLab::LinReg GpuLab::RobustGD GpuLab::Tasks GpuLab::TensorKernels)
+    target_compile_definitions(outside PRIVATE HAS_EVERY_LIBRARY)
+endif()
+target_link_libraries(outside PRIVATE GpuLab::StreamCompaction)
