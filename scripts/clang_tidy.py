@@ -60,6 +60,9 @@ def main() -> int:
     common = ROOT / "common"
     flags.setdefault(common / "src" / "no_cuda.cpp", ["-std=c++20", f"-I{common}/include"])
 
+    # The fuzzer's entry is in none at all.
+    flags[common / "fuzz" / "readers.cpp"] = ["-std=c++20", f"-I{common}/include"]
+
     # Nor is the Python module, which pip builds.
     linreg = ROOT / "Project1-LinReg"
     if library := flags.get(linreg / "lib" / "columns.cpp"):

@@ -18,7 +18,7 @@ cd "$work/with spaces"
 step() { # label command...
     local label=$1
     shift
-    if ! (set -e && "$@") >"$work/log" 2>&1; then
+    if ! "$@" >"$work/log" 2>&1; then
         cat "$work/log" >&2
         echo "packages: $label failed" >&2
         exit 1

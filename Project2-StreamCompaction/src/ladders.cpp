@@ -169,8 +169,14 @@ Ladder scanLadder() {
 }
 
 Ladder compactLadder() {
-    return makeLadder(Operation::Compact, "compact", "STREAM COMPACTION TESTS", 4,
-                      {{"compact", twoTo(28), "tuned compact", "cub compact", "cub"}});
+    Ladder ladder = makeLadder(Operation::Compact, "compact", "STREAM COMPACTION TESTS", 4,
+                               {{"compact", twoTo(28), "tuned compact", "cub compact", "cub"}});
+    ladder.cases = [](std::size_t size) {
+        std::vector<Case> cases = courseCases(size);
+        cases.push_back({"negative values", size, randomProblems(Operation::Compact, 0), true});
+        return cases;
+    };
+    return ladder;
 }
 
 Ladder sortLadder() {

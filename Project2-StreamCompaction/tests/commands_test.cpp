@@ -109,8 +109,8 @@ TEST(Executable, DriverHasTheCoursesSectionsAndCases) {
     }
     EXPECT_TRUE(
         holds(output.out, hasGpu() ? "==== naive scan, non-power-of-two ====" : "): naive scan, "));
-    EXPECT_TRUE(output.out.ends_with(hasGpu() ? "\n44 passed, 0 failed, 0 skipped\n"
-                                              : "\n16 passed, 0 failed, 28 skipped\n"));
+    EXPECT_TRUE(output.out.ends_with(hasGpu() ? "\n51 passed, 0 failed, 0 skipped\n"
+                                              : "\n19 passed, 0 failed, 32 skipped\n"));
 }
 
 TEST(Executable, ASizeBeyondMemoryIsStatusThree) {

@@ -19,11 +19,15 @@ int main() {
 #ifdef HAS_EVERY_LIBRARY
     const std::vector<double> x{0, 1, 2, 3};
     const std::vector<double> y{1, 3, 5, 7};
-    const auto differs = [](double found, double right) { return !(std::abs(found - right) < 1e-9); };
+    const auto differs = [](double found, double right) {
+        return !(std::abs(found - right) < 1e-9);
+    };
     wrong += differs(LinReg::fit(x, y).slope, 2);
-    wrong += differs(RobustGD::fit({{x}, y}, {.method = RobustGD::Method::Ols}).coefficients.at(1), 2);
+    wrong +=
+        differs(RobustGD::fit({{x}, y}, {.method = RobustGD::Method::Ols}).coefficients.at(1), 2);
     wrong += Tasks::sum(values) != 11;
-    wrong += differs(TensorKernels::cp(x, {1, 1, 4}, {.rank = 1}).model.weights.at(0), std::sqrt(14));
+    wrong +=
+        differs(TensorKernels::cp(x, {1, 1, 4}, {.rank = 1}).model.weights.at(0), std::sqrt(14));
 #endif
     return wrong;
 }

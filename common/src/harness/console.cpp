@@ -10,7 +10,6 @@
 
 #include <gpulab/detail/parallel.h>
 #include <gpulab/files/file.h>
-#include <gpulab/files/printable.h>
 #include <gpulab/harness/text_table.h>
 
 #ifdef _WIN32
@@ -44,13 +43,11 @@ void Console::outcome(const Row& row) const {
         line("    passed ");
         return;
     }
-    line("    " + Files::printable(verdict.detail));
+    line("    " + verdict.detail);
     if (const std::optional<Reproduction>& again = row.reproduction) {
         if (again->size) {
             line(fmt::format("    smallest failing size: {}{}", *again->size,
-                             again->detail == verdict.detail
-                                 ? ""
-                                 : ", where " + Files::printable(again->detail)));
+                             again->detail == verdict.detail ? "" : ", where " + again->detail));
         }
         line("    to repeat it: " + again->command);
     }

@@ -8,7 +8,7 @@
 namespace GpuLab::Harness {
 namespace {
 
-// A submission's exception can hold any bytes, so all but ASCII become question marks.
+// A path can hold any bytes, so all but ASCII become question marks.
 std::string xmlText(const std::string& text) {
     std::string safe;
     for (const char letter : Files::printable(text)) {

@@ -65,6 +65,7 @@ std::string runOwnExecutable(const std::vector<std::string>& arguments) {
 
 void detachFromUser() {
     _dup2(2, 1);
+    std::setvbuf(stdout, nullptr, _IONBF, 0);
     static_cast<void>(std::freopen("NUL", "r", stdin));
     SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX);
 }
@@ -103,7 +104,7 @@ std::string runOwnExecutable(const std::vector<std::string>& arguments) {
 
 void detachFromUser() {
     dup2(STDERR_FILENO, STDOUT_FILENO);
-    std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);
+    std::setvbuf(stdout, nullptr, _IONBF, 0);
     [[maybe_unused]] const std::FILE* const nothing = std::freopen("/dev/null", "r", stdin);
     const rlimit noCore{0, 0};
     setrlimit(RLIMIT_CORE, &noCore);

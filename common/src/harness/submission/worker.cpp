@@ -1,5 +1,6 @@
 #include "worker.h"
 
+#include <algorithm>
 #include <random>
 
 #include <gpulab/files/file.h>
@@ -179,7 +180,12 @@ private:
         }
     }
 
-    void fail(const std::string& why) { logbook_.measured.verdict = Verdict::wrong("it " + why); }
+    // A submission's exception can hold any bytes.
+    void fail(std::string why) {
+        std::ranges::replace_if(
+            why, [](unsigned char byte) { return byte < ' ' || byte > '~'; }, '?');
+        logbook_.measured.verdict = Verdict::wrong("it " + why);
+    }
 
     fs::path folder_;
     Errand errand_;

@@ -1,0 +1,1 @@
+#error "A leftover, which the folder's own CMakeLists.txt does not name, must not be built."
