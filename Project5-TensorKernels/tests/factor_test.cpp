@@ -274,11 +274,13 @@ TEST_F(FactorKernels, SmallBatches) {
 
 TEST_F(FactorKernels, TheTallQrNeedsHalfACopyAndItsSaferRouteOne) {
     constexpr MatrixShape shape{1 << 17, 8};
+    const auto rungs = qrLadders().front().rungs;
+    const auto library = std::ranges::find(rungs, "library", &GpuLab::Harness::RungInfo::name);
     for (const auto& [largest, copies] : {std::pair{1.0, 0.7}, {0.0, 1.1}}) {
         const OwnedProblem problem = qrProblem<double>({.shape = shape, .largest = largest}, 1);
         problem->prepare(Processor::Gpu);
         GpuLab::detail::takeScratchPeak();
-        problem->run(qrLadders()[0].rungs.size() - 1, 0);
+        problem->run(library - rungs.begin(), 0);
         EXPECT_LT(GpuLab::detail::takeScratchPeak(),
                   copies * shape.rows * shape.columns * sizeof(double));
         EXPECT_EQ(problem->check(Processor::Gpu).detail, "");
