@@ -92,6 +92,7 @@ __global__ void __launch_bounds__(cpThreads)
             }
             return sum;
         };
+        // Load the rows of A, and add up the parts of M.
         for (unsigned i = threadIdx.x; i < size; i += cpThreads) {
             a[i] = update.factor[first + i] * update.weights[i % rank];
             double m = 0;
@@ -102,18 +103,21 @@ __global__ void __launch_bounds__(cpThreads)
             slope[i] = m;
         }
         __syncthreads();
+        // The slope is M - A H.
         for (unsigned i = threadIdx.x; i < size; i += cpThreads) {
             const double m = slope[i];
             slope[i] = m - rowTimes(a, between.h, i);
             explained += a[i] * (m + slope[i]);
         }
         __syncthreads();
+        // The step is the slope times the inverse.
         for (unsigned i = threadIdx.x; i < size; i += cpThreads) {
             const double step = rowTimes(slope, between.inverse, i);
             gain += step * (slope[i] + ridgeOf<T> * step);
             between.a[first + i] = a[i] += step;
         }
         __syncthreads();
+        // Add the new rows to this block's Gram matrix.
         for (unsigned entry = threadIdx.x; entry < rank * rank; entry += cpThreads) {
             double sum = top == blockIdx.x * tileRows ? 0 : sums[entry];
             for (unsigned row = 0; row < size; row += rank) {
@@ -123,6 +127,7 @@ __global__ void __launch_bounds__(cpThreads)
         }
         __syncthreads();
     }
+    // Sum the effect over each warp, and then over the warps.
     explained = warpSum(explained + gain);
     gain = warpSum(gain);
     if (laneIndex() == 0) {
@@ -152,6 +157,7 @@ __global__ void __launch_bounds__(cpThreads) normaliseColumns(Update<T> update, 
         }
         return warpSum(sum);
     };
+    // The squared lengths are the Gram matrix's diagonal.
     for (unsigned r = warpIndex(); r < rank; r += cpWarps) {
         if (const double squares = total(r * rank + r); laneIndex() == 0) {
             normalisers[r] = normaliserOf(squares);
@@ -161,6 +167,7 @@ __global__ void __launch_bounds__(cpThreads) normaliseColumns(Update<T> update, 
         }
     }
     __syncthreads();
+    // Scale the factor, and then its Gram matrix. The two entries after that are the effect.
     for (std::size_t i = globalThread(); i < std::size_t{update.rows} * rank; i += gridThreads()) {
         update.factor[i] = static_cast<T>(between.a[i] * normalisers[i % rank]);
     }

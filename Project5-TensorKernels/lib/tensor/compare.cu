@@ -28,6 +28,7 @@ __global__ void multiplyRows(KhatriRao<T> product, std::size_t first, std::size_
     to[globalThread()] = value;
 }
 
+// Each thread totals its own entries, and starts four loads before it uses the first.
 template <class T>
 __global__ void __launch_bounds__(compareThreads)
     addDifferences(Stretch<T> stretch, Totals* totals) {
@@ -55,6 +56,7 @@ __global__ void __launch_bounds__(compareThreads)
             }
         }
     }
+    // Then the upper half of the threads hands its totals to the lower, until one is left.
     __shared__ double shared[4][compareThreads];
     for (unsigned half = compareThreads / 2; half > 0; half /= 2) {
         if (const unsigned t = threadIdx.x; t >= half && t < 2 * half) {
