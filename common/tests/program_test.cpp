@@ -50,7 +50,7 @@ Testing::Output run(const std::vector<std::string>& arguments) {
         .cases = [](std::size_t size) { return std::vector<Case>{{"case", size}}; },
         .driverSize = 8,
         .benchSizes = {16, 64},
-        .headlines = {{"toy-headline", 64, "good", "good peer", "peer", {}, 4}}};
+        .headlines = {{"toy-headline", 64, "good", {{"good peer", "peer"}}, {}, 4}}};
     return Testing::runProgram({"toy", "A toy.", {ladder}, {}}, arguments);
 }
 

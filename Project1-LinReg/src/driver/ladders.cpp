@@ -66,8 +66,16 @@ Ladder fitLadder() {
     ladder.cases = sizesUpTo;
     ladder.driverSize = 10'000'000;
     ladder.benchSizes = {10'000, 100'000, 1'000'000, 10'000'000, largest};
-    ladder.headlines = {{"resident", largest, "tuned fit", "cub sum", "cub"},
-                        {"host", largest, "tuned fit from the host", "cudaMemcpy", "cudaMemcpy",
+    // With the points in host memory, a user's real choice is to stay on the CPU.
+    ladder.headlines = {{"resident",
+                         largest,
+                         "tuned fit",
+                         {{"cub sum", "cub", Peer::Kind::DoesLess}, {"thrust fit", "thrust"}}},
+                        {"host",
+                         largest,
+                         "tuned fit from the host",
+                         {{"threaded cpu fit", "our threaded CPU rung"},
+                          {"cudaMemcpy", "cudaMemcpy", Peer::Kind::DoesLess}},
                          examples({.roomForCopy = true})}};
     ladder.summary = Summary{{"cpu fit", "threaded cpu fit", "tuned fit"}, "intercept"};
     return ladder;

@@ -138,6 +138,10 @@ constexpr std::size_t twoTo(unsigned power) {
     return std::size_t{1} << power;
 }
 
+std::vector<Peer> vendors(const std::string& operation) {
+    return {{"cub " + operation, "cub"}, {"thrust " + operation, "thrust"}};
+}
+
 Ladder makeLadder(Operation operation, const char* key, const char* title, std::uint32_t bound,
                   std::vector<Headline> headlines) {
     Ladder ladder = ladderOf(key, title, rungsOf(operation));
@@ -158,13 +162,13 @@ const std::vector<Rung>& rungsOf(Operation operation) {
 
 Ladder scanLadder() {
     return makeLadder(Operation::Scan, "scan", "SCAN TESTS", 50,
-                      {{"scan", twoTo(28), "tuned scan", "cub scan", "cub"},
-                       {"scan-small", twoTo(20), "tuned scan", "cub scan", "cub"}});
+                      {{"scan", twoTo(28), "tuned scan", vendors("scan")},
+                       {"scan-small", twoTo(20), "tuned scan", vendors("scan")}});
 }
 
 Ladder compactLadder() {
     Ladder ladder = makeLadder(Operation::Compact, "compact", "STREAM COMPACTION TESTS", 4,
-                               {{"compact", twoTo(28), "tuned compact", "cub compact", "cub"}});
+                               {{"compact", twoTo(28), "tuned compact", vendors("compact")}});
     ladder.cases = [](std::size_t size) {
         std::vector<Case> cases = courseCases(size);
         cases.push_back({"negative values", size, randomProblems(Operation::Compact, 0), true});
@@ -175,8 +179,8 @@ Ladder compactLadder() {
 
 Ladder sortLadder() {
     return makeLadder(Operation::Sort, "sort", "RADIX SORT TESTS", 0,
-                      {{"sort", twoTo(28), "tuned radix sort", "cub sort", "cub"},
-                       {"sort-narrow", twoTo(28), "tuned radix sort", "cub sort", "cub",
+                      {{"sort", twoTo(28), "tuned radix sort", vendors("sort")},
+                       {"sort-narrow", twoTo(28), "tuned radix sort", vendors("sort"),
                         randomProblems(Operation::Sort, 1U << 15, 15)}});
 }
 

@@ -114,8 +114,11 @@ Ladder trainLadder() {
         return cases;
     };
     ladder.benchSizes = {1, 10, 100, 1000, 10'000};
-    ladder.headlines = {
-        {"train-1000", 1000, "tuned training", "block-per-model training", "block-per-model"}};
+    ladder.headlines = {{.key = "train-1000",
+                         .size = 1000,
+                         .rung = "tuned training",
+                         .peers = {},
+                         .textbook = "block-per-model training"}};
     ladder.summary = Summary{{"cpu training", "threaded cpu training", "tuned training"}, "error"};
     return ladder;
 }

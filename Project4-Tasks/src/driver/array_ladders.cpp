@@ -116,7 +116,12 @@ Ladder sumLadder() {
          GPULAB_IF_CUDA(cubSumInto32Bits)},
     };
     Ladder ladder = arrayLadder("sum", "ARRAY SUM TESTS", rungs, makeSumProblem);
-    ladder.headlines = {{"sum", headlineElements, "tuned sum", "cub sum into 32 bits", "cub"}};
+    ladder.headlines = {{"sum",
+                         headlineElements,
+                         "tuned sum",
+                         {{"cub sum into 32 bits", "cub", Peer::Kind::DoesLess},
+                          {"cub sum", "cub into 64 bits"},
+                          {"thrust sum", "thrust"}}}};
     return ladder;
 }
 
@@ -136,7 +141,10 @@ Ladder addLadder() {
                      }});
     ladder.rungs.push_back(rungs.back().info);
     ladder.headlines = {
-        {"add", headlineElements, "tuned add", rungs.back().info.name, "copy",
+        {"add",
+         headlineElements,
+         "tuned add",
+         {{rungs.back().info.name, "copy", Peer::Kind::DoesLess}},
          [=](std::size_t size, std::uint64_t seed) { return makeAddProblem(rungs, size, seed); }}};
     return ladder;
 }

@@ -105,7 +105,7 @@ Ladder diceLadder() {
             {"1000 dice, total 3500", trials / 400 + 1, experimentsOf(1000, 3500)}};
     };
     ladder.summary = Summary{{}, "estimate"};
-    ladder.headlines = {{"dice", std::size_t{1} << 30, "tuned dice", "curand dice", "cuRAND"}};
+    ladder.headlines = {{"dice", std::size_t{1} << 30, "tuned dice", {{"curand dice", "cuRAND"}}}};
     return ladder;
 }
 

@@ -134,9 +134,12 @@ Ladder componentsLadder() {
     ladder.unit = "vertices";
     for (const auto& [name, shape] :
          {std::pair{"uniform", Shape::Uniform}, {"rmat", Shape::Rmat}, {"grid", Shape::Grid}}) {
-        ladder.headlines.push_back({std::string("components-") + name, std::size_t{1} << 24,
-                                    "tuned components", "union-find over all edges",
-                                    "all-edges union-find", graphsOf(shape)});
+        ladder.headlines.push_back({.key = std::string("components-") + name,
+                                    .size = std::size_t{1} << 24,
+                                    .rung = "tuned components",
+                                    .peers = {},
+                                    .makeProblem = graphsOf(shape),
+                                    .textbook = "union-find over all edges"});
     }
     return ladder;
 }

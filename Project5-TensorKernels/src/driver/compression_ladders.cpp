@@ -27,6 +27,46 @@ auto measured(Make make) {
     };
 }
 
+// The peer does not measure its error, so that is done once the clock has stopped.
+template <class T>
+class MeasuredAfterwards final : public Peers::Plan {
+public:
+    MeasuredAfterwards(const Peers::GpuTensor<T>& x, Peers::OwnedPlan peer,
+                       Decomposition<TuckerModel<T>>& result)
+        : x_(x), peer_(std::move(peer)), result_(result) {}
+
+    void run() override { peer_->run(); }
+
+    void deliver() override {
+        peer_->deliver();
+        result_ = measured<T>([&](const Source<T>&) { return result_.model; })(
+            {x_.values, productOf(x_.shape)}, x_.shape, {true});
+    }
+
+private:
+    Peers::GpuTensor<T> x_;
+    Peers::OwnedPlan peer_;
+    Decomposition<TuckerModel<T>>& result_;
+};
+
+constexpr const char* bySyevd = "Gram and syevd";
+constexpr const char* bySyevBatched = "Gram and syevBatched";
+
+template <class T>
+ModelRung<T, TuckerModel<T>> gramPeer(const char* name, Peers::Eigensolver choice,
+                                      Request request) {
+    ModelRung<T, TuckerModel<T>> row(
+        {.name = name, .processor = Processor::Gpu, .headlineOnly = true}, nullptr);
+    if (!request.tolerance) {
+        row.plan = [=](const Peers::GpuTensor<T>& x, Decomposition<TuckerModel<T>>& result) {
+            Peers::OwnedPlan peer;
+            GPULAB_ON_GPU(peer = Peers::gramTucker(x, request.rank, choice, result.model));
+            return std::make_unique<MeasuredAfterwards<T>>(x, std::move(peer), result);
+        };
+    }
+    return row;
+}
+
 // A submission is given doubles and a rank.
 template <class T, class Model, class Submitted>
 ModelRung<T, Model> submittedRow(const char* operation, Processor processor,
@@ -74,6 +114,8 @@ struct TuckerKind {
                 {{"HOSVD by gesvd", gpu}, classic},
                 {{"library", gpu}, library(0)},
                 {{"library with HOOI", gpu}, library(5)},
+                gramPeer<T>(bySyevd, Peers::Eigensolver::Syevd, request),
+                gramPeer<T>(bySyevBatched, Peers::Eigensolver::SyevBatched, request),
                 submittedRow<T, Model>("Tucker", Processor::Cpu, request, submittedTucker),
                 submittedRow<T, Model>("Tucker", gpu, request, submittedTucker)};
     }
@@ -123,6 +165,16 @@ OwnedProblem plantedCube(std::size_t n, std::uint64_t seed) {
     return plantedModel<Kind, T>(cubeOf(n), compressedRankFor(n), seed);
 }
 
+// On noise the singular values hardly fall, which is the worst case for a method that iterates.
+// At 512 the leading vectors keep over three times as much of the norm's square as random ones.
+OwnedProblem noiseCube(std::size_t n, std::uint64_t seed) {
+    const std::size_t rank = compressedRankFor(n);
+    const double keptByChance = std::pow(static_cast<double>(rank) / static_cast<double>(n), 3);
+    return std::make_unique<ModelProblem<double, TuckerModel<double>>>(
+        randomTensor<double>(cubeOf(n), seed, 0), std::sqrt(1 - 3 * keptByChance),
+        TuckerKind<double>::rungs({rank}));
+}
+
 template <template <class> class Kind>
 Case toTolerance(const Shape& shape, double tolerance) {
     return fixedCase(
@@ -157,7 +209,14 @@ Ladder compressionLadder(const std::string& key, const std::string& title) {
 
 Ladders tuckerLadders() {
     Ladder ladder = compressionLadder<TuckerKind>("tucker", "TUCKER TESTS");
-    ladder.headlines = {{"tucker", 512, "library", "HOSVD by gesvd", "hosvd-gesvd"}};
+    const std::vector<Peer> peers{{.rung = bySyevd, .kind = Peer::Kind::DoesLess},
+                                  {.rung = bySyevBatched, .kind = Peer::Kind::DoesLess}};
+    ladder.headlines = {{"tucker", 512, "library", peers},
+                        {"tucker-noise", 512, "library", peers, noiseCube}};
+    ladder.grid = withTensorCells(
+        {"tucker", "Tucker", "rank", "library", peers}, plantedModel<TuckerKind, float>,
+        plantedModel<TuckerKind, double>,
+        [](const Shape& shape, std::size_t rank) { return rank < std::ranges::min(shape); });
     return {ladder};
 }
 

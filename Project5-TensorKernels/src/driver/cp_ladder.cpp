@@ -10,6 +10,8 @@ using namespace GpuLab::Harness;
 // The dimension tree shares a pass over the tensor between one sweep and the next.
 constexpr unsigned sweepsTimed = 2;
 
+constexpr const char* twoPassTree = "two-pass tree on cuBLAS";
+
 std::size_t cpRankFor(std::size_t n) {
     return std::clamp<std::size_t>(n / 6, 1, 16);
 }
@@ -37,7 +39,7 @@ void updateFromPlanted(const CpModel<T>& planted, CpModel<double>& model, std::s
     const std::size_t rank = model.weights.size();
     const std::size_t size = model.factors[mode].shape[0];
     std::vector<std::vector<double>> rows(rank, std::vector<double>(rank + size));
-    for (std::size_t q = 0; q < rank; ++q) {
+    parallelFor(rank, [&](std::size_t q, std::size_t) {
         for (std::size_t p = 0; p < rank; ++p) {
             rows[q][p] = overlapOf(model, p, model, q, mode);
         }
@@ -48,7 +50,7 @@ void updateFromPlanted(const CpModel<T>& planted, CpModel<double>& model, std::s
                     weight * planted.factors[mode].values[i * planted.weights.size() + p];
             }
         }
-    }
+    });
     for (std::size_t p = 0; p < rank; ++p) {
         for (std::size_t q = 0; q < rank; ++q) {
             const double factor = q == p ? 0 : rows[q][p] / rows[p][p];
@@ -74,6 +76,7 @@ std::vector<SweepRung<T>> sweepRungs() {
             {{"CPU dimension tree"}, &Sweeper<T>::sweepByDimensionTree},
             {{"Khatri-Rao", Processor::Gpu}, &Sweeper<T>::sweepByKhatriRao},
             {{"dimension tree", Processor::Gpu}, &Sweeper<T>::sweepByDimensionTree},
+            {{.name = twoPassTree, .processor = Processor::Gpu, .headlineOnly = true}, nullptr},
             {submittedRung("Cp", Processor::Cpu, largestForPlainLoops), nullptr},
             {submittedRung("Cp", Processor::Gpu), nullptr}};
 }
@@ -93,18 +96,26 @@ public:
         }
     }
 
-    // A submission is given doubles in three modes, and starts with the first.
+    // A submission is given doubles in three modes. It and the peer start with the first.
     bool suits(std::size_t rung) const override {
-        return !rungs_[rung].info.isSubmitted() ||
-               (std::same_as<T, double> && start_.size() == 3 && firstModeOf(this->shape()) == 0);
+        const RungInfo& info = rungs_[rung].info;
+        const bool isPlain =
+            info.isSubmitted() ? std::same_as<T, double> && start_.size() == 3 : start_.size() <= 4;
+        return info.isOrdinary() || (isPlain && firstModeOf(this->shape()) == 0);
     }
 
     // The sweeper keeps its memory from run to run.
     std::optional<double> plan(std::size_t rung) override {
         const Processor processor = rungs_[rung].info.processor;
+        const T* const x = this->input(0, processor);
         sweeper_.reset();
+        peer_.reset();
         factors_ = std::make_unique<Factors<T>>(start_, Place{processor == Processor::Gpu});
-        sweeper_ = std::make_unique<Sweeper<T>>(this->input(0, processor), *factors_);
+        sweeper_ = std::make_unique<Sweeper<T>>(x, *factors_);
+        if (rungs_[rung].info.headlineOnly) {
+            GPULAB_ON_GPU(
+                peer_ = Peers::twoPassCp<T>({x, this->shape()}, start_, sweepsTimed, ofPeer_));
+        }
         return std::nullopt;
     }
 
@@ -113,9 +124,16 @@ public:
         factors_->restart(start_);
         sweeper_->forget();
         submitted_.reset();
+        if (peer_) {
+            peer_->load();
+        }
     }
 
     void run(std::size_t rung, unsigned) override {
+        if (peer_) {
+            peer_->run();
+            return;
+        }
         if constexpr (std::same_as<T, double>) {
             if (const RungInfo& info = rungs_[rung].info; info.isSubmitted()) {
                 submitted_ =
@@ -131,7 +149,10 @@ public:
 
 private:
     Verdict judge(Processor) override {
-        const CpModel<T> model = submitted_ ? *submitted_ : factors_->model();
+        if (peer_) {
+            peer_->deliver();
+        }
+        const CpModel<T> model = peer_ ? ofPeer_ : submitted_ ? *submitted_ : factors_->model();
         const Shape& shape = this->shape();
         const auto sizeOf = [&](double share) {
             return sampledSize(productOf(shape), [&](std::size_t i) {
@@ -147,7 +168,7 @@ private:
                 fmt::format("the model is {:.3g} of its norm from the right one, and may be {:.3g}",
                             error, bound));
         }
-        const std::string flaw = submitted_ ? "" : flawOf(model, shape);
+        const std::string flaw = peer_ || submitted_ ? "" : flawOf(model, shape);
         return flaw.empty() ? Verdict{} : Verdict::wrong(flaw);
     }
 
@@ -156,7 +177,9 @@ private:
     CpModel<double> right_;
     std::unique_ptr<Factors<T>> factors_;
     std::unique_ptr<Sweeper<T>> sweeper_;
-    std::optional<CpModel<T>> submitted_; // Its columns may have any length.
+    std::optional<CpModel<T>> submitted_; // Its columns may have any length, and so may the next's.
+    CpModel<T> ofPeer_;
+    Peers::OwnedPlan peer_;
 };
 
 template <class T>
@@ -178,19 +201,29 @@ Ladder sweepLadder() {
                 return sweepProblem<double>({50, 3, 1, 3, 70}, 5, seed);
             })};
     };
-    ladder.headlines = {{.key = "cp-sweep",
-                         .size = 512,
-                         .rung = "dimension tree",
-                         .peerRung = "Khatri-Rao",
-                         .peer = "khatri-rao",
-                         .rounds = sweepsTimed}};
+    const std::vector<Peer> peers{{twoPassTree}};
+    const auto headline = [&](const char* key, TensorMaker make, std::size_t rank) {
+        return Headline{
+            key,
+            512,
+            "dimension tree",
+            peers,
+            [=](std::size_t n, std::uint64_t seed) { return make(cubeOf(n), rank, seed); },
+            sweepsTimed};
+    };
+    ladder.headlines = {headline("cp-sweep", sweepProblem<double>, 16),
+                        headline("cp-rank-256", sweepProblem<double>, 256),
+                        headline("cp-float", sweepProblem<float>, 16)};
+    ladder.grid = withTensorCells({"cp", "CP sweep", "rank", "dimension tree", peers, sweepsTimed},
+                                  sweepProblem<float>, sweepProblem<double>,
+                                  [](const Shape&, std::size_t) { return true; });
     return ladder;
 }
 
 template <class T>
-std::vector<ModelRung<T, CpModel<T>>> cpRungs(std::size_t rank) {
-    const auto library = [rank](std::span<const T> x, const Shape& shape, Place place) {
-        return cpCall(x, shape, {.rank = rank}, targetOf(place));
+std::vector<ModelRung<T, CpModel<T>>> cpRungs(const CpOptions& options) {
+    const auto library = [options](std::span<const T> x, const Shape& shape, Place place) {
+        return cpCall(x, shape, options, targetOf(place));
     };
     return {{{"CPU library"}, library}, {{"library", Processor::Gpu}, library}};
 }
@@ -201,18 +234,33 @@ OwnedProblem plantedCp(std::size_t n, std::uint64_t seed) {
     const std::size_t rank = cpRankFor(n);
     return std::make_unique<ModelProblem<T, CpModel<T>>>(
         withNoise(rebuild(randomCp<T>(cubeOf(n), rank, seed)), plantedNoise, seed),
-        1.01 * plantedNoise, cpRungs<T>(rank));
+        1.01 * plantedNoise, cpRungs<T>({rank}));
 }
 
 OwnedProblem cpWithGaps(std::uint64_t seed) {
     const Tensor whole =
         withNoise(rebuild(randomCp<double>({20, 25, 30}, 3, seed)), plantedNoise, seed);
     return std::make_unique<ModelProblem<double, CpModel<double>>>(
-        withGaps(whole, 0.3, seed), whole, 1.05 * plantedNoise, cpRungs<double>(3));
+        withGaps(whole, 0.3, seed), whole, 1.05 * plantedNoise, cpRungs<double>({3}));
+}
+
+// The whole call, over its sweeps, on a tensor of twice the rank. Any half of the planted
+// components leaves an error below 0.85.
+OwnedProblem sweepsWithGaps(std::size_t n, std::uint64_t seed) {
+    const std::size_t rank = cpRankFor(n);
+    auto rungs =
+        cpRungs<double>({.rank = rank, .iterations = 30, .stop = 0, .startsFromSvd = false});
+    for (auto& rung : rungs) {
+        rung.isTimedByIteration = true;
+    }
+    Tensor whole = rebuild(randomCp<double>(cubeOf(n), 2 * rank, seed));
+    const Tensor given = withGaps(whole, 0.3, seed);
+    return std::make_unique<ModelProblem<double, CpModel<double>>>(given, std::move(whole), 0.85,
+                                                                   rungs);
 }
 
 Ladder cpLadder() {
-    Ladder ladder = ladderOf("cp", "CP TESTS", cpRungs<double>(1));
+    Ladder ladder = ladderOf("cp", "CP TESTS", cpRungs<double>({1}));
     ladder.makeProblem = plantedCp<double>;
     ladder.cases = [](std::size_t n) {
         const std::string name = fmt::format("planted rank {}, ", cpRankFor(n));
@@ -220,6 +268,7 @@ Ladder cpLadder() {
                                  {name + "float32", n, plantedCp<float>, true},
                                  fixedCase("30% missing", 30, cpWithGaps)};
     };
+    ladder.headlines = {{"cp-missing", 512, "library", {}, sweepsWithGaps}};
     return ladder;
 }
 

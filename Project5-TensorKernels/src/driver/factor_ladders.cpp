@@ -92,6 +92,7 @@ Ladders factorLadders(const Factorisation& kind) {
     batched.benchSizes = {1, 10, 100, 1000};
     batched.unit = fmt::format("matrices of {0} x {0}", side);
     Ladders ladders{squareLadder(kind), tall, batched};
+    ladders.front().grid = gridOf(kind);
     for (Ladder& ladder : ladders) {
         ladder.driverSize = factorDriverSize;
     }

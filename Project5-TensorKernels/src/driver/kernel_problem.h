@@ -57,15 +57,25 @@ public:
     }
 
     Verdict check(Processor processor) override {
-        Verdict verdict;
-        for (auto& each : inputs_) {
-            verdict = GpuLab::Harness::firstFailure({verdict, each.check(processor)});
-        }
+        Verdict verdict = checkInputsAndGuards(processor);
         for (auto& each : outputs_) {
-            verdict = GpuLab::Harness::firstFailure({verdict, each[processor].checkGuards()});
             each.onHost(processor);
         }
-        return verdict.passed() ? judge(processor) : verdict;
+        verdict = verdict.passed() ? judge(processor) : verdict;
+        if (processor == Processor::Gpu) {
+            remember(verdict);
+        }
+        return verdict;
+    }
+
+    Verdict checkAgain(Processor processor) override {
+        bool isAsJudged = processor == Processor::Gpu && !judged_.empty();
+        for (std::size_t i = 0; isAsJudged && i < judged_.size(); ++i) {
+            isAsJudged = outputs_[i][processor].startsWith(judged_[i].data(), judged_[i].size());
+        }
+        return isAsJudged
+                   ? GpuLab::Harness::firstFailure({checkInputsAndGuards(processor), verdict_})
+                   : check(processor);
     }
 
     void upload() override { std::ranges::for_each(inputs_, &GpuLab::Harness::Input<T>::upload); }
@@ -94,6 +104,9 @@ protected:
     /// Judges the outputs on the CPU. They were computed on `processor`.
     virtual Verdict judge(Processor processor) = 0;
 
+    /// What an input is on both processors.
+    const T* valuesOf(std::size_t input) const { return inputs_[input].values().data(); }
+
     void addInput(GpuLab::HostBuffer<T> values) {
         bytes_ += static_cast<double>(values.span().size_bytes());
         inputs_.emplace_back(std::move(values));
@@ -104,10 +117,34 @@ protected:
     }
 
 private:
+    Verdict checkInputsAndGuards(Processor processor) {
+        Verdict verdict;
+        for (auto& each : inputs_) {
+            verdict = GpuLab::Harness::firstFailure({verdict, each.check(processor)});
+        }
+        for (auto& each : outputs_) {
+            verdict = GpuLab::Harness::firstFailure({verdict, each[processor].checkGuards()});
+        }
+        return verdict;
+    }
+
+    void remember(const Verdict& verdict) {
+        verdict_ = verdict;
+        for (std::size_t i = 0; i < outputs_.size(); ++i) {
+            if (judged_.size() == i) {
+                judged_.emplace_back(outputs_[i].size());
+            }
+            GpuLab::detail::copyDeviceBytes(outputs_[i][Processor::Gpu].data(), judged_[i].data(),
+                                            judged_[i].size() * sizeof(T), nullptr);
+        }
+    }
+
     std::string description_;
     double bytes_ = 0;
     std::deque<GpuLab::Harness::Input<T>> inputs_;
     std::deque<GpuLab::Harness::Output<T>> outputs_;
+    std::vector<GpuLab::DeviceBuffer<T>> judged_; // The GPU's outputs when they got verdict_.
+    Verdict verdict_;
 };
 
 } // namespace TensorKernels::Driver

@@ -166,7 +166,7 @@ Ladders matmulLadders() {
     };
     ladder.driverSize = 512;
     ladder.benchSizes = powersOfTwo(8, 12, 2);
-    ladder.headlines = {{"matmul-own", 8192, "register tiles", "cuBLAS", "cublas"}};
+    ladder.headlines = {{"matmul-own", 8192, "register tiles", {{"cuBLAS", "cublas"}}}};
     ladder.summary = Summary{{}, "relative error, in epsilons"};
     ladder.unit = "rows and columns";
     return {ladder};

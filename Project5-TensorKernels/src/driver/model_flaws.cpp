@@ -46,7 +46,31 @@ std::string flawOfFactors(const std::vector<Tensor<T>>& factors, const Shape& sh
     return "";
 }
 
+template <class T>
+std::vector<T> joined(std::vector<T> numbers, const std::vector<Tensor<T>>& arrays) {
+    for (const Tensor<T>& array : arrays) {
+        numbers.insert(numbers.end(), array.shape.begin(), array.shape.end());
+        numbers.insert(numbers.end(), array.values.begin(), array.values.end());
+    }
+    return numbers;
+}
+
 } // namespace
+
+template <class T>
+std::vector<T> numbersOf(const CpModel<T>& model) {
+    return joined(model.weights, model.factors);
+}
+
+template <class T>
+std::vector<T> numbersOf(const TuckerModel<T>& model) {
+    return joined(model.core.values, model.factors);
+}
+
+template <class T>
+std::vector<T> numbersOf(const TrainModel<T>& model) {
+    return joined({}, model.cores);
+}
 
 template <class T>
 std::string flawOf(const CpModel<T>& model, const Shape& shape) {
@@ -85,6 +109,12 @@ std::string flawOf(const TrainModel<T>& model, const Shape& shape) {
     return "";
 }
 
+template std::vector<float> numbersOf(const CpModel<float>&);
+template std::vector<double> numbersOf(const CpModel<double>&);
+template std::vector<float> numbersOf(const TuckerModel<float>&);
+template std::vector<double> numbersOf(const TuckerModel<double>&);
+template std::vector<float> numbersOf(const TrainModel<float>&);
+template std::vector<double> numbersOf(const TrainModel<double>&);
 template std::string flawOf(const CpModel<float>&, const Shape&);
 template std::string flawOf(const CpModel<double>&, const Shape&);
 template std::string flawOf(const TuckerModel<float>&, const Shape&);

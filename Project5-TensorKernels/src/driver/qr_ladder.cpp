@@ -1,5 +1,4 @@
-#include "driver/factor_ladders.h"
-#include "driver/kernel_problem.h"
+#include "driver/factor_problem.h"
 #include "driver/residuals.h"
 
 namespace TensorKernels::Driver {
@@ -32,7 +31,7 @@ void submittedQr([[maybe_unused]] const QrJob<T>& job) {
 template <class T>
 const std::vector<FactorRung<QrJob<T>>>& qrRungs() {
     constexpr Processor gpu = Processor::Gpu;
-    static const std::vector<FactorRung<QrJob<T>>> rungs{
+    static const std::vector<FactorRung<QrJob<T>>> own{
         {{"LAPACK"}, lapackQr<T>},
         {{"CPU tall-skinny"}, tallQr<T>, suitsTallQr},
         {{"CPU library"}, libraryQr<T>},
@@ -42,47 +41,29 @@ const std::vector<FactorRung<QrJob<T>>>& qrRungs() {
         {{"library", gpu}, libraryQr<T>},
         {submittedRung("Qr", Processor::Cpu), submittedQr<T>, suitsSubmission<T>},
         {submittedRung("Qr", Processor::Gpu), submittedQr<T>, suitsSubmission<T>}};
+    static const auto rungs = withPeers(own, qrPeers<T>());
     return rungs;
 }
 
 template <class T>
-class QrProblem final : public KernelProblem<T> {
+class QrProblem final : public FactorProblem<T, QrJob<T>> {
 public:
     QrProblem(const MatrixRecipe& recipe, std::uint64_t seed)
-        : KernelProblem<T>(describeMatrices(recipe.shape),
-                           {recipe.shape.count, recipe.shape.rows, recipe.shape.columns}),
-          recipe_(recipe) {
+        : FactorProblem<T, QrJob<T>>(recipe, seed, qrRungs<T>()) {
         const auto [rows, columns, count] = recipe.shape;
-        GpuLab::HostBuffer<T> a = makeMatrices<T>(recipe, seed);
-        exponent_ = largestExponent(a.data(), a.size(), {});
-        this->addInput(std::move(a));
         this->addOutput(count * rows * std::min(rows, columns));
         this->addOutput(count * columns * std::min(rows, columns));
     }
 
-    bool suits(std::size_t rung) const override {
-        return qrRungs<T>()[rung].suits == nullptr || qrRungs<T>()[rung].suits(recipe_);
-    }
-
-    void run(std::size_t rung, unsigned) override {
-        qrRungs<T>()[rung].run(jobOn(qrRungs<T>()[rung].info.processor));
-    }
-
-    std::optional<double> answer() const override { return units_; }
-
 private:
-    QrJob<T> jobOn(Processor processor) {
-        return {this->input(0, processor),
-                this->output(0, processor),
-                this->output(1, processor),
-                recipe_.shape,
-                exponent_,
-                {processor == Processor::Gpu}};
+    QrJob<T> jobOn(Processor processor, const T* a, MatrixShape shape) override {
+        return {a,     this->output(0, processor), this->output(1, processor),
+                shape, this->exponent(),           {processor == Processor::Gpu}};
     }
 
     // Householder's count for R, and then for Q.
     double flops() const override {
-        const auto [rows, columns, count] = recipe_.shape;
+        const auto [rows, columns, count] = this->shape();
         const auto k = static_cast<double>(std::min(rows, columns));
         return 2 * k * k * (static_cast<double>(std::max(rows, columns) + rows) - 2 * k / 3) *
                static_cast<double>(count);
@@ -102,21 +83,15 @@ private:
         return {};
     }
 
-    bool runsOnOurThreads() const override { return recipe_.shape.count > 1; }
-
-    Verdict judge(Processor) override {
-        const QrJob<T> job = jobOn(Processor::Cpu);
+    Verdict judgeFactors(const QrJob<T>& job, const FactorRung<QrJob<T>>& rung) override {
+        if (rung.kind == Peer::Kind::DoesLess) {
+            return this->judgeResiduals({{"|At A - Rt R| / |At A|", residualOfTriangle(job)}});
+        }
         const Residuals found = residualsOf(job);
-        const double unit = roundingUnit<T>(job.shape);
-        units_ = worseOf(found.reconstruction, found.orthogonality) / unit;
-        return firstFailure({judgeResidual("|A - Q R| / |A|", found.reconstruction, unit),
-                             judgeResidual("|Qt Q - I|", found.orthogonality, unit),
+        return firstFailure({this->judgeResiduals({{"|A - Q R| / |A|", found.reconstruction},
+                                                   {"|Qt Q - I|", found.orthogonality}}),
                              judgeTriangles(job)});
     }
-
-    MatrixRecipe recipe_;
-    int exponent_ = 0;
-    double units_ = 0;
 };
 
 } // namespace
@@ -130,10 +105,14 @@ template OwnedProblem qrProblem<float>(const MatrixRecipe&, std::uint64_t);
 template OwnedProblem qrProblem<double>(const MatrixRecipe&, std::uint64_t);
 
 Ladders qrLadders() {
-    Ladders ladders = factorLadders(
-        {ladderOf("qr", "QR", qrRungs<double>()), 32, qrProblem<float>, qrProblem<double>});
-    ladders[1].headlines = {{"qr-tall", 1 << 20, "library", "cuSOLVER", "cusolver"}};
-    ladders[2].headlines = {{"qr-batched", 10'000, "library", "cuSOLVER", "cusolver-loop"}};
+    const Factorisation qr{ladderOf("qr", "QR", qrRungs<double>()), 32, qrProblem<float>,
+                           qrProblem<double>, namesOf(qrPeers<double>())};
+    Ladders ladders = factorLadders(qr);
+    ladders[1].headlines = {headlineOf(qr, "qr-tall", {1 << 20, 64}),
+                            headlineOf(qr, "qr-tall-512", {1 << 16, 512})};
+    ladders[2].headlines = {headlineOf(qr, "qr-batched", {32, 32, 10'000}),
+                            headlineOf(qr, "qr-tiny", {4, 4, 1'000'000}, Precision::Float32),
+                            headlineOf(qr, "qr-batched-tall", {1024, 16, 1000})};
     return ladders;
 }
 

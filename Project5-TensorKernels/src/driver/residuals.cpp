@@ -76,6 +76,20 @@ Residuals residualsOf(const SvdJob<T>& job, bool onlyAlongV) {
     });
 }
 
+template <class T>
+double residualOfTriangle(const QrJob<T>& job) {
+    const Probes x = randomProbes(job.shape.columns);
+    const auto measure = [&](std::size_t i) {
+        const QrJob<T> one = job.at(i);
+        const MatrixView<T> a = scaledMatrix(one.a, one.shape);
+        const MatrixView<T> r{one.r, one.k(), a.columns, false, a.scale};
+        const Probes image = a.transposed() * (a * x);
+        return Residuals{
+            relativeTo(lengthOf(image), distanceBetween(image, r.transposed() * (r * x)))};
+    };
+    return worstOfBatch(job.shape.count, measure).reconstruction;
+}
+
 GpuLab::Harness::Verdict judgeResidual(const char* name, double residual, double unit) {
     constexpr double mostUnits = 30;
     return residual <= mostUnits * unit ? GpuLab::Harness::Verdict{}
@@ -86,6 +100,8 @@ GpuLab::Harness::Verdict judgeResidual(const char* name, double residual, double
 
 template Residuals residualsOf(const QrJob<float>&);
 template Residuals residualsOf(const QrJob<double>&);
+template double residualOfTriangle(const QrJob<float>&);
+template double residualOfTriangle(const QrJob<double>&);
 template Residuals residualsOf(const SvdJob<float>&, bool);
 template Residuals residualsOf(const SvdJob<double>&, bool);
 

@@ -20,6 +20,10 @@ Residuals residualsOf(const detail::QrJob<T>& job);
 template <class T>
 Residuals residualsOf(const detail::SvdJob<T>& job, bool onlyAlongV = false);
 
+/// |At A - Rt R| / |At A|, for an R that comes without its Q.
+template <class T>
+double residualOfTriangle(const detail::QrJob<T>& job);
+
 /// What rounding does to a factorisation of that shape, in a relative figure. LAPACK's tests take
 /// epsilon times the longer side, which for a tall matrix would excuse far more.
 template <class T>

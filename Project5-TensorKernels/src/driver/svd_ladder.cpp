@@ -1,5 +1,4 @@
-#include "driver/factor_ladders.h"
-#include "driver/kernel_problem.h"
+#include "driver/factor_problem.h"
 #include "driver/residuals.h"
 
 namespace TensorKernels::Driver {
@@ -57,7 +56,7 @@ const std::vector<FactorRung<SvdJob<T>>>& svdRungs() {
     const auto jacobi = [](const SvdJob<T>& job) {
         GPULAB_ON_GPU(jacobiSvd(job, mostJacobiSweeps));
     };
-    static const std::vector<FactorRung<SvdJob<T>>> rungs{
+    static const std::vector<FactorRung<SvdJob<T>>> own{
         {{"LAPACK"}, lapackSvd<T>},
         {{"CPU QR first"}, qrFirstSvd<T>, isOneOblong},
         {{"CPU Gram first"}, gramFirstSvd<T>, isOneMatrix},
@@ -71,6 +70,7 @@ const std::vector<FactorRung<SvdJob<T>>>& svdRungs() {
         {{"library", gpu}, library},
         {submittedRung("Svd", Processor::Cpu), submittedSvd<T>, suitsSubmission<T>},
         {submittedRung("Svd", Processor::Gpu), submittedSvd<T>, suitsSubmission<T>}};
+    static const auto rungs = withPeers(own, svdPeers<T>());
     return rungs;
 }
 
@@ -101,58 +101,41 @@ const std::vector<FactorRung<SvdJob<T>>>& truncatedRungs() {
 }
 
 template <class T>
-class SvdProblem final : public KernelProblem<T> {
+class SvdProblem final : public FactorProblem<T, SvdJob<T>> {
 public:
     SvdProblem(const MatrixRecipe& recipe, std::uint64_t seed, bool isTruncated)
-        : KernelProblem<T>(describeMatrices(recipe.shape),
-                           {recipe.shape.count, recipe.shape.rows, recipe.shape.columns}),
-          recipe_(recipe), rungs_(isTruncated ? truncatedRungs<T>() : svdRungs<T>()),
+        : FactorProblem<T, SvdJob<T>>(recipe, seed,
+                                      isTruncated ? truncatedRungs<T>() : svdRungs<T>()),
           known_(singularValuesOf(recipe)), isTruncated_(isTruncated) {
         const auto [rows, columns, count] = recipe.shape;
         known_.resize(isTruncated ? recipe.leading : known_.size());
-        GpuLab::HostBuffer<T> a = makeMatrices<T>(recipe, seed);
-        exponent_ = largestExponent(a.data(), a.size(), {});
-        this->addInput(std::move(a));
         for (const std::size_t size : {rows, std::size_t{1}, columns}) {
             this->addOutput(count * size * known_.size());
         }
     }
 
-    bool suits(std::size_t rung) const override {
-        return rungs_[rung].suits == nullptr || rungs_[rung].suits(recipe_);
-    }
-
-    void run(std::size_t rung, unsigned) override {
-        rungs_[rung].run(jobOn(rungs_[rung].info.processor));
-    }
-
-    std::optional<double> answer() const override { return units_; }
-
 private:
-    SvdJob<T> jobOn(Processor processor) {
-        return {this->input(0, processor),
+    SvdJob<T> jobOn(Processor processor, const T* a, MatrixShape shape) override {
+        return {a,
                 this->output(0, processor),
                 this->output(1, processor),
                 this->output(2, processor),
-                recipe_.shape,
-                exponent_,
+                shape,
+                this->exponent(),
                 {processor == Processor::Gpu},
                 known_.size()};
     }
 
     // Golub and Van Loan's count for the R-SVD, or ten products with the vectors that are kept.
     double flops() const override {
-        const auto [rows, columns, count] = recipe_.shape;
+        const auto [rows, columns, count] = this->shape();
         const auto k = static_cast<double>(known_.size());
         const auto entries = static_cast<double>(rows * columns);
         return (isTruncated_ ? 20 * entries * k : 6 * entries * k + 20 * k * k * k) *
                static_cast<double>(count);
     }
 
-    bool runsOnOurThreads() const override { return recipe_.shape.count > 1; }
-
-    Verdict judge(Processor) override {
-        const SvdJob<T> job = jobOn(Processor::Cpu);
+    Verdict judgeFactors(const SvdJob<T>& job, const FactorRung<SvdJob<T>>&) override {
         double ofValues = 0;
         for (std::size_t i = 0; i < job.shape.count * job.k; ++i) {
             const std::size_t j = i % job.k;
@@ -165,20 +148,13 @@ private:
                            : std::max(ofValues, std::abs(job.s[i] - known_[j]) / known_[0]);
         }
         const Residuals found = residualsOf(job, isTruncated_);
-        const double unit = roundingUnit<T>(job.shape);
-        units_ = worseOf(ofValues, worseOf(found.reconstruction, found.orthogonality)) / unit;
-        return firstFailure(
-            {judgeResidual("a singular value's error, over the largest,", ofValues, unit),
-             judgeResidual("|A - U S Vt| / |A|", found.reconstruction, unit),
-             judgeResidual("|Ut U - I| or |Vt V - I|", found.orthogonality, unit)});
+        return this->judgeResiduals({{"a singular value's error, over the largest,", ofValues},
+                                     {"|A - U S Vt| / |A|", found.reconstruction},
+                                     {"|Ut U - I| or |Vt V - I|", found.orthogonality}});
     }
 
-    MatrixRecipe recipe_;
-    const std::vector<FactorRung<SvdJob<T>>>& rungs_;
     std::vector<double> known_;
     bool isTruncated_;
-    int exponent_ = 0;
-    double units_ = 0;
 };
 
 // Some leading values, well above a floor of noise.
@@ -213,16 +189,22 @@ template OwnedProblem svdProblem<float>(const MatrixRecipe&, std::uint64_t, bool
 template OwnedProblem svdProblem<double>(const MatrixRecipe&, std::uint64_t, bool);
 
 Ladders svdLadders() {
-    Ladders ladders = factorLadders({ladderOf("svd", "SVD", svdRungs<double>()), 64,
-                                     [](const MatrixRecipe& recipe, std::uint64_t seed) {
-                                         return svdProblem<float>(recipe, seed);
-                                     },
-                                     [](const MatrixRecipe& recipe, std::uint64_t seed) {
-                                         return svdProblem<double>(recipe, seed);
-                                     }});
-    ladders[0].headlines = {{"svd-square", 4096, "library", "cuSOLVER gesvd", "gesvd"}};
-    ladders[1].headlines = {{"svd-tall", 1 << 20, "library", "cuSOLVER gesvd", "gesvd"}};
-    ladders[2].headlines = {{"svd-batched", 1000, "library", "cuSOLVER gesvdj", "gesvdj-loop"}};
+    const Factorisation svd{ladderOf("svd", "SVD", svdRungs<double>()), 64,
+                            [](const MatrixRecipe& recipe, std::uint64_t seed) {
+                                return svdProblem<float>(recipe, seed);
+                            },
+                            [](const MatrixRecipe& recipe, std::uint64_t seed) {
+                                return svdProblem<double>(recipe, seed);
+                            },
+                            namesOf(svdPeers<double>())};
+    Ladders ladders = factorLadders(svd);
+    ladders[0].headlines = {headlineOf(svd, "svd-square", {4096, 4096})};
+    ladders[1].headlines = {headlineOf(svd, "svd-tall", {1 << 20, 64})};
+    ladders[2].headlines = {headlineOf(svd, "svd-batched", {64, 64, 1000}),
+                            headlineOf(svd, "svd-batched-128", {128, 128, 256}),
+                            headlineOf(svd, "svd-batched-256", {256, 256, 64}),
+                            headlineOf(svd, "svd-batched-tall", {1024, 16, 1000}),
+                            headlineOf(svd, "svd-tiny", {3, 3, 1'000'000}, Precision::Float32)};
     std::ranges::find(ladders[2].rungs, "cuSOLVER gesvdj", &RungInfo::name)->stopsAfter = 100;
     ladders.push_back(truncatedLadder());
     return ladders;

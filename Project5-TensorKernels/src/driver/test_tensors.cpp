@@ -8,15 +8,57 @@ namespace TensorKernels::Driver {
 
 using namespace detail;
 
+namespace {
+
 template <class T>
-Tensor<T> randomTensor(const Shape& shape, std::uint64_t seed, std::uint64_t stream) {
+void fillFromStream(std::span<T> values, std::uint64_t seed, std::uint64_t stream) {
     constexpr std::uint64_t apartFromStarts = std::uint64_t{1} << 31;
-    Tensor<T> tensor{shape, std::vector<T>(productOf(shape))};
-    parallelRanges(tensor.values.size(), [&](std::size_t begin, std::size_t end) {
+    parallelRanges(values.size(), [&](std::size_t begin, std::size_t end) {
         for (std::size_t i = begin; i < end; ++i) {
-            tensor.values[i] = randomEntry<T>(seed, apartFromStarts + stream, i);
+            values[i] = randomEntry<T>(seed, apartFromStarts + stream, i);
         }
     });
+}
+
+template <class T>
+GpuLab::HostBuffer<T> drawsFor(const Tensor<T>& tensor, std::uint64_t seed, std::uint64_t stream) {
+    GpuLab::HostBuffer<T> draws(tensor.values.size());
+    fillFromStream(draws.span(), seed, stream);
+    return draws;
+}
+
+template <class T, class Mix>
+void mixIn(Tensor<T>& tensor, const GpuLab::HostBuffer<T>& draws, Mix mix) {
+    T* const values = tensor.values.data();
+    parallelRanges(draws.size(), [&](std::size_t begin, std::size_t end) {
+        std::transform(values + begin, values + end, draws.data() + begin, values + begin, mix);
+    });
+}
+
+// `left` is the core, contracted along the modes before `mode`.
+template <class T, class Entry>
+double finishEntry(const TuckerModel<T>& model, const Shape& index, std::size_t mode,
+                   std::span<const Entry> left) {
+    if (mode == index.size()) {
+        return left.front();
+    }
+    const std::size_t rank = model.core.shape[mode];
+    std::vector<double> sums(left.size() / rank);
+    for (std::size_t r = 0; r < rank; ++r) {
+        const double factor = model.factors[mode].values[index[mode] * rank + r];
+        for (std::size_t i = 0; i < sums.size(); ++i) {
+            sums[i] += factor * left[r * sums.size() + i];
+        }
+    }
+    return finishEntry<T, double>(model, index, mode + 1, sums);
+}
+
+} // namespace
+
+template <class T>
+Tensor<T> randomTensor(const Shape& shape, std::uint64_t seed, std::uint64_t stream) {
+    Tensor<T> tensor{shape, std::vector<T>(productOf(shape))};
+    fillFromStream<T>(tensor.values, seed, stream);
     return tensor;
 }
 
@@ -60,24 +102,21 @@ Tensor<T> hilbertTensor(const Shape& shape) {
 
 template <class T>
 Tensor<T> withNoise(Tensor<T> tensor, double level, std::uint64_t seed) {
-    const Tensor<T> noise = randomTensor<T>(tensor.shape, seed, mostModes + 1);
-    const auto squaresOf = [](const std::vector<T>& values) {
-        return compare<T>(values.data(), values.size(), 0, nullptr, {}).squares;
+    const GpuLab::HostBuffer<T> noise = drawsFor(tensor, seed, mostModes + 1);
+    const auto squaresOf = [&](const T* values) {
+        return compare<T>(values, noise.size(), 0, nullptr, {}).squares;
     };
-    const auto scale =
-        static_cast<T>(level * std::sqrt(squaresOf(tensor.values) / squaresOf(noise.values)));
-    std::ranges::transform(tensor.values, noise.values, tensor.values.begin(),
-                           [scale](T value, T more) { return value + scale * more; });
+    const auto scale = static_cast<T>(
+        level * std::sqrt(squaresOf(tensor.values.data()) / squaresOf(noise.data())));
+    mixIn(tensor, noise, [scale](T value, T more) { return value + scale * more; });
     return tensor;
 }
 
 template <class T>
 Tensor<T> withGaps(Tensor<T> tensor, double share, std::uint64_t seed) {
-    std::ranges::transform(tensor.values, randomTensor<T>(tensor.shape, seed, mostModes + 2).values,
-                           tensor.values.begin(), [share](T value, T draw) {
-                               return std::abs(draw) < share ? std::numeric_limits<T>::quiet_NaN()
-                                                             : value;
-                           });
+    mixIn(tensor, drawsFor(tensor, seed, mostModes + 2), [share](T value, T draw) {
+        return std::abs(draw) < share ? std::numeric_limits<T>::quiet_NaN() : value;
+    });
     return tensor;
 }
 
@@ -105,19 +144,31 @@ double entryOf(const CpModel<T>& model, const Shape& index) {
 
 template <class T>
 double entryOf(const TuckerModel<T>& model, const Shape& index) {
-    std::vector<double> left(model.core.values.begin(), model.core.values.end());
-    for (std::size_t mode = 0; mode < index.size(); ++mode) {
-        const std::size_t rank = model.core.shape[mode];
-        std::vector<double> sums(left.size() / rank);
-        for (std::size_t r = 0; r < rank; ++r) {
-            const double factor = model.factors[mode].values[index[mode] * rank + r];
-            for (std::size_t i = 0; i < sums.size(); ++i) {
-                sums[i] += factor * left[r * sums.size() + i];
+    return finishEntry<T, T>(model, index, 0, model.core.values);
+}
+
+template <class T>
+Entries entriesOf(const TuckerModel<T>& model) {
+    const std::size_t size = model.factors[0].shape[0];
+    const std::size_t rank = model.core.shape[0];
+    const Chunks slice{model.core.values.size() / rank, 256};
+    const auto slices = std::make_shared<GpuLab::HostBuffer<double>>(size * slice.size);
+    parallelFor(slice.count(), [&](std::size_t part, std::size_t) {
+        for (std::size_t i = 0; i < size; ++i) {
+            double* const sums = slices->data() + i * slice.size;
+            std::fill(sums + slice.begin(part), sums + slice.end(part), 0);
+            for (std::size_t r = 0; r < rank; ++r) {
+                const double factor = model.factors[0].values[i * rank + r];
+                for (std::size_t j = slice.begin(part), end = slice.end(part); j < end; ++j) {
+                    sums[j] += factor * model.core.values[r * slice.size + j];
+                }
             }
         }
-        left = std::move(sums);
-    }
-    return left.front();
+    });
+    return [&model, slices, each = slice.size](const Shape& index) {
+        return finishEntry<T, double>(model, index, 1,
+                                      slices->span().subspan(index[0] * each, each));
+    };
 }
 
 template <class T>
@@ -141,11 +192,14 @@ double sampledSize(std::size_t entries, const std::function<double(std::size_t)>
     constexpr std::size_t samples = 4096;
     const bool takesAll = entries <= 4 * samples;
     std::vector<double> values(takesAll ? entries : samples);
-    for (std::size_t i = 0; i < values.size(); ++i) {
-        const double along = (randomEntry<double>(0, 0, i) + 1) / 2;
-        values[i] =
-            entry(takesAll ? i : static_cast<std::size_t>(along * static_cast<double>(entries)));
-    }
+    const Chunks parts{values.size(), 128};
+    parallelFor(parts.count(), [&](std::size_t part, std::size_t) {
+        for (std::size_t i = parts.begin(part); i < parts.end(part); ++i) {
+            const double along = (randomEntry<double>(0, 0, i) + 1) / 2;
+            values[i] = entry(
+                takesAll ? i : static_cast<std::size_t>(along * static_cast<double>(entries)));
+        }
+    });
     return std::sqrt(std::inner_product(values.begin(), values.end(), values.begin(), 0.0) /
                      static_cast<double>(values.size()));
 }
@@ -159,6 +213,7 @@ double sampledSize(std::size_t entries, const std::function<double(std::size_t)>
     template Tensor<T> withNoise(Tensor<T>, double, std::uint64_t);                                \
     template Tensor<T> withGaps(Tensor<T>, double, std::uint64_t);                                 \
     template double entryOf(const CpModel<T>&, const Shape&);                                      \
+    template Entries entriesOf(const TuckerModel<T>&);                                             \
     template double entryOf(const TuckerModel<T>&, const Shape&);                                  \
     template double entryOf(const TrainModel<T>&, const Shape&);
 GPULAB_INSTANTIATE_TEST_TENSORS(float)

@@ -43,7 +43,18 @@ double entryOf(const TuckerModel<T>& model, const Shape& index);
 template <class T>
 double entryOf(const TrainModel<T>& model, const Shape& index);
 
+/// entryOf() for many entries of a model, which must outlive it. A Tucker model's first mode is
+/// contracted once for all.
+using Entries = std::function<double(const Shape&)>;
+template <class T>
+Entries entriesOf(const TuckerModel<T>& model);
+template <class Model>
+Entries entriesOf(const Model& model) {
+    return [&model](const Shape& index) { return entryOf(model, index); };
+}
+
 /// The root mean square of entry(place), over all of a small tensor or 4096 places of a large one.
+/// Several threads call `entry`.
 double sampledSize(std::size_t entries, const std::function<double(std::size_t)>& entry);
 
 } // namespace TensorKernels::Driver

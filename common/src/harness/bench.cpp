@@ -1,4 +1,4 @@
-// `bench`: time against size, time against block size, and the headlines.
+// `bench`: time against size, time against block size, the headlines and the grid.
 #include <algorithm>
 #include <array>
 
@@ -8,9 +8,11 @@
 #include <gpulab/files/file.h>
 
 #include "bench_plots.h"
+#include "comparer.h"
 #include "console.h"
 #include "export.h"
 #include "modes.h"
+#include "standings.h"
 
 namespace GpuLab::Harness {
 namespace {
@@ -21,34 +23,39 @@ constexpr std::array blockSizes{32U, 64U, 128U, 256U, 512U, 1024U};
 
 class Bench {
 public:
-    Bench(std::span<const Ladder> ladders, const Options& options)
-        : options_(options), runner_(options, ladders, Mode::Bench), console_(options),
+    Bench(std::span<const Ladder> ladders, const Options& options, const BenchOptions& bench)
+        : options_(options), bench_(bench), runner_(options, ladders, Mode::Bench),
+          console_(options), comparer_(ladders, bench, runner_, console_),
           directory_(options.outDirectory.empty() ? "results" : options.outDirectory) {
         Files::makeDirectory(directory_);
     }
 
-    void run(const Ladder& ladder, const BenchOptions& bench) {
+    void run(const Ladder& ladder) {
+        const bool sweeps =
+            !bench_.headlinesOnly && bench_.keys.empty() && !ladder.benchSizes.empty();
         if (std::ranges::none_of(ladder.rungs,
                                  [&](auto& rung) { return runner_.isChosen(rung); }) ||
-            (ladder.headlines.empty() && (ladder.benchSizes.empty() || bench.headlinesOnly))) {
+            (!sweeps && !comparer_.hasWorkIn(ladder))) {
             return;
         }
         console_.banner(ladder.title.substr(0, ladder.title.rfind(" TESTS")) + " BENCHMARK");
-        if (!bench.headlinesOnly && !ladder.benchSizes.empty()) {
+        if (sweeps) {
             sweepSizes(ladder);
         }
-        if (bench.blockSizes) {
+        if (bench_.blockSizes) {
             sweepBlockSizes(ladder);
         }
-        for (const Headline& headline : ladder.headlines) {
-            runHeadline(ladder, headline);
-        }
+        comparer_.run(ladder);
         console_.skips(runner_.results(), ladder);
     }
 
     bool finish() {
         const Results& results = runner_.results();
-        printHeadlines();
+        printHeadlines(results, console_);
+        if (!results.cells.empty()) {
+            printGrid(results, console_);
+            Files::writeFile(directory_ + "/" + options_.program + "_grid.png", drawGrid(results));
+        }
         const std::string json = resultsAsJson(results, options_, true);
         Files::writeFile(directory_ + "/" + options_.program + ".json", json);
         Files::writeFile(directory_ + "/" + options_.program + ".csv", resultsAsCsv(results));
@@ -82,7 +89,7 @@ private:
     }
 
     // A size that the user did not ask for is skipped if it does not fit.
-    std::vector<Row> measureAll(const Ladder& ladder, const ProblemMaker& make, const Case& posed,
+    std::vector<Row> measureAll(const Ladder& ladder, const Case& posed,
                                 const std::vector<std::size_t>& rungs,
                                 std::span<const unsigned> blocks, bool withTransfers) {
         std::vector<Row> rows;
@@ -92,7 +99,7 @@ private:
             showProgress(name + ", n = " + describeSize(posed.size));
             try {
                 if (!problem) {
-                    problem = make(posed.size, options_.seed);
+                    problem = ladder.makeProblem(posed.size, options_.seed);
                 }
                 if (!problem->suits(rung)) {
                     continue;
@@ -100,7 +107,7 @@ private:
                 for (const unsigned block : blocks) {
                     rows.push_back(
                         runner_.measure(ladder, rung, *problem, posed, block, withTransfers));
-                    reportFailure(rows.back());
+                    console_.failure(rows.back());
                 }
             } catch (const OutOfMemoryError&) {
                 if (options_.size) {
@@ -111,13 +118,6 @@ private:
             }
         }
         return rows;
-    }
-
-    void reportFailure(const Row& row) const {
-        if (!row.measured.verdict.passed()) {
-            console_.line(fmt::format("==== {}, n = {} ====", row.rung, describeSize(row.size)));
-            console_.outcome(row);
-        }
     }
 
     void sweepSizes(const Ladder& ladder) {
@@ -132,7 +132,7 @@ private:
                 return runner_.isChosen(rung) && rung.takes(size) &&
                        !(rung.isSlow && size > slowRungLimit);
             });
-            const auto rows = measureAll(ladder, ladder.makeProblem, {"size", size}, rungs,
+            const auto rows = measureAll(ladder, {"size", size}, rungs,
                                          std::span(&defaultBlockSize, 1), !ladder.report);
             if (!rows.empty() && !ladder.report) {
                 console_.comparison(rows);
@@ -152,7 +152,7 @@ private:
         const auto rungs = runnable(ladder, posed.size, [&](const RungInfo& rung) {
             return runner_.isChosen(rung) && rung.usesBlockSize;
         });
-        const auto rows = measureAll(ladder, ladder.makeProblem, posed, rungs, blockSizes, false);
+        const auto rows = measureAll(ladder, posed, rungs, blockSizes, false);
         if (rows.empty()) {
             return;
         }
@@ -175,61 +175,20 @@ private:
                   directory_ + "/" + ladder.key + "_block_size.png");
     }
 
-    void runHeadline(const Ladder& ladder, const Headline& headline) {
-        const auto ours = std::ranges::find(ladder.rungs, headline.rung, &RungInfo::name);
-        if (ours == ladder.rungs.end() || ours->name.find(options_.only) == std::string::npos) {
-            return;
-        }
-        if (headline.size > options_.size.value_or(headline.size)) {
-            runner_.skip(ladder, "headline " + headline.key, "larger than -N",
-                         describeSize(headline.size));
-            return;
-        }
-        const auto rungs = runnable(ladder, headline.size, [&](const RungInfo& rung) {
-            return rung.name == headline.rung || rung.name == headline.peerRung;
-        });
-        std::vector<Row> rows =
-            measureAll(ladder, headline.makeProblem ? headline.makeProblem : ladder.makeProblem,
-                       {"headline " + headline.key, headline.size}, rungs,
-                       std::span(&defaultBlockSize, 1), false);
-        if (rows.size() == 2 && rows[0].measured.verdict.passed() &&
-            rows[1].measured.verdict.passed()) {
-            for (Row& row : rows) {
-                row.measured.timing.ms /= headline.rounds;
-            }
-            const std::size_t own = rows[0].rung == headline.rung ? 0 : 1;
-            runner_.results().headlines.push_back(
-                {headline.key, headline.peer, rows[own], rows[1 - own]});
-        }
-    }
-
-    void printHeadlines() const {
-        std::vector<std::vector<std::string>> cells{
-            {"headline", "n", "ms", "peer", "peer ms", "ratio"}};
-        for (const HeadlineResult& headline : runner_.results().headlines) {
-            const double ours = headline.ours.measured.timing.ms;
-            const double theirs = headline.theirs.measured.timing.ms;
-            cells.push_back({headline.key, describeSize(headline.ours.size), threeDigits(ours),
-                             headline.peer, threeDigits(theirs), threeDigits(theirs / ours) + "x"});
-        }
-        if (cells.size() > 1) {
-            console_.banner("HEADLINES");
-            console_.table(cells);
-        }
-    }
-
     const Options& options_;
+    const BenchOptions& bench_;
     Runner runner_;
     Console console_;
+    Comparer comparer_;
     std::string directory_;
 };
 
 } // namespace
 
 bool runBench(std::span<const Ladder> ladders, const Options& options, const BenchOptions& bench) {
-    Bench benchmark(ladders, options);
+    Bench benchmark(ladders, options, bench);
     for (const Ladder& ladder : ladders) {
-        benchmark.run(ladder, bench);
+        benchmark.run(ladder);
     }
     return benchmark.finish();
 }

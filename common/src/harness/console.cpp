@@ -48,6 +48,14 @@ void Console::outcome(const Row& row) const {
     line(verdict.kind == Verdict::Kind::WrongCount ? "    FAIL COUNT " : "    FAIL VALUE ");
 }
 
+void Console::failure(const Row& row) const {
+    if (!row.measured.verdict.passed()) {
+        line(fmt::format("==== {}, {}, n = {} ====", row.rung, row.caseName,
+                         describeSize(row.size)));
+        outcome(row);
+    }
+}
+
 void Console::table(const std::vector<std::vector<std::string>>& cells) const {
     line(formatTable(cells));
 }

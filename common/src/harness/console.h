@@ -20,6 +20,8 @@ public:
     void banner(const std::string& title) const;
     /// The `elapsed time` line and the verdict.
     void outcome(const Row& row) const;
+    /// The same under a heading, if the row failed.
+    void failure(const Row& row) const;
     void table(const std::vector<std::vector<std::string>>& cells) const;
     void comparison(std::span<const Row> rows) const;
     /// The two kinds of Summary. The first is left out unless two of its rungs ran.

@@ -42,18 +42,58 @@ Json toJson(const Row& row) {
             {"gflop_per_s", rounded(row.gigaflopsPerSecond)},
             {"planning_ms", rounded(measured.planningMs)},
             {"smallest_failing_n", row.reproduction ? orNull(row.reproduction->size) : Json()},
-            {"repeat_command", row.reproduction ? Json(row.reproduction->command) : Json()}};
+            {"repeat_command", row.reproduction ? Json(row.reproduction->command) : Json()},
+            {"missed_bound", measured.isApproximate}};
+}
+
+Json toJson(const PeerResult& peer) {
+    return {{"name", peer.name},
+            {"kind", nameOf(peer.kind)},
+            {"ms", rounded(peer.measured.timing.ms)},
+            {"share_timed", rounded(peer.workDone)},
+            {"scratch_bytes", orNull(peer.measured.scratchBytes)}};
+}
+
+Json fieldOf(const PeerResult* peer, const char* key) {
+    return peer != nullptr ? toJson(*peer)[key] : Json();
 }
 
 Json toJson(const HeadlineResult& headline) {
-    const Measurement& ours = headline.ours.measured;
-    const Measurement& theirs = headline.theirs.measured;
-    return {{"ms", rounded(ours.timing.ms)},
-            {"peer", headline.peer},
-            {"peer_ms", rounded(theirs.timing.ms)},
-            {"n", headline.ours.size},
-            {"scratch_bytes", orNull(ours.scratchBytes)},
-            {"peer_scratch_bytes", orNull(theirs.scratchBytes)}};
+    const PeerResult* const textbook = headline.textbook ? &*headline.textbook : nullptr;
+    Json json{{"ms", rounded(headline.ours.timing.ms)},
+              {"peer", fieldOf(headline.fastest(), "name")},
+              {"peer_ms", fieldOf(headline.fastest(), "ms")},
+              {"n", headline.size},
+              {"scratch_bytes", orNull(headline.ours.scratchBytes)},
+              {"peer_scratch_bytes", fieldOf(headline.fastest(), "scratch_bytes")},
+              {"peer_kind", fieldOf(headline.fastest(), "kind")},
+              {"textbook", fieldOf(textbook, "name")},
+              {"textbook_ms", fieldOf(textbook, "ms")},
+              {"peers", Json::array()}};
+    for (const PeerResult& peer : headline.peers) {
+        json["peers"].push_back(toJson(peer));
+    }
+    return json;
+}
+
+Json toJson(const CellResult& result) {
+    const PeerResult* const peer = result.found.fastestExact();
+    return {{"work", result.cell->work},
+            {"ms", rounded(result.found.ours.timing.ms)},
+            {"peer", fieldOf(peer, "name")},
+            {"peer_kind", fieldOf(peer, "kind")},
+            {"peer_ms", fieldOf(peer, "ms")},
+            {"ratio", rounded(result.ratio())},
+            {"scratch_bytes", orNull(result.found.ours.scratchBytes)}};
+}
+
+Json gridAsJson(const Results& results) {
+    const CellResult* const worst = results.worstCell();
+    Json json{{"worst", worst != nullptr ? Json(worst->found.key) : Json()}};
+    for (const CellResult& cell : results.cells) {
+        json["cells"][cell.found.key] = toJson(cell);
+    }
+    return json;
 }
 
 // Each text starts with words of ours or the executable's path, and so is no formula.
@@ -93,6 +133,9 @@ std::string resultsAsJson(const Results& results, const Options& options, bool w
             json["headlines"][headline.key] = toJson(headline);
         }
     }
+    if (!results.cells.empty()) {
+        json["grid"] = gridAsJson(results);
+    }
     json["skips"] = Json::array();
     for (const Skip& skip : results.skips) {
         json["skips"].push_back(
@@ -100,7 +143,10 @@ std::string resultsAsJson(const Results& results, const Options& options, bool w
     }
     json["rows"] = Json::array();
     for (const Row& row : results.rows) {
-        json["rows"].push_back(toJson(row));
+        // A grid has thousands of rows, which the CSV holds.
+        if (!row.caseName.starts_with(gridKey) || !row.measured.verdict.passed()) {
+            json["rows"].push_back(toJson(row));
+        }
     }
     return toText(json);
 }

@@ -17,13 +17,13 @@ namespace {
 
 constexpr unsigned minRepeats = 3;
 constexpr unsigned maxRepeats = 31;
-constexpr double budgetMs = 100;
 constexpr double longCpuRunMs = 500;
 
 // Calls `once` for a warm-up, and then for the repeats, until `verdict` turns into a failure.
 // Unless repeats were asked for, a warm-up of `enoughMs` is the only run.
 template <class Once>
-Timing repeat(std::optional<unsigned> repeats, const Verdict& verdict, double enoughMs, Once once) {
+Timing repeat(std::optional<unsigned> repeats, const Verdict& verdict, double enoughMs, Terms terms,
+              Once once) {
     const double warmUp = once();
     if (!verdict.passed() || (!repeats && warmUp >= enoughMs)) {
         return summarize({warmUp});
@@ -31,9 +31,14 @@ Timing repeat(std::optional<unsigned> repeats, const Verdict& verdict, double en
     std::vector<double> times;
     const CpuTimer spent;
     const auto wantsMore = [&] {
-        return repeats ? times.size() < *repeats
-                       : times.size() < minRepeats ||
-                             (times.size() < maxRepeats && spent.elapsedMs() < budgetMs);
+        if (repeats) {
+            return times.size() < *repeats;
+        }
+        if (times.size() == 1 && std::min(warmUp, times.front()) >= terms.longRunMs) {
+            return false;
+        }
+        return times.size() < minRepeats ||
+               (times.size() < maxRepeats && spent.elapsedMs() < terms.budgetMs);
     };
     while (verdict.passed() && wantsMore()) {
         times.push_back(once());
@@ -74,21 +79,28 @@ double Stopwatch::timeOnce(Processor processor, Work work) {
 }
 
 Measurement Stopwatch::measure(Problem& problem, std::size_t rung, Processor processor,
-                               unsigned blockSize, bool withTransfers, bool runsOnce) {
+                               unsigned blockSize, bool withTransfers, bool runsOnce, Terms terms) {
     const bool onGpu = processor == Processor::Gpu;
     Measurement result;
     result.planningMs = problem.plan(rung);
     const double enoughMs = runsOnce ? 0 : onGpu ? HUGE_VAL : longCpuRunMs;
-    result.timing = repeat(repeats_, result.verdict, enoughMs, [&] {
+    bool isRepeat = false;
+    result.timing = repeat(repeats_, result.verdict, enoughMs, terms, [&] {
         problem.prepare(processor);
         detail::takeScratchPeak();
         const double ms = timeOnce(processor, [&] { problem.run(rung, blockSize); });
         if (onGpu) {
             result.scratchBytes = detail::takeScratchPeak();
         }
-        result.verdict = problem.check(processor);
+        result.verdict = isRepeat ? problem.checkAgain(processor) : problem.check(processor);
+        isRepeat = true;
+        if (terms.isPeer && result.verdict.isNear) {
+            result.isApproximate = true;
+            result.verdict = {};
+        }
         return takeSubmittedMs().value_or(ms);
     });
+    result.timing.ms /= problem.workDone(rung);
     if (onGpu && withTransfers && result.verdict.passed()) {
         const auto once = [&] {
             problem.prepare(Processor::Cpu);
@@ -102,7 +114,9 @@ Measurement Stopwatch::measure(Problem& problem, std::size_t rung, Processor pro
             result.verdict = problem.check(Processor::Cpu);
             return ms;
         };
-        result.withTransfersMs = repeat(minRepeats, result.verdict, HUGE_VAL, once).ms;
+        result.withTransfersMs = result.timing.ms >= terms.longRunMs
+                                     ? once()
+                                     : repeat(minRepeats, result.verdict, HUGE_VAL, terms, once).ms;
     }
     return result;
 }
@@ -113,7 +127,8 @@ double Stopwatch::copySpeed(Processor processor) {
         return *known;
     }
     const auto speedOf = [&](std::size_t bytes, auto copy) {
-        const Timing timing = repeat(5, {}, HUGE_VAL, [&] { return timeOnce(processor, copy); });
+        const Timing timing =
+            repeat(5, {}, HUGE_VAL, {}, [&] { return timeOnce(processor, copy); });
         return 2e-6 * static_cast<double>(bytes) / timing.ms;
     };
     if (processor == Processor::Gpu) {

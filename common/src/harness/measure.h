@@ -23,6 +23,14 @@ struct Measurement {
     std::optional<double> withTransfersMs;
     std::optional<double> planningMs;
     std::optional<std::size_t> scratchBytes; ///< On the GPU.
+    bool isApproximate = false;              ///< A peer passed, though it missed the bound.
+};
+
+/// How a rung is repeated without -r, and how it is judged.
+struct Terms {
+    double budgetMs = 100;
+    double longRunMs = 100; ///< After a warm-up that takes so long, one such run is enough.
+    bool isPeer = false;
 };
 
 class Stopwatch {
@@ -31,7 +39,7 @@ public:
     explicit Stopwatch(std::optional<unsigned> repeats) : repeats_(repeats) {}
 
     Measurement measure(Problem& problem, std::size_t rung, Processor processor, unsigned blockSize,
-                        bool withTransfers, bool runsOnce = false);
+                        bool withTransfers, bool runsOnce = false, Terms terms = {});
 
     /// The speed of a large copy, in GB read and written a second: the limit of memory-bound work.
     double copySpeed(Processor processor);

@@ -10,6 +10,7 @@ namespace GpuLab::Harness {
 struct BenchOptions {
     bool blockSizes = false;
     bool headlinesOnly = false;
+    std::vector<std::string> keys; ///< If there are any, just these headlines and cells run.
 };
 
 bool runBench(std::span<const Ladder> ladders, const Options& options, const BenchOptions& bench);

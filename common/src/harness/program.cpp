@@ -143,7 +143,12 @@ int parseAndRun(const Program& program, Options& options, int argc, const char* 
     BenchOptions benchOptions;
     CLI::App* bench = app.add_subcommand("bench", "Time every rung over a range of sizes");
     bench->add_flag("--block-sizes", benchOptions.blockSizes, "Sweep block sizes too");
-    bench->add_flag("--headlines", benchOptions.headlinesOnly, "Just the comparisons with peers");
+    bench->add_flag("--headlines", benchOptions.headlinesOnly, "Just the headlines");
+    bench
+        ->add_option("--key", benchOptions.keys,
+                     "Just these headlines or parts of the grid, such as sort,grid/qr")
+        ->delimiter(',')
+        ->type_name("KEYS");
     declareSharedFlags(*bench, options);
     declareLadderFlags(*bench, options, "Options");
 

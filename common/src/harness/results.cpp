@@ -1,6 +1,8 @@
 #include "results.h"
 
 #include <algorithm>
+#include <array>
+#include <cmath>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -9,6 +11,28 @@
 #include <gpulab/harness/file_flags.h>
 
 namespace GpuLab::Harness {
+
+const char* nameOf(Peer::Kind kind) {
+    constexpr std::array names{"exact", "does less", "approximate"};
+    return names.at(static_cast<std::size_t>(kind));
+}
+
+const PeerResult* HeadlineResult::fastestExact() const {
+    const auto found = std::ranges::find_if(
+        peers, [](const PeerResult& peer) { return peer.kind != Peer::Kind::Approximate; });
+    return found == peers.end() ? nullptr : &*found;
+}
+
+std::optional<double> CellResult::ratio() const {
+    const PeerResult* const peer = found.fastestExact();
+    return peer != nullptr ? std::optional(found.ratioTo(*peer)) : std::nullopt;
+}
+
+const CellResult* Results::worstCell() const {
+    const auto worst = std::ranges::min_element(
+        cells, {}, [](const CellResult& cell) { return cell.ratio().value_or(HUGE_VAL); });
+    return worst != cells.end() && worst->ratio() ? &*worst : nullptr;
+}
 
 std::size_t Results::failed() const {
     return static_cast<std::size_t>(
@@ -80,7 +104,7 @@ void Runner::skip(const Ladder& ladder, const std::string& rung, const std::stri
 }
 
 Row Runner::measure(const Ladder& ladder, std::size_t rung, Problem& problem, const Case& posed,
-                    unsigned blockSize, bool withTransfers) {
+                    unsigned blockSize, bool withTransfers, Terms terms) {
     const RungInfo& info = ladder.rungs.at(rung);
     const double limit = stopwatch_.copySpeed(info.processor);
     (info.processor == Processor::Gpu ? results_.gpuCopySpeed : results_.cpuCopySpeed) = limit;
@@ -103,7 +127,7 @@ Row Runner::measure(const Ladder& ladder, std::size_t rung, Problem& problem, co
         }
     } else {
         row.measured = stopwatch_.measure(problem, rung, info.processor, blockSize, withTransfers,
-                                          posed.runsOnce);
+                                          posed.runsOnce, terms);
         row.answer = problem.answer();
     }
     const double ms = row.measured.timing.ms;

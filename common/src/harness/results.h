@@ -4,6 +4,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include <gpulab/harness/program.h>
@@ -35,23 +36,57 @@ struct Skip {
     std::vector<std::string> cases;
 };
 
+struct PeerResult {
+    std::string name;
+    Peer::Kind kind = Peer::Kind::Exact;
+    Measurement measured;
+    double workDone = 1;
+};
+
 struct HeadlineResult {
     std::string key;
-    std::string peer;
-    Row ours;
-    Row theirs;
+    std::size_t size = 0;
+    Measurement ours{};
+    std::vector<PeerResult> peers{}; ///< The fastest first.
+    std::optional<PeerResult> textbook{};
+
+    /// These two are null if there is none. A peer that does less, but exactly, counts as exact.
+    const PeerResult* fastest() const { return peers.empty() ? nullptr : &peers.front(); }
+    const PeerResult* fastestExact() const;
+    /// How many times as fast ours is.
+    double ratioTo(const PeerResult& peer) const {
+        return peer.measured.timing.ms / ours.timing.ms;
+    }
 };
+
+struct CellResult {
+    const Grid* grid;
+    const Grid::Cell* cell;
+    HeadlineResult found;
+
+    /// To the fastest exact peer.
+    std::optional<double> ratio() const;
+};
+
+/// What the keys of cells start with.
+inline constexpr std::string_view gridKey = "grid/";
+
+/// "exact", "does less" or "approximate".
+const char* nameOf(Peer::Kind kind);
 
 struct Results {
     std::vector<Row> rows;
     std::vector<Skip> skips;
     std::vector<HeadlineResult> headlines;
+    std::vector<CellResult> cells;
     std::optional<double> cpuCopySpeed;
     std::optional<double> gpuCopySpeed;
 
     std::size_t failed() const;
     std::size_t passed() const { return rows.size() - failed(); }
     std::size_t skipped() const;
+    /// Null if no cell has a ratio.
+    const CellResult* worstCell() const;
 };
 
 enum class Mode { Driver, Bench };
@@ -73,7 +108,7 @@ public:
               const std::string& caseName);
 
     Row measure(const Ladder& ladder, std::size_t rung, Problem& problem, const Case& posed,
-                unsigned blockSize, bool withTransfers);
+                unsigned blockSize, bool withTransfers, Terms terms = {});
 
 private:
     bool exists(const RungInfo& rung) const;

@@ -55,6 +55,12 @@ void Canvas::stroke(const std::vector<Polyline>& lines, float width, Colour colo
     covered_.clear();
 }
 
+void Canvas::fill(glm::ivec2 corner, glm::ivec2 size, Colour colour) {
+    for (int y = corner.y; y < corner.y + size.y; ++y) {
+        std::fill_n(&pixels_[indexOf(corner.x, y)], size.x, colour);
+    }
+}
+
 void Canvas::paste(const Canvas& part, int left, int top) {
     for (int y = 0; y < part.height_; ++y) {
         std::copy_n(&part.pixels_[part.indexOf(0, y)], part.width_,

@@ -12,6 +12,10 @@ namespace GpuLab::Plot {
 using Colour = glm::vec3;
 using Polyline = std::vector<glm::vec2>;
 
+inline Colour fromHex(unsigned hex) {
+    return Colour(hex >> 16, hex >> 8 & 0xFF, hex & 0xFF) / 255.0F;
+}
+
 class Canvas {
 public:
     /// White.
@@ -19,6 +23,9 @@ public:
 
     /// With round ends and joints. A polyline of one point is a disc.
     void stroke(const std::vector<Polyline>& lines, float width, Colour colour);
+
+    /// A rectangle, which must fit.
+    void fill(glm::ivec2 corner, glm::ivec2 size, Colour colour);
 
     /// `part` must fit.
     void paste(const Canvas& part, int left, int top);

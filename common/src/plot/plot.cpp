@@ -9,45 +9,21 @@
 #include <glm/gtc/constants.hpp>
 
 #include "font.h"
+#include "text.h"
 #include "ticks.h"
 
 namespace GpuLab::Plot {
 namespace {
 
-constexpr int imageWidth = 1400;
 constexpr int imageHeight = 840;
-constexpr float textHeight = 16;
-constexpr float titleHeight = 20;
 constexpr float maxLegendText = 330;
 constexpr std::size_t maxMarkedPoints = 40;
-
-Colour fromHex(unsigned hex) {
-    return Colour(hex >> 16, hex >> 8 & 0xFF, hex & 0xFF) / 255.0F;
-}
 
 // Okabe and Ito's colours, which colour-blind readers can tell apart, with grey for their yellow.
 Colour colourOf(std::size_t series) {
     constexpr std::array palette{0x777777U, 0x56B4E9U, 0xE69F00U, 0xCC79A7U,
                                  0x0072B2U, 0xD55E00U, 0x009E73U, 0x000000U};
     return fromHex(palette[series % palette.size()]);
-}
-
-enum class Direction { Across, Upward };
-
-// `align` is the share of the text that comes before `anchor`. Text wider than `room` shrinks.
-void drawText(Canvas& canvas, const std::string& text, glm::vec2 anchor, float align,
-              float height = textHeight, float room = imageWidth,
-              Direction direction = Direction::Across) {
-    height *= std::min(1.0F, room / std::max(1.0F, letter(text, height).width));
-    Lettering lettering = letter(text, height);
-    for (Polyline& line : lettering.strokes) {
-        for (glm::vec2& point : line) {
-            const glm::vec2 local = point - glm::vec2(align * lettering.width, height / 2);
-            point = anchor + (direction == Direction::Across ? glm::vec2(local.x, -local.y)
-                                                             : glm::vec2(-local.y, -local.x));
-        }
-    }
-    canvas.stroke(lettering.strokes, height / 8.5F, fromHex(0x222222));
 }
 
 std::vector<Polyline> dashesOf(const Polyline& line) {

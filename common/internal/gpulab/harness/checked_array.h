@@ -81,6 +81,11 @@ public:
 
     Verdict checkGuards() const { return words_.checkGuards(); }
 
+    /// Whether it starts with those bits, which are on the same processor.
+    bool startsWith(const T* values, std::size_t size) const {
+        return !words_.firstDifference(values, size * words);
+    }
+
     /// Passes if the array starts with exactly the bits expected, and both guards are whole.
     Verdict compare(Reference<T>& expected) const {
         const std::span<const T> values = expected.values();

@@ -29,7 +29,7 @@ struct RungInfo {
     bool omitsCaseName = false; ///< In the heading of its first case, as the course does for one.
     /// Larger sizes would take too long. They are not posed, and so do not count as skipped.
     std::size_t stopsAfter = std::numeric_limits<std::size_t>::max();
-    bool headlineOnly = false;    ///< Does another job than the ladder, so only a headline runs it.
+    bool headlineOnly = false;    ///< Only a headline or a grid runs it.
     std::string function{};       ///< The one of a submission's that it calls, if any.
     bool takesHostArrays = false; ///< That does so, even on the GPU.
 
@@ -70,6 +70,10 @@ public:
     virtual void run(std::size_t rung, unsigned blockSize) = 0;
     /// Judges the output on that processor.
     virtual Verdict check(Processor processor) = 0;
+    /// The same after a repeat. An output with the bits that check() last saw needs no judging.
+    virtual Verdict checkAgain(Processor processor) { return check(processor); }
+    /// What a run's time is divided by. A slow loop over a batch may be run on a share of it.
+    virtual double workDone(std::size_t /*rung*/) const { return 1; }
     /// The figure that the last check() saw, for a ladder with a Summary.
     virtual std::optional<double> answer() const { return std::nullopt; }
 
@@ -88,15 +92,44 @@ struct Case {
     bool runsOnce = false;      ///< It is there for its verdict. Only -r repeats it.
 };
 
-/// A comparison with a peer that has a target.
+/// What a well-informed user could run in place of ours.
+struct Peer {
+    /// One that misses the verdict's bound is reported as approximate, whatever it says here.
+    enum class Kind { Exact, DoesLess, Approximate };
+
+    std::string rung;
+    std::string name = rung; ///< In tables and JSON.
+    Kind kind = Kind::Exact;
+};
+
+/// A rung of ours on one problem, against the fastest of the peers that suit that problem.
 struct Headline {
     std::string key;
     std::size_t size = 0;
     std::string rung;
-    std::string peerRung;
-    std::string peer;           ///< The peer's short name.
+    std::vector<Peer> peers;    ///< Fast ones first: one that is far behind is not repeated.
     ProblemMaker makeProblem{}; ///< If not the ladder's own.
     unsigned rounds = 1; ///< A run does the headline's work so many times, and its time is divided.
+    std::string textbook{}; ///< A lower rung of ours, which is timed too and is no peer.
+};
+
+/// Many quick comparisons with the fastest exact peer, drawn as a heat map.
+struct Grid {
+    struct Cell {
+        std::string row; ///< Its words and the column end the cell's key: grid/qr/float32/tall/33.
+        std::string column;
+        std::string work;     ///< The problem, in words.
+        std::size_t size = 0; ///< What -N limits.
+        ProblemMaker makeProblem;
+    };
+
+    std::string key;
+    std::string title;
+    std::string columnLabel;
+    std::string rung;
+    std::vector<Peer> peers; ///< The approximate ones are not run.
+    unsigned rounds = 1;
+    std::vector<Cell> cells{};
 };
 
 /// A table with a row for each size: two rungs' times, the speed-up, and their answers.
@@ -142,6 +175,7 @@ struct Ladder {
     /// Makes the ladder a sweep: its runs are judged as usual, but only failures are shown, and
     /// then this report of them all. Only the benchmark writes its pictures.
     std::function<Report(const std::vector<Figure>&)> report{};
+    std::optional<Grid> grid{};
 };
 
 } // namespace GpuLab::Harness

@@ -119,6 +119,8 @@ public:
               [=](Processor processor) { return CheckedArray<T>(processor, size, offset); }),
           size_(size) {}
 
+    std::size_t size() const { return size_; }
+
     /// The values where the host can read them. The GPU's replace the CPU's.
     std::span<const T> onHost(Processor processor) {
         if (processor == Processor::Gpu) {

@@ -10,6 +10,7 @@ struct Verdict {
 
     Kind kind = Kind::Passed;
     std::string detail{}; ///< For a failure, the first difference.
+    bool isNear = false;  ///< The failure is a loss of digits, which makes a peer approximate.
 
     static Verdict wrong(std::string why) { return {Kind::WrongValue, std::move(why)}; }
 

@@ -1,0 +1,136 @@
+// The peers of QR and of the SVD, and the shapes on which each could be the fastest.
+#include "driver/factor_ladders.h"
+
+namespace TensorKernels::Driver {
+namespace {
+
+using namespace detail;
+using namespace GpuLab::Harness;
+using Peers::Division;
+using Peers::Eigensolver;
+
+// A loop takes as long for each matrix, and so does a batched call that fills the GPU many times
+// over. Some of those refuse a larger batch.
+constexpr std::size_t loopedMatrices = 4;
+constexpr std::size_t batchedMatrices = 1 << 15;
+constexpr std::size_t eigensolvedMatrices = 1 << 13;
+
+RungInfo peerNamed(const char* name) {
+    return {.name = name, .processor = Processor::Gpu, .headlineOnly = true};
+}
+
+std::size_t shorterSide(const MatrixRecipe& recipe) {
+    return std::min(recipe.shape.rows, recipe.shape.columns);
+}
+
+std::size_t longerSide(const MatrixRecipe& recipe) {
+    return std::max(recipe.shape.rows, recipe.shape.columns);
+}
+
+// It gives each matrix to a few threads, so a long one takes far longer than with any other peer.
+bool suitsBatchedGeqrf(const MatrixRecipe& recipe) {
+    const auto [rows, columns, count] = recipe.shape;
+    return rows * columns <= (count == 1 ? 1 << 13 : 1 << 17);
+}
+
+bool isNotWide(const MatrixRecipe& recipe) {
+    return recipe.shape.rows >= recipe.shape.columns;
+}
+
+bool isTwiceAsTall(const MatrixRecipe& recipe) {
+    return recipe.shape.rows >= 2 * recipe.shape.columns;
+}
+
+bool suitsBatchedGesvdj(const MatrixRecipe& recipe) {
+    return longerSide(recipe) <= Peers::mostBatchedJacobiSide;
+}
+
+bool suitsCholeskyFirst(const MatrixRecipe& recipe) {
+    return longerSide(recipe) >= 2 * shorterSide(recipe) &&
+           (recipe.shape.count == 1 || shorterSide(recipe) <= Peers::mostBatchedJacobiSide);
+}
+
+// No one would loop where a batched call takes the same matrices.
+bool suitsSvdLoop(const MatrixRecipe& recipe) {
+    return recipe.shape.count == 1 || (!suitsBatchedGesvdj(recipe) && !suitsCholeskyFirst(recipe));
+}
+
+bool suitsLoopOfGesvdj(const MatrixRecipe& recipe) {
+    return suitsSvdLoop(recipe) && shorterSide(recipe) <= 600;
+}
+
+// On larger matrices it is several times behind gesvdp, which in floats may miss the bound.
+template <class T>
+bool suitsLoopOfGesvd(const MatrixRecipe& recipe) {
+    return suitsSvdLoop(recipe) && (std::same_as<T, float> || shorterSide(recipe) <= 64);
+}
+
+bool isBatch(const MatrixRecipe& recipe) {
+    return recipe.shape.count > 1;
+}
+
+bool isNotBatch(const MatrixRecipe& recipe) {
+    return !isBatch(recipe);
+}
+
+bool suitsSyevjBatched(const MatrixRecipe& recipe) {
+    return isBatch(recipe) && shorterSide(recipe) <= Peers::mostBatchedJacobiSide;
+}
+
+// A maker of plans, with its choices made.
+template <auto Make, auto... Choices, class Job>
+Peers::OwnedPlan planned(const Job& job) {
+    return Make(job, Choices...);
+}
+
+} // namespace
+
+#ifdef GPULAB_HAS_CUDA
+#define GPULAB_PLAN(...) planned<__VA_ARGS__>
+#else
+#define GPULAB_PLAN(...) nullptr
+#endif
+
+template <class T>
+std::vector<FactorRung<QrJob<T>>> qrPeers() {
+    return {{peerNamed("batched geqrf"), nullptr, suitsBatchedGeqrf,
+             GPULAB_PLAN(Peers::batchedGeqrf<T>), SIZE_MAX, Peer::Kind::DoesLess},
+            {peerNamed("CholeskyQR2 with inverses"), nullptr, isTwiceAsTall,
+             GPULAB_PLAN(Peers::choleskyQr2<T>, Division::Inverse), batchedMatrices},
+            {peerNamed("CholeskyQR2"), nullptr, isNotWide,
+             GPULAB_PLAN(Peers::choleskyQr2<T>, Division::Solve), batchedMatrices},
+            {peerNamed("geqrf and orgqr"), GPULAB_IF_CUDA(cusolverQr<T>), nullptr, nullptr,
+             loopedMatrices}};
+}
+
+template <class T>
+std::vector<FactorRung<SvdJob<T>>> svdPeers() {
+    constexpr Peer::Kind approximate = Peer::Kind::Approximate;
+    return {
+        {peerNamed("batched gesvdj"), nullptr, suitsBatchedGesvdj,
+         GPULAB_PLAN(Peers::batchedGesvdj<T>), batchedMatrices},
+        {peerNamed("CholeskyQR2 with inverses, then SVD"), nullptr, suitsCholeskyFirst,
+         GPULAB_PLAN(Peers::choleskyQr2Svd<T>, Division::Inverse), batchedMatrices},
+        {peerNamed("CholeskyQR2, then SVD"), nullptr, suitsCholeskyFirst,
+         GPULAB_PLAN(Peers::choleskyQr2Svd<T>, Division::Solve), batchedMatrices},
+        {peerNamed("gesvdp"), GPULAB_IF_CUDA(gesvdp<T>), suitsSvdLoop, nullptr, loopedMatrices / 2},
+        {peerNamed("gesvdj"), GPULAB_IF_CUDA(gesvdj<T>), suitsLoopOfGesvdj, nullptr,
+         loopedMatrices / 2},
+        {peerNamed("gesvd"), GPULAB_IF_CUDA(gesvd<T>), suitsLoopOfGesvd<T>, nullptr, 1},
+        {peerNamed("gesvda"), nullptr, isBatch, GPULAB_PLAN(Peers::gesvda<T>), eigensolvedMatrices,
+         approximate},
+        {peerNamed("Gram and syevd"), nullptr, isNotBatch,
+         GPULAB_PLAN(Peers::gramSvd<T>, Eigensolver::Syevd), 1, approximate},
+        {peerNamed("Gram and syevBatched"), nullptr, nullptr,
+         GPULAB_PLAN(Peers::gramSvd<T>, Eigensolver::SyevBatched), eigensolvedMatrices,
+         approximate},
+        {peerNamed("Gram and syevjBatched"), nullptr, suitsSyevjBatched,
+         GPULAB_PLAN(Peers::gramSvd<T>, Eigensolver::SyevjBatched), batchedMatrices, approximate}};
+}
+
+template std::vector<FactorRung<QrJob<float>>> qrPeers();
+template std::vector<FactorRung<QrJob<double>>> qrPeers();
+template std::vector<FactorRung<SvdJob<float>>> svdPeers();
+template std::vector<FactorRung<SvdJob<double>>> svdPeers();
+
+} // namespace TensorKernels::Driver
