@@ -33,7 +33,7 @@ TEST_F(VendorPeers, FactorEveryKindOfShape) {
     for (const MatrixShape shape : {MatrixShape{19, 7, 5}, {5, 18, 3}, {101, 40}, {40, 101}}) {
         const MatrixRecipe recipe{shape, Spectrum::Even, 10};
         EXPECT_GE(expectPeersToPass(qr, qrProblem<double>(recipe, 1)), 2);
-        EXPECT_GE(expectPeersToPass(svd, svdProblem<double>(recipe, 1)), 6);
+        EXPECT_GE(expectPeersToPass(svd, svdProblem<double>(recipe, 1)), 4);
     }
 }
 
@@ -42,7 +42,7 @@ TEST_F(VendorPeers, DecomposeTensors) {
     EXPECT_EQ(expectPeersToPass(cp, sweepProblem<double>({31, 9, 20}, 3, 1)), 1);
     EXPECT_EQ(expectPeersToPass(cp, sweepProblem<float>({12, 7, 9, 5}, 3, 1)), 1);
     const Ladder tucker = tuckerLadders().front();
-    EXPECT_EQ(expectPeersToPass(tucker, tucker.makeProblem(24, 1)), 2);
+    EXPECT_EQ(expectPeersToPass(tucker, tucker.makeProblem(24, 1)), 1);
 }
 
 TEST_F(VendorPeers, ARepeatWithOtherBitsIsJudgedAfresh) {

@@ -72,7 +72,7 @@ protected:
             {"near-rung", 1, "near", {{"slow"}}}};
         ladder.grid = Grid{"toy", "Toy", "side", "ours", peers};
         ladder.grid->cells = {{"one wide", "2", "2 x 9", 18, handicapped(1)},
-                              {"one tall", "2", "9 x 2", 18, handicapped(1e6)}};
+                              {"one tall", "2", "9 x 2", 18, handicapped(1e9)}};
         flags.insert(flags.begin(), {"bench", "-r", "5", "--out", folder.path()});
         return Testing::runProgram({"toy", "", {ladder}, {}}, flags);
     }
@@ -95,8 +95,9 @@ TEST_F(Contests, ThePeerIsTheFastestAndEachIsLabelled) {
     }
     EXPECT_EQ(order, "rough: approximate; near: approximate; lazy: does less; slow: exact; ");
     const std::string table = output.out.substr(output.out.find("HEADLINES"));
+    EXPECT_TRUE(holds(output.out, "lazy (does less)"));
     EXPECT_TRUE(holds(table, "rough (approximate)"));
-    EXPECT_TRUE(holds(table, "lazy (does less)"));
+    EXPECT_TRUE(holds(table, " slow "));
 }
 
 TEST_F(Contests, ATextbookRungIsNoPeerAndARefusalIsASkip) {
@@ -123,7 +124,8 @@ TEST_F(Contests, TheGridTakesExactPeersAndNamesItsWorstCell) {
     EXPECT_EQ(grid["worst"], "grid/toy/one/tall/2");
     EXPECT_LT(grid["cells"]["grid/toy/one/tall/2"]["ratio"], 1);
     EXPECT_GT(grid["cells"]["grid/toy/one/wide/2"]["ratio"], 1);
-    EXPECT_EQ(grid["cells"]["grid/toy/one/wide/2"]["peer"], "lazy");
+    EXPECT_EQ(grid["cells"]["grid/toy/one/wide/2"]["peer"], "slow");
+    EXPECT_EQ(grid["cells"]["grid/toy/one/wide/2"]["fastest_peer"], "near");
     EXPECT_TRUE(Files::readFile(folder.path("toy_grid.png")).starts_with("\x89PNG"));
 }
 

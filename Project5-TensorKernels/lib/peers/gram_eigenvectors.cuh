@@ -32,15 +32,7 @@ public:
 
     void find(const View<T>& a) {
         multiply(a.transposed(), a, vectors_.data());
-        if (choice_ == Eigensolver::Syevd) {
-            bySyevd();
-#if CUSOLVER_VERSION >= 11701
-        } else if (choice_ == Eigensolver::SyevBatched) {
-            bySyevBatched();
-#endif
-        } else {
-            bySyevjBatched();
-        }
+        choice_ == Eigensolver::Jacobi ? byJacobi() : byDivideAndConquer();
     }
 
     /// Both from the lowest eigenvalue up.
@@ -56,15 +48,7 @@ private:
                     "syevd or syevjBatched");
     }
 
-    void bySyevd() {
-        if (words_ == 0) {
-            call(forType<T>(cusolverDnSsyevd_bufferSize, cusolverDnDsyevd_bufferSize), &words_);
-        }
-        call(forType<T>(cusolverDnSsyevd, cusolverDnDsyevd), work_.get(words_), words_,
-             info_.data());
-    }
-
-    void bySyevjBatched() {
+    void byJacobi() {
         if (words_ == 0) {
             call(forType<T>(cusolverDnSsyevjBatched_bufferSize, cusolverDnDsyevjBatched_bufferSize),
                  &words_, jacobi_.get(), vectors_.count());
@@ -74,7 +58,7 @@ private:
     }
 
 #if CUSOLVER_VERSION >= 11701
-    void bySyevBatched() {
+    void byDivideAndConquer() {
         const auto callWide = [&](auto function, auto... rest) {
             constexpr cudaDataType type = detail::dataTypeOf<T>;
             checkVendor(function(solver(), options_.get(), CUSOLVER_EIG_MODE_VECTOR,
@@ -90,6 +74,17 @@ private:
         }
         callWide(cusolverDnXsyevBatched, work_.get(bytes_ / sizeof(T) + 1), bytes_,
                  hostWork_.data(), hostWork_.size(), info_.data());
+    }
+#else
+    void byDivideAndConquer() {
+        if (vectors_.count() > 1) {
+            return byJacobi();
+        }
+        if (words_ == 0) {
+            call(forType<T>(cusolverDnSsyevd_bufferSize, cusolverDnDsyevd_bufferSize), &words_);
+        }
+        call(forType<T>(cusolverDnSsyevd, cusolverDnDsyevd), work_.get(words_), words_,
+             info_.data());
     }
 #endif
 

@@ -47,12 +47,12 @@ inline constexpr std::size_t mostBatchedJacobiSide = 32;
 template <class T>
 OwnedPlan batchedGesvdj(const SvdJob<T>& job);
 
-/// CholeskyQR2, and then cuSOLVER's SVD of R. In a batch, R must suit batchedGesvdj.
+/// CholeskyQR2, and then cuSOLVER's SVD of R, which is a loop unless R suits batchedGesvdj.
 template <class T>
 OwnedPlan choleskyQr2Svd(const SvdJob<T>& job, Division division);
 
-/// The first takes one matrix. Before CUDA 12.6.2 the second is the third.
-enum class Eigensolver { Syevd, SyevBatched, SyevjBatched };
+/// The first is XsyevBatched. Before CUDA 12.6.2 it is syevd, or for a batch the second.
+enum class Eigensolver { DivideAndConquer, Jacobi };
 
 /// These two square the condition number.
 template <class T>
@@ -67,10 +67,9 @@ struct GpuTensor {
     Shape shape;
 };
 
-/// The sequentially truncated HOSVD, with `rank` in every mode. It does not measure its error.
+/// The sequentially truncated HOSVD. It does not measure its error.
 template <class T>
-OwnedPlan gramTucker(const GpuTensor<T>& x, std::size_t rank, Eigensolver choice,
-                     TuckerModel<T>& result);
+OwnedPlan gramTucker(const GpuTensor<T>& x, const Shape& ranks, TuckerModel<T>& result);
 
 /// Sweeps of alternating least squares from the first mode on, for 3 or 4 modes. The result's
 /// weights are 1, and its columns have any length.

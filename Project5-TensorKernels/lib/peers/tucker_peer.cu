@@ -11,14 +11,14 @@ namespace {
 template <class T>
 class GramTuckerPlan final : public Plan {
 public:
-    GramTuckerPlan(const GpuTensor<T>& x, std::size_t rank, Eigensolver choice,
-                   TuckerModel<T>& result)
-        : x_(x), rank_(rank), result_(result) {
+    GramTuckerPlan(const GpuTensor<T>& x, const Shape& ranks, TuckerModel<T>& result)
+        : x_(x), ranks_(ranks), result_(result) {
         std::size_t entries = detail::productOf(x.shape);
-        for (const std::size_t size : x.shape) {
-            eigen_.emplace_back(size, 1, choice);
-            shrunk_.emplace_back(MatrixShape{rank, entries / size});
-            entries = entries / size * rank;
+        for (std::size_t mode = 0; mode < ranks.size(); ++mode) {
+            const std::size_t fibres = entries / x.shape[mode];
+            eigen_.emplace_back(x.shape[mode], 1, Eigensolver::DivideAndConquer);
+            shrunk_.emplace_back(MatrixShape{ranks[mode], fibres});
+            entries = fibres * ranks[mode];
         }
     }
 
@@ -33,10 +33,9 @@ public:
     }
 
     void deliver() override {
-        const Shape ranks(x_.shape.size(), rank_);
-        result_ = {{ranks, detail::fetch(shrunk_.back().data(), detail::productOf(ranks), gpu)},
+        result_ = {{ranks_, detail::fetch(shrunk_.back().data(), detail::productOf(ranks_), gpu)},
                    {}};
-        for (std::size_t mode = 0; mode < ranks.size(); ++mode) {
+        for (std::size_t mode = 0; mode < ranks_.size(); ++mode) {
             result_.factors.push_back(toHost(factor(mode)));
         }
     }
@@ -44,11 +43,11 @@ public:
 private:
     View<T> factor(std::size_t mode) const {
         const std::size_t size = x_.shape[mode];
-        return {eigen_[mode].vectors().data() + (size - rank_) * size, size, rank_};
+        return {eigen_[mode].vectors().data() + (size - ranks_[mode]) * size, size, ranks_[mode]};
     }
 
     GpuTensor<T> x_;
-    std::size_t rank_;
+    Shape ranks_;
     TuckerModel<T>& result_;
     std::deque<GramEigenvectors<T>> eigen_;
     std::deque<Matrices<T>> shrunk_;
@@ -57,14 +56,11 @@ private:
 } // namespace
 
 template <class T>
-OwnedPlan gramTucker(const GpuTensor<T>& x, std::size_t rank, Eigensolver choice,
-                     TuckerModel<T>& result) {
-    return std::make_unique<GramTuckerPlan<T>>(x, rank, choice, result);
+OwnedPlan gramTucker(const GpuTensor<T>& x, const Shape& ranks, TuckerModel<T>& result) {
+    return std::make_unique<GramTuckerPlan<T>>(x, ranks, result);
 }
 
-template OwnedPlan gramTucker(const GpuTensor<float>&, std::size_t, Eigensolver,
-                              TuckerModel<float>&);
-template OwnedPlan gramTucker(const GpuTensor<double>&, std::size_t, Eigensolver,
-                              TuckerModel<double>&);
+template OwnedPlan gramTucker(const GpuTensor<float>&, const Shape&, TuckerModel<float>&);
+template OwnedPlan gramTucker(const GpuTensor<double>&, const Shape&, TuckerModel<double>&);
 
 } // namespace TensorKernels::Peers

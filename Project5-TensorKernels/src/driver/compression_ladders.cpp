@@ -13,6 +13,7 @@ using namespace GpuLab::Harness;
 struct Request {
     std::size_t rank = SIZE_MAX;
     std::optional<double> tolerance{};
+    Shape ranks{rank}; ///< Or for Tucker's library and peer, one for each mode.
 };
 
 // A rung that is not the library's call gets the same checks before it, and the same measuring.
@@ -49,18 +50,18 @@ private:
     Decomposition<TuckerModel<T>>& result_;
 };
 
-constexpr const char* bySyevd = "Gram and syevd";
-constexpr const char* bySyevBatched = "Gram and syevBatched";
+constexpr const char* gramPeerName = "Gram and eigenvectors";
 
 template <class T>
-ModelRung<T, TuckerModel<T>> gramPeer(const char* name, Peers::Eigensolver choice,
-                                      Request request) {
+ModelRung<T, TuckerModel<T>> gramPeer(const Request& request) {
     ModelRung<T, TuckerModel<T>> row(
-        {.name = name, .processor = Processor::Gpu, .headlineOnly = true}, nullptr);
+        {.name = gramPeerName, .processor = Processor::Gpu, .headlineOnly = true}, nullptr);
     if (!request.tolerance) {
         row.plan = [=](const Peers::GpuTensor<T>& x, Decomposition<TuckerModel<T>>& result) {
+            Shape ranks = request.ranks;
+            ranks.resize(x.shape.size(), request.rank);
             Peers::OwnedPlan peer;
-            GPULAB_ON_GPU(peer = Peers::gramTucker(x, request.rank, choice, result.model));
+            GPULAB_ON_GPU(peer = Peers::gramTucker(x, ranks, result.model));
             return std::make_unique<MeasuredAfterwards<T>>(x, std::move(peer), result);
         };
     }
@@ -70,7 +71,7 @@ ModelRung<T, TuckerModel<T>> gramPeer(const char* name, Peers::Eigensolver choic
 // A submission is given doubles and a rank.
 template <class T, class Model, class Submitted>
 ModelRung<T, Model> submittedRow(const char* operation, Processor processor,
-                                 [[maybe_unused]] Request request,
+                                 [[maybe_unused]] const Request& request,
                                  [[maybe_unused]] Submitted submitted) {
     ModelRung<T, Model> row(
         submittedRung(operation, processor,
@@ -96,14 +97,14 @@ struct TuckerKind {
         return randomTucker<T>(shape, rank, seed);
     }
 
-    static std::vector<ModelRung<T, Model>> rungs(Request request) {
+    static std::vector<ModelRung<T, Model>> rungs(const Request& request) {
         const auto classic = measured<T>([=](const Source<T>& source) {
             return classicHosvd(source, Shape(source.shape().size(), request.rank),
                                 request.tolerance);
         });
         const auto library = [=](unsigned sweeps) {
             return [=](std::span<const T> x, const Shape& shape, Place place) {
-                return tuckerCall(x, shape, {{request.rank}, request.tolerance, sweeps},
+                return tuckerCall(x, shape, {request.ranks, request.tolerance, sweeps},
                                   targetOf(place));
             };
         };
@@ -114,8 +115,7 @@ struct TuckerKind {
                 {{"HOSVD by gesvd", gpu}, classic},
                 {{"library", gpu}, library(0)},
                 {{"library with HOOI", gpu}, library(5)},
-                gramPeer<T>(bySyevd, Peers::Eigensolver::Syevd, request),
-                gramPeer<T>(bySyevBatched, Peers::Eigensolver::SyevBatched, request),
+                gramPeer<T>(request),
                 submittedRow<T, Model>("Tucker", Processor::Cpu, request, submittedTucker),
                 submittedRow<T, Model>("Tucker", gpu, request, submittedTucker)};
     }
@@ -129,7 +129,7 @@ struct TrainKind {
         return randomTrain<T>(shape, rank, seed);
     }
 
-    static std::vector<ModelRung<T, Model>> rungs(Request request) {
+    static std::vector<ModelRung<T, Model>> rungs(const Request& request) {
         const auto classic = measured<T>([=](const Source<T>& source) {
             return ttSvd(source,
                          {Shape(source.shape().size() - 1, request.rank), request.tolerance},
@@ -165,13 +165,27 @@ OwnedProblem plantedCube(std::size_t n, std::uint64_t seed) {
     return plantedModel<Kind, T>(cubeOf(n), compressedRankFor(n), seed);
 }
 
+std::size_t halfOf(std::size_t size) {
+    return (size + 1) / 2;
+}
+
+template <class T>
+OwnedProblem halvedAtLeast(const Shape& shape, std::size_t rank, std::uint64_t seed) {
+    Shape ranks = shape;
+    std::ranges::transform(shape, ranks.begin(),
+                           [=](std::size_t size) { return std::min(rank, halfOf(size)); });
+    return std::make_unique<ModelProblem<T, TuckerModel<T>>>(
+        withNoise(rebuild(randomTuckerOf<T>(shape, ranks, seed)), plantedNoise, seed),
+        1.05 * plantedNoise, TuckerKind<T>::rungs({.rank = rank, .ranks = ranks}));
+}
+
 // On noise the singular values hardly fall, which is the worst case for a method that iterates.
-// At 512 the leading vectors keep over three times as much of the norm's square as random ones.
+// At 512 the leading vectors keep 3.6 times as much of the norm's square as random ones.
 OwnedProblem noiseCube(std::size_t n, std::uint64_t seed) {
     const std::size_t rank = compressedRankFor(n);
     const double keptByChance = std::pow(static_cast<double>(rank) / static_cast<double>(n), 3);
     return std::make_unique<ModelProblem<double, TuckerModel<double>>>(
-        randomTensor<double>(cubeOf(n), seed, 0), std::sqrt(1 - 3 * keptByChance),
+        randomTensor<double>(cubeOf(n), seed, 0), std::sqrt(1 - 3.55 * keptByChance),
         TuckerKind<double>::rungs({rank}));
 }
 
@@ -209,14 +223,14 @@ Ladder compressionLadder(const std::string& key, const std::string& title) {
 
 Ladders tuckerLadders() {
     Ladder ladder = compressionLadder<TuckerKind>("tucker", "TUCKER TESTS");
-    const std::vector<Peer> peers{{.rung = bySyevd, .kind = Peer::Kind::DoesLess},
-                                  {.rung = bySyevBatched, .kind = Peer::Kind::DoesLess}};
+    const std::vector<Peer> peers{{.rung = gramPeerName, .kind = Peer::Kind::DoesLess}};
     ladder.headlines = {{"tucker", 512, "library", peers},
                         {"tucker-noise", 512, "library", peers, noiseCube}};
-    ladder.grid = withTensorCells(
-        {"tucker", "Tucker", "rank", "library", peers}, plantedModel<TuckerKind, float>,
-        plantedModel<TuckerKind, double>,
-        [](const Shape& shape, std::size_t rank) { return rank < std::ranges::min(shape); });
+    ladder.grid = withTensorCells({"tucker", "Tucker", "rank, or half of a mode", "library", peers},
+                                  halvedAtLeast<float>, halvedAtLeast<double>,
+                                  [](const Shape& shape, std::size_t rank) {
+                                      return rank <= halfOf(std::ranges::max(shape));
+                                  });
     return {ladder};
 }
 

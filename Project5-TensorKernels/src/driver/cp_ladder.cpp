@@ -23,12 +23,15 @@ double overlapOf(const CpModel<T>& first, std::size_t p, const CpModel<double>& 
                  std::size_t q, std::size_t leftOut) {
     double product = 1;
     for (std::size_t mode = 0; mode < first.factors.size(); ++mode) {
+        if (mode == leftOut) {
+            continue;
+        }
         double sum = 0;
         for (std::size_t i = 0; i < first.factors[mode].shape[0]; ++i) {
             sum += first.factors[mode].values[i * first.weights.size() + p] *
                    second.factors[mode].values[i * second.weights.size() + q];
         }
-        product *= mode == leftOut ? 1 : sum;
+        product *= sum;
     }
     return product;
 }
@@ -39,7 +42,14 @@ void updateFromPlanted(const CpModel<T>& planted, CpModel<double>& model, std::s
     const std::size_t rank = model.weights.size();
     const std::size_t size = model.factors[mode].shape[0];
     std::vector<std::vector<double>> rows(rank, std::vector<double>(rank + size));
-    parallelFor(rank, [&](std::size_t q, std::size_t) {
+    const auto forEachRow = [groups = Chunks{rank, 16}](const auto& work) {
+        parallelFor(groups.count(), [&](std::size_t group, std::size_t) {
+            for (std::size_t q = groups.begin(group); q < groups.end(group); ++q) {
+                work(q);
+            }
+        });
+    };
+    forEachRow([&](std::size_t q) {
         for (std::size_t p = 0; p < rank; ++p) {
             rows[q][p] = overlapOf(model, p, model, q, mode);
         }
@@ -52,11 +62,12 @@ void updateFromPlanted(const CpModel<T>& planted, CpModel<double>& model, std::s
         }
     });
     for (std::size_t p = 0; p < rank; ++p) {
-        for (std::size_t q = 0; q < rank; ++q) {
-            const double factor = q == p ? 0 : rows[q][p] / rows[p][p];
-            std::ranges::transform(rows[q], rows[p], rows[q].begin(),
+        const std::vector<double> pivots = rows[p];
+        forEachRow([&](std::size_t q) {
+            const double factor = q == p ? 0 : rows[q][p] / pivots[p];
+            std::ranges::transform(rows[q], pivots, rows[q].begin(),
                                    [=](double own, double pivot) { return own - factor * pivot; });
-        }
+        });
     }
     for (std::size_t i = 0; i < size * rank; ++i) {
         const std::vector<double>& row = rows[i % rank];

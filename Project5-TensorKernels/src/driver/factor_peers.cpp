@@ -45,36 +45,43 @@ bool suitsBatchedGesvdj(const MatrixRecipe& recipe) {
     return longerSide(recipe) <= Peers::mostBatchedJacobiSide;
 }
 
-bool suitsCholeskyFirst(const MatrixRecipe& recipe) {
-    return longerSide(recipe) >= 2 * shorterSide(recipe) &&
-           (recipe.shape.count == 1 || shorterSide(recipe) <= Peers::mostBatchedJacobiSide);
-}
-
-// No one would loop where a batched call takes the same matrices.
-bool suitsSvdLoop(const MatrixRecipe& recipe) {
-    return recipe.shape.count == 1 || (!suitsBatchedGesvdj(recipe) && !suitsCholeskyFirst(recipe));
-}
-
-bool suitsLoopOfGesvdj(const MatrixRecipe& recipe) {
-    return suitsSvdLoop(recipe) && shorterSide(recipe) <= 600;
-}
-
-// On larger matrices it is several times behind gesvdp, which in floats may miss the bound.
-template <class T>
-bool suitsLoopOfGesvd(const MatrixRecipe& recipe) {
-    return suitsSvdLoop(recipe) && (std::same_as<T, float> || shorterSide(recipe) <= 64);
-}
-
 bool isBatch(const MatrixRecipe& recipe) {
     return recipe.shape.count > 1;
 }
 
-bool isNotBatch(const MatrixRecipe& recipe) {
-    return !isBatch(recipe);
+bool isOblong(const MatrixRecipe& recipe) {
+    return longerSide(recipe) >= 2 * shorterSide(recipe);
+}
+
+bool hasSmallR(const MatrixRecipe& recipe) {
+    return shorterSide(recipe) <= Peers::mostBatchedJacobiSide;
+}
+
+bool suitsCholeskyFirst(const MatrixRecipe& recipe) {
+    return isOblong(recipe) && (!isBatch(recipe) || hasSmallR(recipe));
+}
+
+bool suitsCholeskyLoop(const MatrixRecipe& recipe) {
+    return isOblong(recipe) && !suitsCholeskyFirst(recipe);
+}
+
+// The batched Jacobi is ahead of the next three wherever it takes the matrix, or its R.
+bool suitsGesvdpPeer(const MatrixRecipe& recipe) {
+    return !suitsBatchedGesvdj(recipe) && !(isOblong(recipe) && hasSmallR(recipe));
+}
+
+bool suitsGesvdjPeer(const MatrixRecipe& recipe) {
+    return suitsGesvdpPeer(recipe) && !isOblong(recipe) && shorterSide(recipe) <= 600;
+}
+
+// It is behind those two, but on large matrices of floats they may both miss the bound.
+template <class T>
+bool suitsGesvdPeer(const MatrixRecipe& recipe) {
+    return std::same_as<T, float> && shorterSide(recipe) > 256;
 }
 
 bool suitsSyevjBatched(const MatrixRecipe& recipe) {
-    return isBatch(recipe) && shorterSide(recipe) <= Peers::mostBatchedJacobiSide;
+    return isBatch(recipe) && hasSmallR(recipe);
 }
 
 // A maker of plans, with its choices made.
@@ -106,26 +113,24 @@ std::vector<FactorRung<QrJob<T>>> qrPeers() {
 template <class T>
 std::vector<FactorRung<SvdJob<T>>> svdPeers() {
     constexpr Peer::Kind approximate = Peer::Kind::Approximate;
-    return {
-        {peerNamed("batched gesvdj"), nullptr, suitsBatchedGesvdj,
-         GPULAB_PLAN(Peers::batchedGesvdj<T>), batchedMatrices},
-        {peerNamed("CholeskyQR2 with inverses, then SVD"), nullptr, suitsCholeskyFirst,
-         GPULAB_PLAN(Peers::choleskyQr2Svd<T>, Division::Inverse), batchedMatrices},
-        {peerNamed("CholeskyQR2, then SVD"), nullptr, suitsCholeskyFirst,
-         GPULAB_PLAN(Peers::choleskyQr2Svd<T>, Division::Solve), batchedMatrices},
-        {peerNamed("gesvdp"), GPULAB_IF_CUDA(gesvdp<T>), suitsSvdLoop, nullptr, loopedMatrices / 2},
-        {peerNamed("gesvdj"), GPULAB_IF_CUDA(gesvdj<T>), suitsLoopOfGesvdj, nullptr,
-         loopedMatrices / 2},
-        {peerNamed("gesvd"), GPULAB_IF_CUDA(gesvd<T>), suitsLoopOfGesvd<T>, nullptr, 1},
-        {peerNamed("gesvda"), nullptr, isBatch, GPULAB_PLAN(Peers::gesvda<T>), eigensolvedMatrices,
-         approximate},
-        {peerNamed("Gram and syevd"), nullptr, isNotBatch,
-         GPULAB_PLAN(Peers::gramSvd<T>, Eigensolver::Syevd), 1, approximate},
-        {peerNamed("Gram and syevBatched"), nullptr, nullptr,
-         GPULAB_PLAN(Peers::gramSvd<T>, Eigensolver::SyevBatched), eigensolvedMatrices,
-         approximate},
-        {peerNamed("Gram and syevjBatched"), nullptr, suitsSyevjBatched,
-         GPULAB_PLAN(Peers::gramSvd<T>, Eigensolver::SyevjBatched), batchedMatrices, approximate}};
+    return {{peerNamed("batched gesvdj"), nullptr, suitsBatchedGesvdj,
+             GPULAB_PLAN(Peers::batchedGesvdj<T>), batchedMatrices},
+            {peerNamed("CholeskyQR2 with inverses, then SVD"), nullptr, suitsCholeskyFirst,
+             GPULAB_PLAN(Peers::choleskyQr2Svd<T>, Division::Inverse), batchedMatrices},
+            {peerNamed("CholeskyQR2, then SVD"), nullptr, suitsCholeskyFirst,
+             GPULAB_PLAN(Peers::choleskyQr2Svd<T>, Division::Solve), batchedMatrices},
+            {peerNamed("loop of CholeskyQR2 and SVD"), nullptr, suitsCholeskyLoop,
+             GPULAB_PLAN(Peers::choleskyQr2Svd<T>, Division::Inverse), 1},
+            {peerNamed("gesvdp"), GPULAB_IF_CUDA(gesvdp<T>), suitsGesvdpPeer, nullptr, 1},
+            {peerNamed("gesvdj"), GPULAB_IF_CUDA(gesvdj<T>), suitsGesvdjPeer, nullptr, 1},
+            {peerNamed("gesvd"), GPULAB_IF_CUDA(gesvd<T>), suitsGesvdPeer<T>, nullptr, 1},
+            {peerNamed("gesvda"), nullptr, isBatch, GPULAB_PLAN(Peers::gesvda<T>),
+             eigensolvedMatrices, approximate},
+            {peerNamed("Gram and eigenvectors"), nullptr, nullptr,
+             GPULAB_PLAN(Peers::gramSvd<T>, Eigensolver::DivideAndConquer), eigensolvedMatrices,
+             approximate},
+            {peerNamed("Gram and syevjBatched"), nullptr, suitsSyevjBatched,
+             GPULAB_PLAN(Peers::gramSvd<T>, Eigensolver::Jacobi), batchedMatrices, approximate}};
 }
 
 template std::vector<FactorRung<QrJob<float>>> qrPeers();

@@ -30,12 +30,12 @@ ProblemMaker matricesOf(const Factorisation& kind, MatrixShape shape, Precision 
 
 // Enough to fill the GPU. Its count is 0 if not even two such matrices are so small.
 MatrixShape batchOfSome(std::size_t rows, std::size_t columns) {
-    const std::size_t count = std::min<std::size_t>((1 << 22) / (rows * columns), 1 << 15);
+    const std::size_t count = std::min<std::size_t>((1 << 22) / (rows * columns), 1 << 17);
     return {rows, columns, count < 2 ? 0 : count};
 }
 
 std::vector<std::pair<const char*, MatrixShape>> shapesWithSide(std::size_t k) {
-    const std::size_t length = std::max((1 << 21) / k, 4 * k) + 1;
+    const std::size_t length = std::clamp<std::size_t>((1 << 21) / k, 4 * k, 1 << 17) + 1;
     return {{"one square", {k, k}},
             {"one tall", {length, k}},
             {"one wide", {k, length}},

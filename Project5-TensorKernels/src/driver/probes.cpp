@@ -60,7 +60,10 @@ template <class T>
 Probes operator*(const MatrixView<T>& matrix, const Probes& x) {
     const Chunks outer{matrix.isTransposed ? matrix.columns : matrix.rows, 256};
     const Chunks inner{x.size(), 4096};
-    std::vector<Probes> parts(std::max<std::size_t>(inner.count(), 1), Probes(outer.size));
+    std::vector<Probes> parts(std::max<std::size_t>(inner.count(), 1));
+    for (Probes& part : parts) {
+        part.resize(outer.size);
+    }
     const auto work = [&](std::size_t task, std::size_t) {
         const std::size_t i = task / inner.count();
         const std::size_t p = task % inner.count();

@@ -75,9 +75,12 @@ CpModel<T> randomCp(const Shape& shape, std::size_t rank, std::uint64_t seed) {
 }
 
 template <class T>
-TuckerModel<T> randomTucker(const Shape& shape, std::size_t rank, std::uint64_t seed) {
-    return {randomTensor<T>(Shape(shape.size(), rank), seed, mostModes),
-            randomCp<T>(shape, rank, seed).factors};
+TuckerModel<T> randomTuckerOf(const Shape& shape, const Shape& ranks, std::uint64_t seed) {
+    TuckerModel<T> model{randomTensor<T>(ranks, seed, mostModes), {}};
+    for (std::size_t mode = 0; mode < shape.size(); ++mode) {
+        model.factors.push_back(randomTensor<T>({shape[mode], ranks[mode]}, seed, mode));
+    }
+    return model;
 }
 
 template <class T>
@@ -207,7 +210,7 @@ double sampledSize(std::size_t entries, const std::function<double(std::size_t)>
 #define GPULAB_INSTANTIATE_TEST_TENSORS(T)                                                         \
     template Tensor<T> randomTensor(const Shape&, std::uint64_t, std::uint64_t);                   \
     template CpModel<T> randomCp(const Shape&, std::size_t, std::uint64_t);                        \
-    template TuckerModel<T> randomTucker(const Shape&, std::size_t, std::uint64_t);                \
+    template TuckerModel<T> randomTuckerOf(const Shape&, const Shape&, std::uint64_t);             \
     template TrainModel<T> randomTrain(const Shape&, std::size_t, std::uint64_t);                  \
     template Tensor<T> hilbertTensor(const Shape&);                                                \
     template Tensor<T> withNoise(Tensor<T>, double, std::uint64_t);                                \

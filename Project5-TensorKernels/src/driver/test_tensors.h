@@ -17,7 +17,11 @@ Tensor<T> randomTensor(const Shape& shape, std::uint64_t seed, std::uint64_t str
 template <class T>
 CpModel<T> randomCp(const Shape& shape, std::size_t rank, std::uint64_t seed);
 template <class T>
-TuckerModel<T> randomTucker(const Shape& shape, std::size_t rank, std::uint64_t seed);
+TuckerModel<T> randomTuckerOf(const Shape& shape, const Shape& ranks, std::uint64_t seed);
+template <class T>
+TuckerModel<T> randomTucker(const Shape& shape, std::size_t rank, std::uint64_t seed) {
+    return randomTuckerOf<T>(shape, Shape(shape.size(), rank), seed);
+}
 template <class T>
 TrainModel<T> randomTrain(const Shape& shape, std::size_t rank, std::uint64_t seed);
 

@@ -13,7 +13,7 @@ namespace {
 
 // A peer that takes so many times as long as an exact one cannot be the fastest.
 constexpr double hopelessRatio = 2;
-constexpr double cellBudgetMs = 6;
+constexpr double cellBudgetMs = 3;
 
 std::string keyOf(const Grid& grid, const Grid::Cell& cell) {
     std::string key = fmt::format("{}{}/{}/{}", gridKey, grid.key, cell.row, cell.column);
@@ -190,7 +190,7 @@ void Comparer::addPeer(const Contest& contest, const Peer& peer, HeadlineResult&
     const double workDone = contest.problem.workDone(rung);
     Terms terms = contest.terms;
     terms.isPeer = true;
-    if (const PeerResult* const best = result.fastestExact()) {
+    if (const PeerResult* const best = result.fastest(Peer::Kind::Exact)) {
         terms.longRunMs =
             std::min(terms.longRunMs, hopelessRatio * best->measured.timing.ms * workDone);
     }

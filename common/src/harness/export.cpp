@@ -84,6 +84,8 @@ Json toJson(const CellResult& result) {
             {"peer_kind", fieldOf(peer, "kind")},
             {"peer_ms", fieldOf(peer, "ms")},
             {"ratio", rounded(result.ratio())},
+            {"fastest_peer", fieldOf(result.found.fastest(), "name")},
+            {"fastest_peer_ms", fieldOf(result.found.fastest(), "ms")},
             {"scratch_bytes", orNull(result.found.ours.scratchBytes)}};
 }
 

@@ -17,10 +17,14 @@ const char* nameOf(Peer::Kind kind) {
     return names.at(static_cast<std::size_t>(kind));
 }
 
-const PeerResult* HeadlineResult::fastestExact() const {
-    const auto found = std::ranges::find_if(
-        peers, [](const PeerResult& peer) { return peer.kind != Peer::Kind::Approximate; });
+const PeerResult* HeadlineResult::fastest(Peer::Kind kind) const {
+    const auto found = std::ranges::find(peers, kind, &PeerResult::kind);
     return found == peers.end() ? nullptr : &*found;
+}
+
+const PeerResult* HeadlineResult::fastestExact() const {
+    const PeerResult* const whole = fastest(Peer::Kind::Exact);
+    return whole != nullptr ? whole : fastest(Peer::Kind::DoesLess);
 }
 
 std::optional<double> CellResult::ratio() const {

@@ -50,8 +50,10 @@ struct HeadlineResult {
     std::vector<PeerResult> peers{}; ///< The fastest first.
     std::optional<PeerResult> textbook{};
 
-    /// These two are null if there is none. A peer that does less, but exactly, counts as exact.
+    /// These three are null if there is none.
     const PeerResult* fastest() const { return peers.empty() ? nullptr : &peers.front(); }
+    const PeerResult* fastest(Peer::Kind kind) const;
+    /// One that does less, but exactly, stands in where no peer does it all.
     const PeerResult* fastestExact() const;
     /// How many times as fast ours is.
     double ratioTo(const PeerResult& peer) const {

@@ -93,14 +93,18 @@ std::string drawGrid(const Results& results) {
             maps.push_back({result.grid->title, result.grid->columnLabel});
         }
         if (const std::optional<double> ratio = result.ratio()) {
+            const PeerResult* const fastest = result.found.fastest();
+            const bool isStarred =
+                fastest != result.found.fastestExact() && result.found.ratioTo(*fastest) < 1;
             maps.back().cells.push_back(
-                {result.cell->row, result.cell->column, *ratio, &result == worst});
+                {result.cell->row, result.cell->column, *ratio, &result == worst, isStarred});
         }
     }
     return Plot::renderHeatMaps(
         {fmt::format("The fastest exact peer's time over ours ({}); orange is a loss",
                      results.gpuCopySpeed ? gpuInfo().name : "CPU"),
-         describeWorst(results)},
+         describeWorst(results),
+         "* A peer that does less, or misses our bound on the error, is faster than we are"},
         maps);
 }
 

@@ -12,6 +12,7 @@ struct HeatMap {
         std::string column;
         double ratio = 1; ///< Above 0.
         bool isOutlined = false;
+        bool isStarred = false;
     };
 
     std::string title;
