@@ -1,16 +1,17 @@
 """Rewrites the docs' tables from the benchmark runs in docs/results. With --check, only compares.
 
-A table stands between `<!-- table EXECUTABLE KIND [ARGUMENT] -->` and `<!-- end -->`. The
+A table stands between `<!-- table EXECUTABLE KIND [ARGUMENTS] -->` and `<!-- end -->`. The
 README's is `<!-- table all -->`.
 """
 
 import json
 import math
 import re
+import statistics
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 ROOT = Path(__file__).resolve().parent.parent
 BLOCK = re.compile(r"(<!-- table ([^>]+?) -->\n).*?(<!-- end -->)", re.DOTALL)
@@ -19,31 +20,65 @@ Json = dict[str, Any]
 
 EXECUTABLES = ["linreg", "stream_compaction", "robust_gd", "tasks", "tensor_kernels"]
 
-# Each headline's work and peer, in words.
-HEADLINES = {
-    "resident": ("Line fit, 10^8 float64 points", "CUB's sum of the same bytes"),
-    "host": ("The same from pageable host memory", "`cudaMemcpy` of them"),
-    "scan": ("Scan, 2^28 int32", "CUB"),
-    "scan-small": ("Scan, 2^20 int32", "CUB"),
-    "compact": ("Compaction, 2^28 int32", "CUB"),
-    "sort": ("Sort, 2^28 keys of 32 bits", "CUB"),
-    "sort-narrow": ("Sort, 2^28 keys of 15 bits", "CUB"),
-    "train-1000": ("1000 robust regressions of 10,000 steps", "Our block-per-model rung"),
-    "sum": ("Sum, 2^28 int32", "CUB"),
-    "add": ("Addition, 2^28 float32", "A copy of as many bytes"),
-    "components-uniform": ("Components, 2^27 random edges", "Our all-edges union-find"),
-    "components-rmat": ("Components, 2^27 R-MAT edges", "The same"),
-    "components-grid": ("Components, 4096 x 4096 grid", "The same"),
-    "dice": ("2^30 trials of three dice", "cuRAND"),
-    "matmul-own": ("Our own matrix product, 8192^3 float32", "cuBLAS"),
-    "qr-tall": ("QR, 2^20 x 64 float64", "cuSOLVER"),
-    "qr-batched": ("QR, 10^4 of 32 x 32", "A loop over cuSOLVER"),
-    "svd-square": ("SVD, 4096 x 4096", "cuSOLVER `gesvd`"),
-    "svd-tall": ("SVD, 2^20 x 64", "cuSOLVER `gesvd`"),
-    "svd-batched": ("SVD, 1000 of 64 x 64", "A loop over `gesvdj`"),
-    "cp-sweep": ("CP sweep, 512^3 at rank 16, mean of two", "Khatri-Rao and cuBLAS"),
-    "tucker": ("Tucker, 512^3 to 32^3", "HOSVD by `gesvd`"),
+# Each headline's work, in words.
+WORK = {
+    "resident": "Line fit, 10^8 float64 points",
+    "host": "Line fit on the GPU, from pageable host memory",
+    "scan": "Scan, 2^28 int32",
+    "scan-small": "Scan, 2^20 int32",
+    "compact": "Compaction, 2^28 int32",
+    "sort": "Sort, 2^28 keys of 32 bits",
+    "sort-narrow": "Sort, 2^28 keys of 15 bits",
+    "train-1000": "1000 robust regressions of 10,000 steps",
+    "sum": "Sum, 2^28 int32",
+    "add": "Addition, 2^28 float32",
+    "components-uniform": "Components, 2^27 random edges",
+    "components-rmat": "Components, 2^27 R-MAT edges",
+    "components-grid": "Components, 4096 x 4096 grid",
+    "dice": "2^30 trials of three dice",
+    "matmul-own": "Our own matrix product, 8192^3 float32",
+    "matmul-own-f64": "Our own matrix product, 8192^3 float64",
+    "fft-own": "Our own FFT, 2^22 complex128 in lines of 1024",
+    "fft-own-3d": "Our own FFT, 128^3 complex128",
+    "qr-tall": "QR, 2^20 x 64 float64",
+    "qr-tall-512": "QR, 2^16 x 512 float64",
+    "qr-batched": "QR, 10^4 of 32 x 32 float64",
+    "qr-tiny": "QR, 10^6 of 4 x 4 float32",
+    "qr-batched-tall": "QR, 1000 of 1024 x 16 float64",
+    "svd-square": "SVD, 4096 x 4096 float64",
+    "svd-tall": "SVD, 2^20 x 64 float64",
+    "svd-batched": "SVD, 1000 of 64 x 64 float64",
+    "svd-batched-128": "SVD, 256 of 128 x 128 float64",
+    "svd-batched-256": "SVD, 64 of 256 x 256 float64",
+    "svd-batched-tall": "SVD, 1000 of 1024 x 16 float64",
+    "svd-tiny": "SVD, 10^6 of 3 x 3 float32",
+    "cp-sweep": "CP sweep, 512^3 float64 at rank 16",
+    "cp-rank-256": "CP sweep, 512^3 float64 at rank 256",
+    "cp-float": "CP sweep, 512^3 float32 at rank 16",
+    "cp-missing": "CP sweep, 512^3 float64 at rank 16, 30% missing",
+    "tucker": "Tucker, 512^3 float64 to 32^3",
+    "tucker-noise": "Tucker, 512^3 float64 of pure noise to 32^3",
 }
+
+# How a peer that does less falls short, by the headline's first word.
+SHORTFALLS = {
+    "resident": "only sums the bytes",
+    "host": "only copies the points",
+    "sum": "sums into 32 bits",
+    "add": "only moves the bytes",
+    "qr": "forms no Q",
+    "tucker": "measures no error",
+}
+
+SPELLINGS = {"cub": "CUB", "thrust": "Thrust", "cublas": "cuBLAS", "cufft": "cuFFT"}
+
+OPERATIONS = {"qr": "QR", "svd": "SVD", "cp": "CP sweep", "tucker": "Tucker"}
+
+
+class Peer(NamedTuple):
+    label: str
+    kind: str
+    ms: float
 
 
 def load(executable: str) -> Json:
@@ -55,7 +90,7 @@ def load(executable: str) -> Json:
 
 def digits(value: float) -> str:
     """Three significant digits, without an exponent."""
-    return f"{value:.{max(0, 2 - math.floor(math.log10(value * 1.0005)))}f}"
+    return f"{value:.{max(0, 2 - math.floor(math.log10(value * 1.0005)))}f}" if value else "0"
 
 
 def ratio(value: float) -> str:
@@ -70,8 +105,9 @@ def size(count: int) -> str:
     return f"2^{count.bit_length() - 1}" if count.bit_count() == 1 else str(count)
 
 
-def markdown(header: list[str], rows: list[list[str]]) -> str:
-    rule = ["---"] + ["---:"] * (len(header) - 1)
+def markdown(header: list[str], rows: list[list[str]], words: tuple[int, ...] = ()) -> str:
+    """The first column and those in `words` are set to the left."""
+    rule = ["---" if column in (0, *words) else "---:" for column in range(len(header))]
     return "".join(f"| {' | '.join(cells)} |\n" for cells in [header, rule, *rows])
 
 
@@ -87,33 +123,120 @@ def machine(run: Json) -> str:
     )
 
 
+def peer_of(key: str, name: str, kind: str, ms: float) -> Peer:
+    label = " ".join(SPELLINGS.get(word, word) for word in name.split())
+    note = SHORTFALLS.get(key.split("-")[0], kind) if kind == "does less" else kind
+    return Peer(label if kind == "exact" else f"{label} ({note})", kind, ms)
+
+
+def peers_of(key: str, row: Json) -> list[Peer]:
+    """The fastest first. A run without the list `peers` has just the one."""
+    apart = load("apart")
+    if key in apart["ms"]:
+        return [peer_of(key, apart["peer"], "measured apart", apart["ms"][key])]
+    listed = row.get("peers", [{"name": row["peer"], "kind": "exact", "ms": row["peer_ms"]}])
+    return [peer_of(key, peer["name"], peer["kind"], peer["ms"]) for peer in listed]
+
+
+def is_loss(value: float) -> bool:
+    return round(value, 2) < 1
+
+
+def standing(value: float) -> str:
+    return f"{ratio(value)}x" + (", a loss" if is_loss(value) else "")
+
+
+def headline_table(rows: Json, with_keys: bool) -> str:
+    table = []
+    for key, row in rows.items():
+        cells = [WORK.get(key, key) + (f" (`{key}`)" if with_keys else ""), digits(row["ms"])]
+        peers = peers_of(key, row)
+        if not peers:
+            table.append([*cells, "None", "", "", ""])
+            continue
+        fastest = peers[0]
+        exact = next((peer for peer in peers if peer.kind == "exact"), fastest)
+        cells += [fastest.label, digits(fastest.ms), f"**{standing(fastest.ms / row['ms'])}**"]
+        cells.append("" if exact is fastest else f"{exact.label}: {standing(exact.ms / row['ms'])}")
+        table.append(cells)
+    header = ["Work", "Ours, ms", "Fastest peer", "Its ms", "Ratio", "Fastest exact peer, if other"]
+    columns = len(header) if any(cells[-1] for cells in table) else -1
+    text = markdown(header[:columns], [cells[:columns] for cells in table], (2, 5))
+    if all("peers" in row for row in rows.values()):
+        return text
+    return f"{text}\n**The saved run timed one peer for a row, which need not be the fastest.**\n"
+
+
 def headlines(run: Json) -> str:
-    return markdown(
-        ["Headline", "n", "Ours, ms", "Peer", "Peer, ms", "Ratio"],
-        [
-            [
-                f"`{key}`",
-                size(row["n"]),
-                digits(row["ms"]),
-                row["peer"],
-                digits(row["peer_ms"]),
-                f"**{ratio(row['peer_ms'] / row['ms'])}x**",
-            ]
-            for key, row in run["headlines"].items()
-        ],
-    )
+    return headline_table(run["headlines"], with_keys=True)
 
 
 def all_headlines() -> str:
     runs = [load(executable) for executable in EXECUTABLES]
-    table = "| Work | Peer | Ours, ms | Peer, ms | Ratio |\n| --- | --- | ---: | ---: | ---: |\n"
-    for run in runs:
-        for key, row in run["headlines"].items():
-            ours, peer = row["ms"], row["peer_ms"]
-            cells = [*HEADLINES[key], digits(ours), digits(peer), f"**{ratio(peer / ours)}x**"]
-            table += f"| {' | '.join(cells)} |\n"
+    rows = {key: row for run in runs for key, row in run["headlines"].items()}
+    ratios = [peer.ms / row["ms"] for key, row in rows.items() for peer in peers_of(key, row)[:1]]
     cards = dict.fromkeys(f"{run['device']} with CUDA {run['toolkit']}" for run in runs)
-    return f"{table}\nMeasured on an {', and an '.join(cards)}.\n"
+    return (
+        f"{headline_table(rows, with_keys=False)}\n"
+        f"Measured on an {', and an '.join(cards)}. Of the {len(ratios)} rows with a peer, "
+        f"{sum(map(is_loss, ratios))} are losses.\n"
+    ) + "".join(worst_cell(run) for run in runs if "grid" in run)
+
+
+def every_peer(run: Json) -> str:
+    table = []
+    for key, row in run["headlines"].items():
+        peers = "; ".join(f"{peer.label} {digits(peer.ms)}" for peer in peers_of(key, row))
+        table.append([f"`{key}`", digits(row["ms"]), peers or "None"])
+    return markdown(["Headline", "Ours, ms", "Every peer, ms"], table, (2,))
+
+
+def textbook(run: Json) -> str:
+    table = []
+    for key, row in run["headlines"].items():
+        if ms := row.get("textbook_ms"):
+            gain = f"{ratio(ms / row['ms'])}x"
+            table.append([f"`{key}`", digits(row["ms"]), row["textbook"], digits(ms), gain])
+    header = ["Headline", "Tuned, ms", "Our textbook rung", "Its ms", "Gain over it"]
+    return markdown(header, table, (2,)) if table else ""
+
+
+def measured_apart(apart: Json) -> str:
+    return (
+        f"{apart['peer']} is not part of `bench`. Its times were measured apart, on an "
+        f"{apart['device']} on {apart['date']}, on other graphs of the same kinds and sizes.\n"
+    )
+
+
+def rated_cells(run: Json, operation: str = "") -> list[Json]:
+    """The worst first."""
+    cells = run["grid"]["cells"].items()
+    chosen = [cell for key, cell in cells if key.startswith(f"grid/{operation}") and cell["ratio"]]
+    return sorted(chosen, key=lambda cell: cell["ratio"])
+
+
+def worst_cell(run: Json) -> str:
+    cells = rated_cells(run)
+    operation = OPERATIONS[run["grid"]["worst"].split("/")[1]]
+    return (
+        f"On a grid of {len(cells)} other shapes of QR, SVD, CP and Tucker, we lose to an exact "
+        f"peer on {sum(is_loss(cell['ratio']) for cell in cells)}. The worst is {operation}, "
+        f"{cells[0]['work']}, at {ratio(cells[0]['ratio'])}x.\n"
+    )
+
+
+def grid(run: Json, picture: str) -> str:
+    if "grid" not in run:
+        return "The saved run has no grid.\n"
+    table = []
+    for key, operation in OPERATIONS.items():
+        cells = rated_cells(run, key)
+        ratios = [cell["ratio"] for cell in cells]
+        counts = [len(cells), sum(map(is_loss, ratios)), sum(value < 0.95 for value in ratios)]
+        worst = f"{ratio(ratios[0])}x: {cells[0]['work']}, against {cells[0]['peer']}"
+        table.append([operation, *map(str, counts), f"{ratio(statistics.median(ratios))}x", worst])
+    header = ["Operation", "Cells", "Losses", "Under 0.95x", "Median", "Worst"]
+    return f"![The ratio in each cell of the grid]({picture})\n\n{markdown(header, table, (5,))}"
 
 
 def scratch(run: Json) -> str:
@@ -148,13 +271,17 @@ def by_size(run: Json, ladder: str) -> str:
     )
 
 
-def times(run: Json, ladder: str) -> str:
-    """Just the times, at every size."""
+def times(run: Json, ladder: str, *shape: str) -> str:
+    """Just the times, at every size. A column is headed by `shape`, with the size for each n."""
     rows = rows_of(run, ladder, "size")
     sizes = sorted({row["n"] for row in rows})
     found = {(row["rung"], row["n"]): digits(row["ms"]) for row in rows}
+    labels = [
+        " ".join((str(n) if n < 10_000 else size(n)) if word == "n" else word for word in shape)
+        for n in sizes
+    ]
     return markdown(
-        ["ms", *map(size, sizes)],
+        ["ms", *labels],
         [
             [rung, *(found.get((rung, n), "") for n in sizes)]
             for rung in dict.fromkeys(row["rung"] for row in rows)
@@ -217,6 +344,10 @@ def tensorly(run: Json) -> str:
 KINDS: dict[str, Callable[..., str]] = {
     "machine": machine,
     "headlines": headlines,
+    "every-peer": every_peer,
+    "textbook": textbook,
+    "note": measured_apart,
+    "grid": grid,
     "scratch": scratch,
     "sizes": by_size,
     "times": times,
