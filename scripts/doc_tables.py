@@ -72,6 +72,9 @@ SHORTFALLS = {
 
 SPELLINGS = {"cub": "CUB", "thrust": "Thrust", "cublas": "cuBLAS", "cufft": "cuFFT"}
 
+# These take one matrix, so on a batch they are a loop.
+UNBATCHED = {"geqrf and orgqr", "gesvd", "gesvdj", "gesvdp"}
+
 OPERATIONS = {"qr": "QR", "svd": "SVD", "cp": "CP sweep", "tucker": "Tucker"}
 
 
@@ -123,8 +126,10 @@ def machine(run: Json) -> str:
     )
 
 
-def peer_of(key: str, name: str, kind: str, ms: float) -> Peer:
+def peer_of(key: str, name: str, kind: str, ms: float, share_timed: float = 1) -> Peer:
     label = " ".join(SPELLINGS.get(word, word) for word in name.split())
+    if name in UNBATCHED and share_timed < 1:
+        label = f"loop of {label}"
     note = SHORTFALLS.get(key.split("-")[0], kind) if kind == "does less" else kind
     return Peer(label if kind == "exact" else f"{label} ({note})", kind, ms)
 
@@ -135,7 +140,10 @@ def peers_of(key: str, row: Json) -> list[Peer]:
     if key in apart["ms"]:
         return [peer_of(key, apart["peer"], "measured apart", apart["ms"][key])]
     listed = row.get("peers", [{"name": row["peer"], "kind": "exact", "ms": row["peer_ms"]}])
-    return [peer_of(key, peer["name"], peer["kind"], peer["ms"]) for peer in listed]
+    return [
+        peer_of(key, peer["name"], peer["kind"], peer["ms"], peer.get("share_timed", 1))
+        for peer in listed
+    ]
 
 
 def is_loss(value: float) -> bool:

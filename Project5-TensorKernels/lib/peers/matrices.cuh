@@ -86,19 +86,20 @@ public:
     /// One to each matrix, in GPU memory. The first call makes them.
     T** pointers() {
         if (!pointers_) {
-            std::vector<T*> each(shape_.count);
+            std::vector<std::uintptr_t> each(shape_.count);
             for (std::size_t i = 0; i < each.size(); ++i) {
-                each[i] = data() + i * shape_.rows * shape_.columns;
+                each[i] =
+                    reinterpret_cast<std::uintptr_t>(data() + i * shape_.rows * shape_.columns);
             }
             pointers_.emplace(each, gpu);
         }
-        return pointers_->data();
+        return reinterpret_cast<T**>(pointers_->data());
     }
 
 private:
     MatrixShape shape_;
     DeviceScratch<T> values_;
-    std::optional<detail::Workspace<T*>> pointers_;
+    std::optional<detail::Workspace<std::uintptr_t>> pointers_;
 };
 
 /// Symmetric matrices, which factor() replaces by the L of L Lt in their lower triangles.

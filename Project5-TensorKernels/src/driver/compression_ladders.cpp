@@ -18,7 +18,7 @@ struct Request {
 
 // A rung that is not the library's call gets the same checks before it, and the same measuring.
 template <class T, class Make>
-auto measured(Make make) {
+auto measured(const Make& make) {
     return [make](std::span<const T> x, const Shape& shape, Place place) {
         const Call call("the driver", targetOf(place));
         const Source<T> source(call, x.data(), shape, Gaps::Refused, place);
