@@ -109,15 +109,32 @@ TEST_P(Fft, BadInputIsNamed) {
 
 class FftKernels : public GpuLab::Testing::GpuTest {};
 
-TEST_F(FftKernels, LinesOfThreePasses) {
-    EXPECT_TRUE(allRungsPass(only(fftLadders()[0], {"Stockham"}),
-                             *fftProblem<double>({{1, 1, 1 << 19}}, 1), Device::Gpu));
+TEST_F(FftKernels, LinesOfEveryLengthUpToThreePasses) {
+    const auto ladder = only(fftLadders()[0], {"Stockham"});
+    for (std::size_t length = 1; length <= 1 << 15; length *= 2) {
+        EXPECT_TRUE(transformsEveryWay(ladder, {{1, 1, length}, 3}, Device::Gpu));
+        EXPECT_TRUE(transformsEveryWay(ladder, {{1, length, 4}}, Device::Gpu));
+    }
+    EXPECT_TRUE(allRungsPass(ladder, *fftProblem<double>({{1, 1, 1 << 23}}, 1), Device::Gpu));
 }
 
 TEST_F(FftKernels, SmallTransforms) {
-    for (const detail::FftSpec& spec : {detail::FftSpec{{2, 4, 32}, 3}, {{1, 1, 4096}}}) {
+    for (const detail::FftSpec& spec :
+         {detail::FftSpec{{2, 4, 32}, 3}, {{1, 128, 4}}, {{1, 1, 1024}, 3}, {{1, 1, 1 << 14}}}) {
         EXPECT_TRUE(transformsEveryWay(only(fftLadders()[0], {"Stockham"}), spec, Device::Gpu));
     }
+}
+
+TEST_F(FftKernels, SmallArraysNeedOnlyTheAlignmentOfOneValue) {
+    const detail::FftSpec spec{{1, 2, 128}};
+    const auto signal = randomValues<double>(1 + spec.signalSize(), 1);
+    GpuLab::DeviceBuffer<double> from(signal.size());
+    GpuLab::DeviceBuffer<double> to(signal.size());
+    GpuLab::upload(signal, from);
+    GPULAB_ON_GPU(detail::planStockham<double>(spec)->run(from.data() + 1, to.data() + 1, nullptr));
+    Doubles expected(spec.spectrumSize());
+    detail::planGatheredLines<double>(spec)->run(signal.data() + 1, expected.data(), nullptr);
+    EXPECT_TRUE(areNear(detail::fetch(to.data() + 1, expected.size(), {true}), expected));
 }
 
 } // namespace

@@ -26,17 +26,29 @@ __device__ Complex<T> rootOfUnity(std::size_t numerator, unsigned bits) {
     return {static_cast<T>(cosine), static_cast<T>(-sine)};
 }
 
-/// z turned clockwise by 0 to 3 eighths of a circle.
+/// z turned clockwise by 0 to 7 sixteenths of a circle. The real factor comes last, where it
+/// fuses with the butterfly's addition and so costs no rounding.
 template <class T>
-__device__ Complex<T> turned(Complex<T> z, int eighths) {
+__device__ Complex<T> turned(Complex<T> z, int sixteenths) {
     constexpr T halfRoot = static_cast<T>(0.70710678118654752440);
-    if (eighths >= 2) {
+    constexpr T cosine = static_cast<T>(0.92387953251128675613); // Of a sixteenth.
+    constexpr T tangent = static_cast<T>(0.41421356237309504880);
+    if (sixteenths >= 4) {
         z = {z.im, -z.re};
     }
-    return eighths % 2 == 0 ? z : Complex<T>{z.re + z.im, z.im - z.re} * halfRoot;
+    switch (sixteenths % 4) {
+    case 1:
+        return Complex<T>{z.re + tangent * z.im, z.im - tangent * z.re} * cosine;
+    case 2:
+        return Complex<T>{z.re + z.im, z.im - z.re} * halfRoot;
+    case 3:
+        return Complex<T>{z.im + tangent * z.re, tangent * z.im - z.re} * cosine;
+    default:
+        return z;
+    }
 }
 
-/// The transform of 1, 2, 4 or 8 points, from those of the even and the odd ones.
+/// The transform of 1, 2, 4, 8 or 16 points, from those of the even and the odd ones.
 template <class T, int Radix>
 __device__ void butterfly(Complex<T> (&points)[Radix]) {
     if constexpr (Radix > 1) {
@@ -51,10 +63,34 @@ __device__ void butterfly(Complex<T> (&points)[Radix]) {
         butterfly(odd);
 #pragma unroll
         for (int i = 0; i < Radix / 2; ++i) {
-            const Complex<T> twiddled = turned(odd[i], i * 8 / Radix);
+            const Complex<T> twiddled = turned(odd[i], i * 16 / Radix);
             points[i] = even[i] + twiddled;
             points[i + Radix / 2] = even[i] - twiddled;
         }
+    }
+}
+
+/// Butterflies of 2^radixBits points, as many as there are points for. With n of them, each takes
+/// every nth point.
+template <class T, int Points, int Radix = Points>
+__device__ void butterflies(Complex<T> (&points)[Points], unsigned radixBits) {
+    constexpr int count = Points / Radix;
+    if (1 << radixBits == Radix) {
+#pragma unroll
+        for (int first = 0; first < count; ++first) {
+            Complex<T> own[Radix];
+#pragma unroll
+            for (int i = 0; i < Radix; ++i) {
+                own[i] = points[first + i * count];
+            }
+            butterfly(own);
+#pragma unroll
+            for (int i = 0; i < Radix; ++i) {
+                points[first + i * count] = own[i];
+            }
+        }
+    } else if constexpr (Radix > 2) {
+        butterflies<T, Points, Radix / 2>(points, radixBits);
     }
 }
 

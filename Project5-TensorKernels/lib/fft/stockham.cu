@@ -1,239 +1,293 @@
 // Stockham's FFT. A step of radix R joins R finished transforms into one that is R times as long,
-// and writes it where the next step will look, so no pass reverses bits. A block holds 2048 points
-// in shared memory and takes steps of radix 8 there, so a line up to that long crosses global
-// memory once. A longer line takes the same steps on a larger scale, with each block's whole
-// transform as one butterfly.
+// and writes it where the next step will look, so no pass reverses bits. Each thread keeps 16
+// points in registers, where it takes a step of radix 16 alone, with twiddle factors from a table.
+// Shared memory serves only to exchange points between steps: twice for a line of 1024, which
+// crosses global memory once. A line too long for a block takes several passes, which are the same
+// steps on a larger scale.
 #include <bit>
 
 #include <gpulab/detail/launch.cuh>
 
-#include "fft/butterfly.cuh"
+#include "fft/pass.cuh"
 #include "fft/rungs.h"
+#include "fft/tuning.cuh"
 
 namespace TensorKernels::detail {
 namespace {
 
-constexpr unsigned blockBits = 11;
-constexpr unsigned blockPoints = 1U << blockBits;
-constexpr unsigned pointsPerThread = 8;
-constexpr unsigned fftThreads = blockPoints / pointsPerThread;
+// A thread's share of a transform. Member t of a team of n holds points t, t + n, t + 2n ..., which
+// is what a step reads, whatever its radix, and also what the last step leaves.
+template <class T, unsigned StepBits>
+class HeldPoints {
+    static constexpr unsigned size = 1U << StepBits;
 
-// How an array holds its lines. Half is the spectrum of a real line, without its mirror image.
-enum class Form { Complex, Real, Half };
+public:
+    // A thread's number has three fields. From the lowest: which of the transforms abreast, which
+    // member of that one's team, and which group of such transforms.
+    __device__ HeldPoints(const FftPass& pass, const Complex<T>* twiddles)
+        : pass_(pass), twiddles_(twiddles), teamBits_(pass.teamBits()),
+          member_(lowBits(threadIdx.x >> pass.abreastBits, teamBits_)),
+          transform_((globalThread() >> (teamBits_ + pass.abreastBits) << pass.abreastBits) +
+                     lowBits(threadIdx.x, pass.abreastBits)),
+          site_(pass, transform_) {}
 
-// One large step along one axis. The lengths are given as powers of two.
-struct Pass {
-    unsigned lengthBits;
-    unsigned radixBits;
-    unsigned doneBits;  // The length of the finished transforms.
-    std::size_t stride; // Between the entries of a line.
-    std::size_t butterflies;
-    bool isInverse; // That is the transform of the conjugate, conjugated.
-    Form from = Form::Complex;
-    Form to = Form::Complex;
-    double factor = 1;
-};
-
-// Butterfly `index` of line `inner` of the `stride` lines that start in slice `outer`.
-struct Site {
-    std::size_t outer;
-    std::size_t index;
-    std::size_t inner;
-
-    __device__ Site(const Pass& pass, std::size_t number) {
-        const std::size_t rest = pass.stride == 1 ? number : number / pass.stride;
-        inner = number - rest * pass.stride;
-        outer = rest >> (pass.lengthBits - pass.radixBits);
-        index = rest - (outer << (pass.lengthBits - pass.radixBits));
-    }
-
-    __device__ std::size_t offset(const Pass& pass, Form form, std::size_t entry) const {
-        const std::size_t length = std::size_t{1} << pass.lengthBits;
-        return (outer * (form == Form::Half ? length / 2 + 1 : length) + entry) * pass.stride +
-               inner;
-    }
-};
-
-template <class T>
-__device__ Complex<T> readInput(const Pass& pass, const T* from, Site site, unsigned point) {
-    const std::size_t length = std::size_t{1} << pass.lengthBits;
-    const std::size_t entry =
-        site.index + (std::size_t{point} << (pass.lengthBits - pass.radixBits));
-    const bool isMirrored = pass.from == Form::Half && entry > length / 2;
-    const std::size_t at = site.offset(pass, pass.from, isMirrored ? length - entry : entry);
-    const Complex<T> z =
-        pass.from == Form::Real
-            ? Complex<T>{from[at], 0}
-            : Complex<T>{from[2 * at], from[2 * at + 1]}.conjugateIf(pass.isInverse != isMirrored);
-    const std::size_t phase = site.index & ((std::size_t{1} << pass.doneBits) - 1);
-    return pass.doneBits == 0 ? z
-                              : z * rootOfUnity<T>(phase * point, pass.doneBits + pass.radixBits);
-}
-
-template <class T>
-__device__ void writeOutput(const Pass& pass, T* to, Site site, unsigned point, Complex<T> z) {
-    const std::size_t phase = site.index & ((std::size_t{1} << pass.doneBits) - 1);
-    const std::size_t entry =
-        ((site.index - phase) << pass.radixBits) + phase + (std::size_t{point} << pass.doneBits);
-    const std::size_t at = site.offset(pass, pass.to, entry);
-    z = z.conjugateIf(pass.isInverse) * static_cast<T>(pass.factor);
-    if (pass.to == Form::Real) {
-        to[at] = z.re;
-    } else if (pass.to == Form::Complex || 2 * entry <= std::size_t{1} << pass.lengthBits) {
-        to[2 * at] = z.re;
-        to[2 * at + 1] = z.im;
-    }
-}
-
-// The block's transforms in shared memory. A gap after every 8 points keeps the banks apart.
-__host__ __device__ unsigned pitchFor(unsigned bits) {
-    return ((9U << bits) / 8) | 1;
-}
-
-template <class T>
-__device__ Complex<T>& shared(unsigned bits, unsigned transform, unsigned point) {
-    return dynamicShared<Complex<T>>()[transform * pitchFor(bits) + point + point / 8];
-}
-
-// Calls visit(transform, point) for this thread's share, with neighbouring threads on whichever of
-// the two is neighbours in global memory.
-template <class Visit>
-__device__ void forOwnPoints(unsigned bits, bool arePointsNeighbours, Visit visit) {
-    const unsigned lowBits = arePointsNeighbours ? bits : blockBits - bits;
-#pragma unroll
-    for (unsigned i = 0; i < pointsPerThread; ++i) {
-        const unsigned high = (i * fftThreads + threadIdx.x) >> lowBits;
-        const unsigned low = (i * fftThreads + threadIdx.x) & ((1U << lowBits) - 1);
-        visit(arePointsNeighbours ? high : low, arePointsNeighbours ? low : high);
-    }
-}
-
-template <class T, unsigned RadixBits>
-__device__ void stepInBlock(unsigned bits, unsigned doneBits, const Complex<T>* roots) {
-    constexpr int radix = 1 << RadixBits;
-    constexpr int butterflies = pointsPerThread / radix;
-    const unsigned apart = 1U << (bits - RadixBits);
-    const unsigned done = 1U << doneBits;
-    Complex<T> points[butterflies][radix];
-#pragma unroll
-    for (int b = 0; b < butterflies; ++b) {
-        const unsigned number = b * fftThreads + threadIdx.x;
-        const unsigned index = number & (apart - 1);
-        const unsigned angle = (index & (done - 1)) << (blockBits - doneBits - RadixBits);
-#pragma unroll
-        for (int r = 0; r < radix; ++r) {
-            const Complex<T> z = shared<T>(bits, number >> (bits - RadixBits), index + r * apart);
-            points[b][r] = r == 0 || doneBits == 0 ? z : z * roots[r * angle];
+    __device__ void load(const T* from) {
+        const auto entries = site_.inputs(pass_, from, member_, teamBits_);
+        if (entries.areWhole()) {
+            forEachPoint([&](Complex<T>& z, unsigned i) { z = entries.whole(i); });
+        } else {
+            forEachPoint([&](Complex<T>& z, unsigned i) { z = entries.read(i); });
         }
-        butterfly(points[b]);
-    }
-    __syncthreads();
 #pragma unroll
-    for (int b = 0; b < butterflies; ++b) {
-        const unsigned number = b * fftThreads + threadIdx.x;
-        const unsigned index = number & (apart - 1);
-        const unsigned phase = index & (done - 1);
-#pragma unroll
-        for (int r = 0; r < radix; ++r) {
-            shared<T>(bits, number >> (bits - RadixBits),
-                      (index - phase) * radix + phase + r * done) = points[b][r];
+        for (Complex<T>& z : points_) {
+            z = z.conjugateIf(pass_.isInverse);
         }
     }
-    __syncthreads();
-}
 
-template <class T>
-__global__ void __launch_bounds__(fftThreads, 3)
-    stockhamPass(Pass pass, const T* __restrict__ from, T* __restrict__ to,
-                 const Complex<T>* roots) {
-    const unsigned bits = pass.radixBits;
-    const std::size_t first = std::size_t{blockIdx.x} << (blockBits - bits);
-    forOwnPoints(bits, pass.stride == 1 && bits == pass.lengthBits,
-                 [&](unsigned transform, unsigned point) {
-                     shared<T>(bits, transform, point) =
-                         first + transform < pass.butterflies
-                             ? readInput(pass, from, Site(pass, first + transform), point)
-                             : Complex<T>{};
-                 });
-    __syncthreads();
+    // The pass's own twiddle factors would fill a table as long as the line. Each is the product
+    // of one that all this thread's points share and one from a short table.
+    __device__ void twiddleForPass() {
+        const Complex<T> ofMember =
+            rootOfUnity<T>(site_.phase * member_, pass_.doneBits + pass_.radixBits);
+        twiddleFromNextTable(site_.phase, pass_.doneBits);
+#pragma unroll
+        for (Complex<T>& z : points_) {
+            z = z * ofMember;
+        }
+    }
 
+    // For the step that makes transforms of 2^joinedBits points.
+    __device__ void twiddleForStep(unsigned joinedBits) {
+        twiddleFromNextTable(lowBits(member_, joinedBits - StepBits), joinedBits - StepBits);
+    }
+
+    __device__ void takeButterflies(unsigned radixBits) { butterflies(points_, radixBits); }
+
+    // After a full step on transforms of 2^doneBits points, its results lie that far apart.
+    __device__ void exchange(unsigned doneBits) {
+        if (doneBits > 0) {
+            __syncthreads();
+        }
+#pragma unroll
+        for (unsigned i = 0; i < size; ++i) {
+            sharedPoint(i, doneBits + pass_.abreastBits) = points_[i];
+        }
+        __syncthreads();
+#pragma unroll
+        for (unsigned i = 0; i < size; ++i) {
+            points_[i] = sharedPoint(i, teamBits_ + pass_.abreastBits);
+        }
+    }
+
+    __device__ void store(T* to) {
+        const auto factor = static_cast<T>(pass_.factor);
+#pragma unroll
+        for (Complex<T>& z : points_) {
+            z = {z.re * factor, z.im * (pass_.isInverse ? -factor : factor)};
+        }
+        const auto entries = site_.outputs(pass_, to, member_, teamBits_);
+        if (entries.areWhole()) {
+            forEachPoint([&](Complex<T>& z, unsigned i) { entries.whole(i) = z; });
+        } else {
+            forEachPoint([&](Complex<T>& z, unsigned i) { entries.write(i, z); });
+        }
+    }
+
+private:
+    __device__ static unsigned lowBits(unsigned value, unsigned bits) {
+        return value & ((1U << bits) - 1);
+    }
+
+    // A transform of fewer points than a thread holds takes the first butterfly's registers.
+    template <class Visit>
+    __device__ void forEachPoint(Visit visit) {
+        const unsigned spareBits = StepBits + teamBits_ - pass_.radixBits;
+        if (transform_ < pass_.transforms) {
+#pragma unroll
+            for (unsigned i = 0; i < size; ++i) {
+                if (lowBits(i, spareBits) == 0) {
+                    visit(points_[i], i >> spareBits);
+                }
+            }
+        }
+    }
+
+    // A table has a row for each of a thread's points, so neighbouring threads read neighbours.
+    __device__ void twiddleFromNextTable(std::size_t column, unsigned columnBits) {
+#pragma unroll
+        for (unsigned i = 1; i < size; ++i) {
+            points_[i] = points_[i] * (twiddles_ + column)[i << columnBits];
+        }
+        twiddles_ += size << columnBits;
+    }
+
+    // This thread's point i, when its points lie 2^apartBits apart: the thread's number with i
+    // inserted at that bit. The swizzle spreads such strides over the banks.
+    __device__ static Complex<T>& sharedPoint(unsigned i, unsigned apartBits) {
+        const auto swizzled = [](unsigned place) { return place ^ (place >> StepBits) % size; };
+        const unsigned low = lowBits(threadIdx.x, apartBits);
+        const unsigned first = (threadIdx.x - low) * size + low;
+        return dynamicShared<Complex<T>>()[swizzled(first) ^ swizzled(i << apartBits)];
+    }
+
+    const FftPass& pass_;
+    const Complex<T>* twiddles_;
+    unsigned teamBits_;
+    unsigned member_;
+    std::size_t transform_;
+    TransformSite site_;
+    Complex<T> points_[size] = {};
+};
+
+template <class T, unsigned StepBits>
+__global__ void __launch_bounds__(FftTuning<T>::mostThreads, FftTuning<T>::blocksPerSm)
+    stockhamPass(FftPass pass, const T* from, T* to, const Complex<T>* __restrict__ twiddles) {
+    HeldPoints<T, StepBits> points(pass, twiddles);
+    points.load(from);
+    if (pass.doneBits > 0) {
+        points.twiddleForPass();
+    }
     unsigned doneBits = 0;
-    for (; doneBits + 3 <= bits; doneBits += 3) {
-        stepInBlock<T, 3>(bits, doneBits, roots);
+    for (; doneBits + StepBits < pass.radixBits; doneBits += StepBits) {
+        points.takeButterflies(StepBits);
+        points.exchange(doneBits);
+        points.twiddleForStep(min(doneBits + 2 * StepBits, pass.radixBits));
     }
-    if (bits - doneBits == 2) {
-        stepInBlock<T, 2>(bits, doneBits, roots);
-    } else if (bits - doneBits == 1) {
-        stepInBlock<T, 1>(bits, doneBits, roots);
-    }
-
-    forOwnPoints(bits, pass.stride == 1 && pass.doneBits == 0,
-                 [&](unsigned transform, unsigned point) {
-                     if (first + transform < pass.butterflies) {
-                         writeOutput(pass, to, Site(pass, first + transform), point,
-                                     shared<T>(bits, transform, point));
-                     }
-                 });
+    points.takeButterflies(pass.radixBits - doneBits);
+    points.store(to);
 }
+
+// The twiddle factors of the step that joins transforms of 2^doneBits points into 2^joinedBits.
+struct TwiddleTable {
+    unsigned doneBits;
+    unsigned joinedBits;
+
+    __host__ __device__ std::size_t size() const { return std::size_t{1} << joinedBits; }
+};
 
 template <class T>
-__global__ void tabulateRoots(Complex<T>* roots) {
-    roots[globalThread()] = rootOfUnity<T>(globalThread(), blockBits);
+__global__ void tabulateTwiddles(TwiddleTable table, Complex<T>* twiddles) {
+    if (const std::size_t i = globalThread(); i < table.size()) {
+        const std::size_t transform = i >> table.doneBits;
+        const std::size_t bin = i - (transform << table.doneBits);
+        twiddles[i] = rootOfUnity<T>(transform * bin, table.joinedBits);
+    }
 }
 
-// Unless a block holds whole rows, it takes at least 4 transforms, to use all that it loads.
-std::vector<Pass> passesAlong(const FftSpec& spec, std::size_t axis) {
+// A pass's tables, one after the other in the order in which it reads them.
+template <class T>
+GpuLab::DeviceBuffer<Complex<T>> twiddlesFor(const FftPass& pass) {
+    const unsigned stepBits = pass.stepBits;
+    constexpr unsigned threads = 256;
+    std::vector<TwiddleTable> tables;
+    if (pass.doneBits > 0) {
+        tables.push_back({pass.doneBits, pass.doneBits + stepBits});
+    }
+    for (unsigned doneBits = stepBits; doneBits < pass.radixBits; doneBits += stepBits) {
+        tables.push_back({doneBits, std::min(doneBits + stepBits, pass.radixBits)});
+    }
+    std::size_t size = 0;
+    for (const TwiddleTable& table : tables) {
+        size += table.size();
+    }
+    GpuLab::DeviceBuffer<Complex<T>> twiddles(size);
+    Complex<T>* next = twiddles.data();
+    for (const TwiddleTable& table : tables) {
+        tabulateTwiddles<<<blocksFor(table.size(), threads), threads>>>(table, next);
+        GpuLab::checkLaunch("tabulateTwiddles");
+        next += table.size();
+    }
+    return twiddles;
+}
+
+// As few passes as the blocks allow, of about equal radix.
+template <class T>
+std::vector<FftPass> passesAlong(const FftSpec& spec, std::size_t axis) {
+    using Tuning = FftTuning<T>;
     const auto bits = static_cast<unsigned>(std::countr_zero(spec.lengths.at(axis)));
     const std::size_t lines = spec.spectrumSize() / 2 / spec.bins(axis);
-    const unsigned count = axis == 2 && bits <= blockBits ? 1 : blocksFor(bits, blockBits - 2);
-    std::vector<Pass> passes(count);
+    const bool takesWholeRows = axis == 2 && bits <= Tuning::blockBits;
+    const unsigned count =
+        takesWholeRows ? 1 : blocksFor(bits, Tuning::blockBits - Tuning::leastAbreastBits);
+    std::vector<FftPass> passes(count);
     for (unsigned i = 0, doneBits = 0; i < count; doneBits += passes[i++].radixBits) {
         const unsigned radixBits = (bits - doneBits) / (count - i);
-        passes[i] = {
-            bits,          radixBits, doneBits, spec.stride(axis), lines << (bits - radixBits),
-            spec.isInverse};
+        const unsigned wantedAbreastBits = takesWholeRows        ? 0
+                                           : axis == 2 && i == 0 ? Tuning::turningAbreastBits
+                                                                 : Tuning::mostAbreastBits;
+        passes[i] = {.lineBits = bits,
+                     .radixBits = radixBits,
+                     .doneBits = doneBits,
+                     .stepBits =
+                         radixBits > Tuning::shortBits ? Tuning::stepBits : Tuning::shortStepBits,
+                     .abreastBits = std::min(wantedAbreastBits, Tuning::blockBits - radixBits),
+                     .stride = spec.stride(axis),
+                     .transforms = lines << (bits - radixBits),
+                     .isInverse = spec.isInverse};
     }
     if (spec.isReal && axis == 2) {
-        passes.front().from = spec.isInverse ? Form::Half : Form::Real;
-        passes.back().to = spec.isInverse ? Form::Real : Form::Half;
+        passes.front().from = spec.isInverse ? LineForm::Half : LineForm::Real;
+        passes.back().to = spec.isInverse ? LineForm::Real : LineForm::Half;
     }
     return passes;
 }
 
 template <class T>
 class Stockham final : public FftPlan<T> {
+    using Tuning = FftTuning<T>;
+
 public:
     explicit Stockham(const FftSpec& spec) : room_(2 * spec.count * spec.points()) {
         for (std::size_t axis = 0; axis < 3; ++axis) {
-            const std::vector<Pass> more = passesAlong(spec, axis);
+            const std::vector<FftPass> more = passesAlong<T>(spec, axis);
             passes_.insert(spec.isInverse ? passes_.end() : passes_.begin(), more.begin(),
                            more.end());
         }
         passes_.back().factor = spec.factor();
-        tabulateRoots<<<blockPoints / fftThreads, fftThreads>>>(roots_.data());
-        GpuLab::checkLaunch("tabulateRoots");
+        for (const FftPass& pass : passes_) {
+            twiddles_.push_back(twiddlesFor<T>(pass));
+        }
+        allowSharedBytes(stockhamPass<T, Tuning::stepBits>, sizeof(Complex<T>)
+                                                                << Tuning::blockBits);
         GpuLab::synchronize();
     }
 
+    // A pass that can work in place does, since what it reads may still be in the L2 cache.
     void run(const T* from, T* to, GpuLab::Stream stream) const override {
-        const DeviceScratch<T> even(passes_.size() > 1 ? room_ : 0, stream);
-        const DeviceScratch<T> odd(passes_.size() > 2 ? room_ : 0, stream);
+        const DeviceScratch<T> odd(movesAfter(0) > 0 ? room_ : 0, stream);
+        const DeviceScratch<T> even(movesAfter(0) > 1 ? room_ : 0, stream);
         for (std::size_t i = 0; i < passes_.size(); ++i) {
-            const Pass& pass = passes_[i];
-            T* const next = i + 1 == passes_.size() ? to : i % 2 == 0 ? even.data() : odd.data();
-            const unsigned transforms = blockPoints >> pass.radixBits;
-            const std::size_t bytes = transforms * pitchFor(pass.radixBits) * sizeof(Complex<T>);
-            stockhamPass<<<blocksFor(pass.butterflies, transforms), fftThreads, bytes, stream>>>(
-                pass, from, next, roots_.data());
-            GpuLab::checkLaunch("stockhamPass");
+            const auto moves = movesAfter(i);
+            T* const next = moves == 0 ? to : moves % 2 == 1 ? odd.data() : even.data();
+            launch(i, from, next, stream);
             from = next;
         }
     }
 
 private:
+    // How many later passes write to another array than they read.
+    std::ptrdiff_t movesAfter(std::size_t i) const {
+        return std::count_if(passes_.begin() + i + 1, passes_.end(),
+                             [](const FftPass& pass) { return !pass.worksInPlace(); });
+    }
+
+    void launch(std::size_t i, const T* from, T* to, GpuLab::Stream stream) const {
+        const FftPass& pass = passes_[i];
+        const unsigned teamBits = pass.teamBits();
+        const unsigned threads =
+            std::max(1U << (teamBits + pass.abreastBits), Tuning::leastThreads);
+        const std::size_t bytes = teamBits > 0 ? threads * sizeof(Complex<T>) << pass.stepBits : 0;
+        const auto kernel = pass.stepBits == Tuning::stepBits
+                                ? stockhamPass<T, Tuning::stepBits>
+                                : stockhamPass<T, Tuning::shortStepBits>;
+        kernel<<<blocksFor(pass.transforms, threads >> teamBits), threads, bytes, stream>>>(
+            pass, from, to, twiddles_[i].data());
+        GpuLab::checkLaunch("stockhamPass");
+    }
+
     std::size_t room_;
-    std::vector<Pass> passes_;
-    GpuLab::DeviceBuffer<Complex<T>> roots_{blockPoints};
+    std::vector<FftPass> passes_;
+    std::vector<GpuLab::DeviceBuffer<Complex<T>>> twiddles_;
 };
 
 } // namespace

@@ -219,6 +219,11 @@ Ladder fftLadder(std::size_t axes, bool isDriven) {
     ladder.benchSizes = axes == 1   ? powersOfTwo(6, 14, 4)
                         : axes == 2 ? powersOfTwo(7, 11, 2)
                                     : powersOfTwo(5, 7, 1);
+    if (axes == 1) {
+        ladder.headlines = {{"fft-own", 1024, "Stockham", {{"cuFFT", "cufft"}}}};
+    } else if (axes == 3) {
+        ladder.headlines = {{"fft-own-3d", 128, "Stockham", {{"cuFFT", "cufft"}}}};
+    }
     ladder.unit = "entries along each axis";
     return ladder;
 }
