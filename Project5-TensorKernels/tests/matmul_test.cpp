@@ -64,9 +64,23 @@ TEST_P(Matmul, BadInputIsNamed) {
 class MatmulKernels : public GpuLab::Testing::GpuTest {};
 
 TEST_F(MatmulKernels, SmallProducts) {
-    const auto ladder = only(matmulLadders()[0], {"naive", "shared tiles", "register tiles"});
+    const auto ladder =
+        only(matmulLadders()[0], {"naive", "shared tiles", "register tiles", "tensor cores"});
     EXPECT_TRUE(multipliesEveryWay(ladder, {132, 136, 20}, Device::Gpu));
     EXPECT_TRUE(multipliesEveryWay(ladder, {5, 3, 9}, Device::Gpu));
+}
+
+// The shapes here and below reach each size of tile on a GPU of up to 170 multiprocessors.
+TEST_F(MatmulKernels, SmallProductsInSlicesAndInMediumTiles) {
+    const auto ladder = only(matmulLadders()[0], {"tensor cores"});
+    EXPECT_TRUE(multipliesEveryWay(ladder, {33, 7, 1031}, Device::Gpu));
+    EXPECT_TRUE(multipliesEveryWay(ladder, {771, 769, 67}, Device::Gpu));
+}
+
+TEST_F(MatmulKernels, ProductsInLargeTilesAndInManySlices) {
+    const auto ladder = only(matmulLadders()[0], {"tensor cores"});
+    EXPECT_TRUE(multipliesEveryWay(ladder, {4099, 4097, 1031}, Device::Gpu));
+    EXPECT_TRUE(multipliesEveryWay(ladder, {131, 129, 20011}, Device::Gpu));
 }
 
 } // namespace

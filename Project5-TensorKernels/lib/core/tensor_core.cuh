@@ -10,6 +10,8 @@
 
 #include <gpulab/detail/warp.cuh>
 
+#include "core/place.h"
+
 namespace TensorKernels::detail {
 
 inline constexpr unsigned mmaRows = 16;

@@ -39,6 +39,7 @@ template <class T>
 void sharedTilesMatmul(const MatmulJob<T>& job);
 template <class T>
 void registerTilesMatmul(const MatmulJob<T>& job);
+void tensorCoresMatmul(const MatmulJob<double>& job);
 template <class T>
 void cublasMatmul(const MatmulJob<T>& job);
 /// Rounds the inputs to 11 bits, on a GPU that has such tensor cores. The library never picks it.

@@ -22,7 +22,7 @@ __device__ bool hasAlignedRows(const T* matrix, std::size_t pitch) {
     return (reinterpret_cast<std::uintptr_t>(matrix) | pitch * sizeof(T)) % 16 == 0;
 }
 
-/// `Extent` rows of A, or columns of B, by `Depth` steps of the sum. The padding spreads a column
+/// `Extent` rows of A, or columns of B, by `Depth` terms of the sum. The padding spreads a column
 /// over the banks.
 template <class T, int Extent, int Depth>
 struct alignas(16) Slab {
@@ -31,7 +31,7 @@ struct alignas(16) Slab {
 
 /// A thread's share of each slab in turn. It waits in registers between fetch() and store(), so
 /// the arithmetic in between hides the time that it takes to arrive. With `RunsDeep`, neighbours in
-/// memory are neighbouring steps of the sum, and the slab is transposed on its way.
+/// memory are neighbouring terms of the sum, and the slab is transposed on its way.
 template <class T, int Extent, int Depth, int Threads, bool RunsDeep>
 class SlabLoader {
     static constexpr int width = packetSize<T>;

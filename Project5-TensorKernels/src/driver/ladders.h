@@ -14,6 +14,7 @@ namespace TensorKernels::Driver {
 using OwnedProblem = std::unique_ptr<GpuLab::Harness::Problem>;
 using Ladders = std::vector<GpuLab::Harness::Ladder>;
 
+/// For floats, with the driver's cases of both types, and for doubles.
 Ladders matmulLadders();
 /// For 1, 2 and 3 axes. Only that of `drivenAxes` has cases for the driver.
 Ladders fftLadders(std::size_t drivenAxes = 2);

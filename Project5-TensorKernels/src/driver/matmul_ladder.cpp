@@ -9,6 +9,7 @@ namespace {
 using namespace detail;
 using namespace GpuLab::Harness;
 
+constexpr const char* tensorCoresName = "tensor cores";
 constexpr const char* tf32Name = "cuBLAS with TF32";
 
 template <class T>
@@ -16,6 +17,13 @@ void libraryMatmul(const MatmulJob<T>& job) {
     const ProductShape shape = job.shape;
     matmulCall<T>({job.a, shape.m * shape.k}, {job.b, shape.k * shape.n}, shape,
                   {job.c, shape.m * shape.n}, targetOf(job.place));
+}
+
+template <class T>
+void doubleTensorMatmul([[maybe_unused]] const MatmulJob<T>& job) {
+    if constexpr (std::same_as<T, double>) {
+        GPULAB_ON_GPU(tensorCoresMatmul(job));
+    }
 }
 
 template <class T>
@@ -44,6 +52,7 @@ const std::vector<Rung<MatmulJob<T>>>& matmulRungs() {
         {{"naive", gpu}, GPULAB_IF_CUDA(naiveMatmul<T>)},
         {{"shared tiles", gpu}, GPULAB_IF_CUDA(sharedTilesMatmul<T>)},
         {{"register tiles", gpu}, GPULAB_IF_CUDA(registerTilesMatmul<T>)},
+        {{tensorCoresName, gpu}, doubleTensorMatmul<T>},
         {{"cuBLAS", gpu}, GPULAB_IF_CUDA(cublasMatmul<T>)},
         {{tf32Name, gpu}, tf32Matmul<T>},
         {{"library", gpu}, libraryMatmul<T>},
@@ -79,7 +88,7 @@ public:
         const RungInfo& info = matmulRungs<T>()[rung].info;
         return info.isSubmitted()
                    ? std::same_as<T, float> && !shape_.transposeA && !shape_.transposeB
-                   : std::same_as<T, float> || info.name != tf32Name;
+                   : info.name != (std::same_as<T, float> ? tensorCoresName : tf32Name);
     }
 
     void run(std::size_t rung, unsigned) override {
@@ -169,7 +178,14 @@ Ladders matmulLadders() {
     ladder.headlines = {{"matmul-own", 8192, "register tiles", {{"cuBLAS", "cublas"}}}};
     ladder.summary = Summary{{}, "relative error, in epsilons"};
     ladder.unit = "rows and columns";
-    return {ladder};
+
+    Ladder doubles = ladderOf("matmul_f64", "FLOAT64 MATRIX PRODUCT TESTS", matmulRungs<double>());
+    std::erase_if(doubles.rungs, [](const RungInfo& rung) { return rung.isSubmitted(); });
+    doubles.makeProblem = squareProduct<double>;
+    doubles.benchSizes = ladder.benchSizes;
+    doubles.headlines = {{"matmul-own-f64", 8192, tensorCoresName, {{"cuBLAS", "cublas"}}}};
+    doubles.unit = ladder.unit;
+    return {ladder, doubles};
 }
 
 } // namespace TensorKernels::Driver
