@@ -9,8 +9,6 @@
 #include <gpulab/detail/gpu_call.h>
 #include <gpulab/error.h>
 
-#include "runtime.h"
-
 namespace GpuLab {
 namespace {
 

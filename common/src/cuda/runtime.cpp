@@ -1,4 +1,5 @@
-#include "runtime.h"
+#include <gpulab/cuda_check.h>
+#include <gpulab/detail/current_gpu.h>
 
 namespace GpuLab::detail {
 

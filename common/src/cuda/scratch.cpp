@@ -6,7 +6,9 @@
 #include <mutex>
 #include <utility>
 
-#include "runtime.h"
+#include <gpulab/cuda_check.h>
+#include <gpulab/detail/current_gpu.h>
+#include <gpulab/detail/event.h>
 
 namespace GpuLab::detail {
 

@@ -1,6 +1,7 @@
 #include <gpulab/timer.h>
 
-#include "runtime.h"
+#include <gpulab/cuda_check.h>
+#include <gpulab/detail/event.h>
 
 namespace GpuLab {
 

@@ -10,10 +10,11 @@
 #include <vector>
 
 #include <gpulab/buffer.h>
+#include <gpulab/cuda_check.h>
+#include <gpulab/detail/current_gpu.h>
+#include <gpulab/detail/event.h>
 #include <gpulab/detail/parallel.h>
 #include <gpulab/detail/staging.h>
-
-#include "runtime.h"
 
 namespace GpuLab::detail {
 namespace {

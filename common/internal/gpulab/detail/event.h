@@ -1,8 +1,6 @@
-// Small CUDA calls that several files here need.
 #pragma once
 
 #include <gpulab/cuda_check.h>
-#include <gpulab/detail/current_gpu.h>
 #include <gpulab/timer.h>
 
 namespace GpuLab::detail {
