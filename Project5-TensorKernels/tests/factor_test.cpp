@@ -30,8 +30,9 @@ protected:
         detail::Workspace<double> q(a.size(), place);
         detail::Workspace<double> r(columns * columns, place);
         store(a, copy.data(), place);
-        return detail::tryCholeskyQr<double>(
+        const detail::CholeskyOutcome outcome = detail::tryCholeskyQr<double>(
             {copy.data(), q.data(), r.data(), {a.size() / columns, columns}, 0, place});
+        return outcome.unsafe.empty() ? outcome.passes : 0;
     }
 
     static Doubles matrixOf(const MatrixRecipe& recipe) {
@@ -259,41 +260,6 @@ TEST_P(Factors, BadInputIsNamed) {
             "overflows"));
     }
     EXPECT_NO_THROW(qr(Doubles{}, {0, 5}, Doubles{}, Doubles{}, GetParam()));
-}
-
-class FactorKernels : public GpuLab::Testing::GpuTest {};
-
-TEST_F(FactorKernels, SmallBatches) {
-    for (const MatrixShape shape : {MatrixShape{19, 7, 3}, {5, 18, 2}}) {
-        EXPECT_TRUE(allRungsPass(only(qrLadders()[0], {"batched"}), *qrProblem<float>({shape}, 1),
-                                 Device::Gpu));
-        EXPECT_TRUE(allRungsPass(only(svdLadders()[0], {"batched Jacobi"}),
-                                 *svdProblem<double>({shape}, 1), Device::Gpu));
-    }
-}
-
-TEST_F(FactorKernels, TheTallQrNeedsHalfACopyAndItsSaferRouteOne) {
-    constexpr MatrixShape shape{1 << 17, 8};
-    const auto rungs = qrLadders().front().rungs;
-    const auto library = std::ranges::find(rungs, "library", &GpuLab::Harness::RungInfo::name);
-    for (const auto& [largest, copies] : {std::pair{1.0, 0.7}, {0.0, 1.1}}) {
-        const OwnedProblem problem = qrProblem<double>({.shape = shape, .largest = largest}, 1);
-        problem->prepare(Processor::Gpu);
-        GpuLab::detail::takeScratchPeak();
-        problem->run(library - rungs.begin(), 0);
-        EXPECT_LT(GpuLab::detail::takeScratchPeak(),
-                  copies * shape.rows * shape.columns * sizeof(double));
-        EXPECT_EQ(problem->check(Processor::Gpu).detail, "");
-    }
-}
-
-TEST_F(FactorKernels, ASolverThatStopsShortSaysSo) {
-    const auto a = GpuLab::toGpu(makeMatrices<double>({{8, 8}}, 1));
-    GpuLab::DeviceBuffer<double> out(136);
-    const detail::SvdJob<double> job{
-        a.data(), out.data(), out.data() + 128, out.data() + 64, {8, 8}, 0, {true}};
-    EXPECT_TRUE(throwsWith<ConvergenceError>([&] { GPULAB_ON_GPU(jacobiSvd(job, 1)); },
-                                             "did not converge in 1 sweep"));
 }
 
 } // namespace

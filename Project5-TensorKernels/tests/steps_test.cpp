@@ -1,4 +1,5 @@
 // The steps between the vendor's calls give the same on the GPU as on the CPU.
+#include "qr/cholesky.h"
 #include "qr/gram.h"
 #include "support.h"
 
@@ -55,20 +56,30 @@ TEST_F(Steps, SmallJitter) {
 
 TEST_F(Steps, SmallCholesky) {
     constexpr std::size_t n = 35;
+    const std::size_t pitch = CholeskyStep<double>::pitchFor(n);
     const Doubles a = someValues(100 * n);
     Doubles gram(n * n);
     addGramOnCpu<double>({a.data(), 100}, n, gram.data());
-    EXPECT_TRUE(agree(gram, 3 * n * n, [](double* from, double* to, Place place) {
-        Workspace<double> vectors(3 * n, place);
-        const CholeskyStep<double> step{n,          from,          nullptr, to, vectors.data(),
-                                        to + n * n, to + 2 * n * n};
-        PassOutcome outcome{};
+    EXPECT_TRUE(agree(gram, 2 * n * n, [&](double* from, double* to, Place place) {
+        Workspace<double> work(n * pitch, place);
+        Workspace<ColumnFacts<double>> columns(n, place);
+        Workspace<MatrixFacts> facts(1, place);
+        const CholeskyStep<double> step{n,    1,    work.data(), to, columns.data(), facts.data(),
+                                        true, false};
+        copyMatrix<double>(
+            {.from = from, .rows = n, .columns = n, .to = step.gram().data, .toPitch = pitch},
+            place);
+        bool needsMore = false;
         if (place.onGpu) {
-            GPULAB_ON_GPU(outcome = choleskyOnGpu(step, nullptr));
+            GPULAB_ON_GPU(needsMore = choleskyOnGpu(step, nullptr));
         } else {
-            outcome = Cholesky(step, from, OneThread{}).run();
+            needsMore = choleskyOnCpu(step);
         }
-        EXPECT_EQ(outcome, PassOutcome::More);
+        EXPECT_TRUE(needsMore);
+        EXPECT_EQ(fetch(facts.data(), 1, place)[0].isUnsafe, 0);
+        copyMatrix<double>(
+            {.from = work.data(), .rows = n, .columns = n, .to = to + n * n, .pitch = pitch},
+            place);
     }));
 }
 

@@ -1,61 +1,136 @@
 // The call of qr.h, and the choice of a rung.
 #include "core/call.h"
 #include "core/openblas.h"
+#include "core/products.h"
+#include "qr/cholesky.h"
 #include "qr/rungs.h"
 
 namespace TensorKernels::detail {
 namespace {
 
-// The times here are rough, and fitted to Hopper.
-double cusolverMs(MatrixShape shape) {
-    return 0.1 + 4e-3 * static_cast<double>(std::min(shape.rows, shape.columns)) +
-           3e-7 * static_cast<double>(shape.rows * shape.columns);
+enum class QrRoute { Thread, Registers, Wide, Cholesky, Cusolver };
+
+template <class T>
+QrRoute routeOnGpu(MatrixShape shape) {
+    // Past this, Householder's QR is matrix products too, and has a third of the arithmetic.
+    constexpr std::size_t mostCholeskyColumns = 4096;
+    bool fits = false;
+    GPULAB_ON_GPU(fits = fitsRegisters<T>(shape));
+    if (std::max(shape.rows, shape.columns) <= mostThreadSide) {
+        return QrRoute::Thread;
+    }
+    // Columns that span warps make a block's steps slow, and a large batch takes many turns.
+    const bool isLongAndMany = shape.rows > 512 && shape.columns > 8 &&
+                               shape.count > std::size_t{2} * GpuLab::gpuInfo().multiprocessors;
+    if (fits && !isLongAndMany) {
+        return QrRoute::Registers;
+    }
+    if (std::min(shape.rows, shape.columns) > mostCholeskyColumns) {
+        return QrRoute::Cusolver;
+    }
+    return shape.rows < shape.columns ? QrRoute::Wide : QrRoute::Cholesky;
 }
 
-// Its small step is the work of one block, and takes long for many columns.
-double tallMs(MatrixShape shape) {
-    return 0.22 + 2e-7 * std::pow(shape.columns, 3) +
-           2e-8 * static_cast<double>(shape.rows * shape.columns);
+// A wide matrix has the Q of its left square, and then R is Qt A. The square's own R replaces that
+// part of the product, which is triangular only to rounding.
+template <class T>
+void wideQr(const QrJob<T>& job) {
+    const auto [k, columns, count] = job.shape;
+    const Place place = job.place;
+    Workspace<T> triangle(count * k * k, place);
+    T* const square = job.r;
+    copyMatrix<T>({.from = job.a, .rows = count * k, .columns = k, .to = square, .pitch = columns},
+                  place);
+    bestQr<T>({square, job.q, triangle.data(), {k, k, count}, 0, place});
+    copyMatrix<T>(
+        {.from = triangle.data(), .rows = count * k, .columns = k, .to = job.r, .toPitch = columns},
+        place);
+    multiplyEach<T>({packed(job.q, k, k),
+                     packed(job.a, k, columns).from(0, k),
+                     packed(job.r, k, columns).from(0, k),
+                     {k, columns - k, k, true},
+                     count},
+                    place);
+    finiteExponent(job.r, count * k * columns, place);
 }
 
-bool isTallEnough(MatrixShape shape, bool onGpu) {
-    return shape.columns <= mostTallColumns && shape.rows >= 16 * shape.columns &&
-           (onGpu ? tallMs(shape) < cusolverMs(shape) : shape.rows >= 512);
-}
-
-// A block takes its matrix's steps one after the other.
-bool isQuickerByBlocks(MatrixShape shape, double otherMs) {
+// Rough times, fitted to Hopper. A block takes its matrix's steps one after the other.
+bool isQuickerByBlocks(MatrixShape shape) {
     const auto rows = static_cast<double>(shape.rows);
     const auto columns = static_cast<double>(shape.columns);
     const auto count = static_cast<double>(shape.count);
-    const double blockMs =
-        std::min(rows, columns) * std::ceil(columns / 64) * (1e-3 + 2.5e-5 * rows);
-    return std::max(rows, columns) <= 128 ||
-           (shape.rows * shape.columns <= mostBlockEntries &&
-            std::ceil(count / GpuLab::gpuInfo().multiprocessors) * blockMs < count * otherMs);
+    const double k = std::min(rows, columns);
+    const double blockMs = k * std::ceil(columns / 64) * (1e-3 + 2.5e-5 * rows);
+    const double cusolverMs = 0.1 + 4e-3 * k + 3e-7 * rows * columns;
+    return shape.rows * shape.columns <= mostBlockEntries &&
+           std::ceil(count / GpuLab::gpuInfo().multiprocessors) * blockMs < count * cusolverMs;
+}
+
+template <class T>
+void bestQrOnCpu(const QrJob<T>& job) {
+    const auto [rows, columns, count] = job.shape;
+    if (columns > mostTallColumns || rows < std::max<std::size_t>(16 * columns, 512) ||
+        runSideBySide(job.shape)) {
+        lapackQr(job);
+        return;
+    }
+    for (std::size_t i = 0; i < count; ++i) {
+        tallQr(count == 1 ? job : job.at(i));
+    }
 }
 
 } // namespace
 
 template <class T>
-void bestQr(const QrJob<T>& job) {
-    const MatrixShape shape = job.shape;
-    const bool onGpu = job.place.onGpu;
-    const bool isTall = isTallEnough(shape, onGpu);
-    if (onGpu && isQuickerByBlocks(shape, isTall ? tallMs(shape) : cusolverMs(shape))) {
-        GPULAB_ON_GPU(batchedQr(job));
-    } else if (!onGpu && (!isTall || runSideBySide(shape))) {
-        lapackQr(job);
-    } else if (shape.count > 1) {
-        for (std::size_t i = 0; i < shape.count; ++i) {
-            QrJob<T> one = job.at(i);
-            one.exponent = finiteExponent(one.a, shape.rows * shape.columns, job.place);
-            bestQr(one);
+void householderQr(const QrJob<T>& job, const std::vector<std::size_t>& chosen) {
+    const std::size_t entries = job.shape.rows * job.shape.columns;
+    if (job.place.onGpu && isQuickerByBlocks(job.at(0, chosen.size()).shape)) {
+        GPULAB_ON_GPU(batchedQrOf(job, chosen));
+        return;
+    }
+    for (const std::size_t i : chosen) {
+        QrJob<T> one = job.at(i);
+        if (job.place.onGpu) {
+            one.exponent = finiteExponent(one.a, entries, job.place);
+            GPULAB_ON_GPU(guardedCusolverQr(one));
+            requireNoOverflow(one.exponent, one.r, one.k() * one.shape.columns, job.place);
+        } else {
+            lapackQr(one);
         }
-    } else if (isTall) {
-        tallQr(job);
-    } else {
-        GPULAB_ON_GPU(guardedCusolverQr(job));
+    }
+}
+
+template <class T>
+void bestQr(const QrJob<T>& job) {
+    if (!job.place.onGpu) {
+        return bestQrOnCpu(job);
+    }
+    switch (routeOnGpu<T>(job.shape)) {
+    case QrRoute::Thread:
+        return GPULAB_ON_GPU(threadQr(job));
+    case QrRoute::Registers:
+        return GPULAB_ON_GPU(registerQr(job));
+    case QrRoute::Wide:
+        return wideQr(job);
+    case QrRoute::Cholesky:
+        return tallQr(job);
+    case QrRoute::Cusolver:
+        for (std::size_t i = 0; i < job.shape.count; ++i) {
+            householderQr(job, {i});
+        }
+    }
+}
+
+template <class T>
+std::size_t qrScratchEach(MatrixShape shape) {
+    const std::size_t k = std::min(shape.rows, shape.columns);
+    switch (routeOnGpu<T>(shape)) {
+    case QrRoute::Wide:
+        return k * k + qrScratchEach<T>({k, k, shape.count});
+    case QrRoute::Cholesky:
+        return (shape.rows + k + CholeskyStep<T>::pitchFor(k) + 7) * k;
+    default:
+        return 0;
     }
 }
 
@@ -74,14 +149,17 @@ GpuLab::Device qrCall(std::span<const T> a, MatrixShape shape, std::span<T> q, s
     const Cost cost{entries * (k + 100) / 8e6, 0.2 + 0.01 * k + entries * k / 2e9, coresFor(shape)};
     return call.run(cost, [&](Place place) {
         job.place = place;
-        call.factorFinite(job.a, shape, place, [&](int exponent) {
-            job.exponent = exponent;
-            bestQr(job);
-            requireNoOverflow(exponent, job.r, r.size(), place);
+        call.factorFinite(job.a, shape, place, [&] {
+            inParts(job, place.onGpu ? qrScratchEach<T>(shape) : 0, scratchRoomFor<T>(shape),
+                    bestQr<T>);
         });
     });
 }
 
+template void householderQr(const QrJob<float>&, const std::vector<std::size_t>&);
+template void householderQr(const QrJob<double>&, const std::vector<std::size_t>&);
+template std::size_t qrScratchEach<float>(MatrixShape);
+template std::size_t qrScratchEach<double>(MatrixShape);
 template void bestQr(const QrJob<float>&);
 template void bestQr(const QrJob<double>&);
 template GpuLab::Device qrCall(std::span<const float>, MatrixShape, std::span<float>,

@@ -1,35 +1,72 @@
 // The calls of svd.h, and the choice of a rung.
 #include "core/call.h"
 #include "core/openblas.h"
-#include "svd/rungs.h"
+#include "svd/jacobi_plan.h"
 
 namespace TensorKernels::detail {
 namespace {
 
-// Rough times, fitted to Hopper. A block takes its matrix's rounds one after the other.
+enum class SvdRoute { Thread, QrFirst, Jacobi, GramFirst };
+
 template <class T>
-bool isQuickerByJacobi(MatrixShape shape) {
-    const auto length = static_cast<double>(std::max(shape.rows, shape.columns));
-    const auto k = static_cast<double>(std::min(shape.rows, shape.columns));
-    const auto count = static_cast<double>(shape.count);
-    const auto blockMs = [&](double rows) {
-        const bool isInShared = (rows + k + 5) * k * sizeof(T) <
-                                static_cast<double>(GpuLab::gpuInfo().sharedBytesPerBlock);
-        return k * (6e-3 + (isInShared ? 1.2e-6 : 4e-6) * (rows + k) * std::max(k, 32.0));
-    };
-    const double otherMs = 0.25 + std::min(blockMs(k), 1.2 + 0.012 * k);
-    return shape.rows * shape.columns <= mostBlockEntries &&
-           std::ceil(count / GpuLab::gpuInfo().multiprocessors) * blockMs(length) < count * otherMs;
+SvdRoute svdRouteOnGpu(MatrixShape shape) {
+    const std::size_t length = std::max(shape.rows, shape.columns);
+    const std::size_t k = std::min(shape.rows, shape.columns);
+    if (length <= mostThreadSide) {
+        return SvdRoute::Thread;
+    }
+    // A rough time, fitted to Hopper.
+    const double gramFirstMs =
+        static_cast<double>(shape.count) * (0.5 + 0.006 * static_cast<double>(k));
+    const bool suitsJacobi =
+        k <= mostSolvedDirectly ||
+        (k <= mostJacobiSide && planJacobi({k, shape.count, sizeof(T)}).ms < gramFirstMs);
+    if (length >= (suitsJacobi ? 2 : 8) * k) {
+        return SvdRoute::QrFirst;
+    }
+    return suitsJacobi ? SvdRoute::Jacobi : SvdRoute::GramFirst;
 }
 
+// How many values of scratch bestSvd may borrow on the GPU for each matrix of a batch.
+template <class T>
+std::size_t svdScratchEach(MatrixShape shape) {
+    const std::size_t length = std::max(shape.rows, shape.columns);
+    const std::size_t k = std::min(shape.rows, shape.columns);
+    const std::size_t ofFactors = (length + k) * k;
+    const std::size_t toTranspose = shape.rows < shape.columns ? ofFactors : 0;
+    const std::size_t ofQr = qrScratchEach<T>({length, k, shape.count});
+    switch (svdRouteOnGpu<T>(shape)) {
+    case SvdRoute::QrFirst: // Its QR has U's memory to spare.
+        return toTranspose + ofFactors + k * k +
+               std::max(std::max(ofQr, length * k) - length * k,
+                        svdScratchEach<T>({k, k, shape.count}));
+    case SvdRoute::Jacobi:
+        return toTranspose + ofFactors + ofQr;
+    default:
+        return 0;
+    }
+}
+
+// For the solvers that take one matrix, and do not scale it.
 template <class T, class Solve>
 void solveOneByOne(const SvdJob<T>& job, Solve solve) {
     for (std::size_t i = 0; i < job.shape.count; ++i) {
         SvdJob<T> one = job.at(i);
-        if (job.shape.count > 1) {
-            one.exponent = finiteExponent(one.a, job.shape.rows * job.shape.columns, job.place);
-        }
+        one.exponent = finiteExponent(one.a, job.shape.rows * job.shape.columns, job.place);
         solve(one);
+        requireNoOverflow(one.exponent, one.s, one.k, job.place);
+    }
+}
+
+template <class T>
+void solveWithinTwoCopies(const SvdJob<T>& job) {
+    const MatrixShape shape = job.shape;
+    const std::size_t room = scratchRoomFor<T>(shape);
+    // The rotations need no scratch, and are quickest on the whole batch.
+    if (shape.rows >= shape.columns && svdRouteOnGpu<T>(shape) == SvdRoute::Jacobi) {
+        GPULAB_ON_GPU(jacobiSvd(job, mostJacobiSweeps, room));
+    } else {
+        inParts(job, svdScratchEach<T>(shape), room, bestSvd<T>);
     }
 }
 
@@ -37,16 +74,20 @@ void solveOneByOne(const SvdJob<T>& job, Solve solve) {
 
 template <class T>
 void bestSvd(const SvdJob<T>& job) {
-    const std::size_t length = std::max(job.shape.rows, job.shape.columns);
     if (!job.place.onGpu) {
+        const std::size_t length = std::max(job.shape.rows, job.shape.columns);
         const bool isLong = length >= 16 * job.k && length >= 512 && !runSideBySide(job.shape);
-        isLong ? solveOneByOne(job, qrFirstSvd<T>) : lapackSvd(job);
-    } else if (length <= mostSolvedDirectly || isQuickerByJacobi<T>(job.shape)) {
-        GPULAB_ON_GPU(jacobiSvd(job, mostJacobiSweeps));
-    } else if (length >= 8 * job.k || job.k <= mostSolvedDirectly) {
-        solveOneByOne(job, qrFirstSvd<T>);
-    } else {
-        solveOneByOne(job, gramFirstSvd<T>);
+        return isLong ? solveOneByOne(job, qrFirstSvd<T>) : lapackSvd(job);
+    }
+    switch (svdRouteOnGpu<T>(job.shape)) {
+    case SvdRoute::Thread:
+        return GPULAB_ON_GPU(threadSvd(job, mostJacobiSweeps));
+    case SvdRoute::QrFirst:
+        return qrFirstSvd(job);
+    case SvdRoute::Jacobi:
+        return GPULAB_ON_GPU(jacobiSvd(job, mostJacobiSweeps));
+    case SvdRoute::GramFirst:
+        return solveOneByOne(job, gramFirstSvd<T>);
     }
 }
 
@@ -76,14 +117,14 @@ GpuLab::Device svdCall(std::span<const T> a, MatrixShape shape,
                     coresFor(shape)};
     return call.run(cost, [&](Place place) {
         job.place = place;
-        call.factorFinite(job.a, shape, place, [&](int exponent) {
-            job.exponent = exponent;
+        call.factorFinite(job.a, shape, place, [&] {
             if (truncation) {
                 solveOneByOne(job, [&](const SvdJob<T>& one) { randomisedSvd(one, *truncation); });
+            } else if (place.onGpu) {
+                solveWithinTwoCopies(job);
             } else {
                 bestSvd(job);
             }
-            requireNoOverflow(exponent, job.s, s.size(), place);
         });
     });
 }

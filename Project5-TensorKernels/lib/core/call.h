@@ -7,6 +7,7 @@
 #include <string>
 
 #include "core/passes.h"
+#include "core/signals.h"
 
 namespace TensorKernels::detail {
 
@@ -55,15 +56,20 @@ public:
     int requireFinite(const char* name, const T* values, const Sizes& shape, Place place,
                       std::size_t parts = 1) const;
 
-    /// The same for the matrices "A", around work(exponent). On the CPU the work looks at each
-    /// matrix of a batch anyway, on the thread that takes it, so that gets no pass of its own.
+    /// The same for the matrices "A", around work(). The rungs look at every entry anyway, so
+    /// there is a pass of its own only to name what one of them has met.
     template <class T, class Work>
     void factorFinite(const T* a, MatrixShape shape, Place place, Work work) const {
-        const Sizes sizes = batchOf(shape.count, {shape.rows, shape.columns});
         try {
-            work(place.onGpu || shape.count == 1 ? requireFinite("A", a, sizes, place) : 0);
+            if (place.onGpu) {
+                *ownSignals() = {};
+            }
+            work();
+            if (place.onGpu && awaitSignal(&Signals::notFinite, place.stream)) {
+                throw NotFinite();
+            }
         } catch (const NotFinite&) {
-            requireFinite("A", a, sizes, place);
+            requireFinite("A", a, batchOf(shape.count, {shape.rows, shape.columns}), place);
             refuse("a result overflows its type; scale the input down");
         }
     }

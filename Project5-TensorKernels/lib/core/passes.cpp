@@ -30,12 +30,12 @@ void copyPatch(const Copy<T>& copy, std::size_t top, std::size_t bottom, std::si
         const T* const row = copy.row(i);
         const T factor = copy.factorOf(i);
         if (!copy.transposes) {
-            std::transform(row + left, row + right, copy.to + i * copy.columns + left,
+            std::transform(row + left, row + right, copy.to + i * copy.toPitch + left,
                            [factor](T value) { return value * factor; });
             continue;
         }
         for (std::size_t j = left; j < right; ++j) {
-            copy.to[j * copy.rows + i] = row[j] * factor;
+            copy.to[j * copy.toPitch + i] = row[j] * factor;
         }
     }
 }
@@ -84,6 +84,19 @@ void copyMatrix(const Copy<T>& copy, Place place) {
         copyOnCpu(copy);
     } else if (copy.rows * copy.columns > 0) {
         GPULAB_ON_GPU(GpuPasses<T>::copyMatrix(copy, place.stream));
+    }
+}
+
+template <class T>
+void transposeEach(const T* from, MatrixShape shape, T* to, Place place) {
+    const auto [rows, columns, count] = shape;
+    // copyMatrix moves patches, which a thin matrix would leave nearly empty.
+    if (place.onGpu && (count > 1 || std::min(rows, columns) < 16)) {
+        GPULAB_ON_GPU(GpuPasses<T>::transposeEach(from, shape, to, place.stream));
+        return;
+    }
+    for (std::size_t first = 0; first < count * rows * columns; first += rows * columns) {
+        copyMatrix<T>({from + first, rows, columns, to + first, true}, place);
     }
 }
 
@@ -146,6 +159,8 @@ void fillRandom(T* values, std::size_t size, std::uint64_t seed, Place place) {
 
 template void copyMatrix(const Copy<float>&, Place);
 template void copyMatrix(const Copy<double>&, Place);
+template void transposeEach(const float*, MatrixShape, float*, Place);
+template void transposeEach(const double*, MatrixShape, double*, Place);
 template void scaleValues(const float*, std::size_t, float*, float, Place);
 template void scaleValues(const double*, std::size_t, double*, double, Place);
 template int largestExponent(const float*, std::size_t, Place);

@@ -3,6 +3,8 @@
 #include <gpulab/detail/launch.cuh>
 #include <gpulab/detail/warp.cuh>
 
+#include "core/scaling.cuh"
+
 namespace TensorKernels::detail {
 namespace {
 
@@ -34,9 +36,9 @@ __global__ void copyPatches(Copy<T> copy, unsigned patchesAcross) {
     for (unsigned step = 0; step < side; step += warps) {
         const unsigned i = step + warpIndex();
         if (copy.transposes && left + i < copy.columns && top + lane < copy.rows) {
-            copy.to[(left + i) * copy.rows + top + lane] = patch[lane][i];
+            copy.to[(left + i) * copy.toPitch + top + lane] = patch[lane][i];
         } else if (!copy.transposes && top + i < copy.rows && left + lane < copy.columns) {
-            copy.to[(top + i) * copy.columns + left + lane] = patch[i][lane];
+            copy.to[(top + i) * copy.toPitch + left + lane] = patch[i][lane];
         }
     }
 }
@@ -59,12 +61,15 @@ __global__ void multiplyValues(const T* from, std::size_t size, T* to, T factor)
     }
 }
 
-__device__ int topWordOf(float value) {
-    return __float_as_int(value) & 0x7FFFFFFF;
-}
-
-__device__ int topWordOf(double value) {
-    return __double2hiint(value) & 0x7FFFFFFF;
+// A thread takes an entry of the result. Its neighbours in the source are read soon after, by the
+// threads of the next rows, and are still in the cache.
+template <class T>
+__global__ void transposeEntries(const T* from, unsigned rows, unsigned columns, std::size_t size,
+                                 T* to) {
+    if (const std::size_t index = globalThread(); index < size) {
+        const auto inMatrix = static_cast<unsigned>(index % (rows * columns));
+        to[index] = from[index - inMatrix + inMatrix % rows * columns + inMatrix / rows];
+    }
 }
 
 template <class T>
@@ -124,6 +129,14 @@ void GpuPasses<T>::copyMatrix(const Copy<T>& copy, GpuLab::Stream stream) {
     const unsigned across = blocksFor(copy.columns, side);
     copyPatches<<<blocksFor(copy.rows, side) * across, threads, 0, stream>>>(copy, across);
     GpuLab::checkLaunch("copyPatches");
+}
+
+template <class T>
+void GpuPasses<T>::transposeEach(const T* from, MatrixShape shape, T* to, GpuLab::Stream stream) {
+    const std::size_t size = shape.count * shape.rows * shape.columns;
+    transposeEntries<<<blocksFor(size, threads), threads, 0, stream>>>(
+        from, static_cast<unsigned>(shape.rows), static_cast<unsigned>(shape.columns), size, to);
+    GpuLab::checkLaunch("transposeEntries");
 }
 
 template <class T>

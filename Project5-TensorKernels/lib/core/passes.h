@@ -10,7 +10,6 @@
 
 namespace TensorKernels::detail {
 
-/// `to` is packed.
 template <class T>
 struct Copy {
     const T* from;
@@ -23,6 +22,7 @@ struct Copy {
     const unsigned* order = nullptr; ///< Row i is taken from row order[i].
     const T* signs = nullptr;        ///< Row i is negated if signs[i * signStep] is negative.
     std::size_t signStep = 1;
+    std::size_t toPitch = transposes ? rows : columns;
 
     GPULAB_HOST_DEVICE const T* row(std::size_t i) const {
         return from + (order != nullptr ? order[i] : i) * pitch;
@@ -34,6 +34,10 @@ struct Copy {
 
 template <class T>
 void copyMatrix(const Copy<T>& copy, Place place);
+
+/// Both are packed.
+template <class T>
+void transposeEach(const T* from, MatrixShape shape, T* to, Place place);
 
 /// `to` may be `from`.
 template <class T>
@@ -96,6 +100,7 @@ void jitterOnGpu(T* values, std::size_t size, GpuLab::Stream stream);
 template <class T>
 struct GpuPasses {
     static void copyMatrix(const Copy<T>& copy, GpuLab::Stream stream);
+    static void transposeEach(const T* from, MatrixShape shape, T* to, GpuLab::Stream stream);
     static void scaleValues(const T* from, std::size_t size, T* to, T factor,
                             GpuLab::Stream stream);
     static unsigned largestTopWord(const T* values, std::size_t size, GpuLab::Stream stream);

@@ -1,6 +1,8 @@
 // A block for each matrix. cuSOLVER spends several launches on one small matrix, with nearly all of
 // the GPU idle. Here one launch takes the whole batch, and each matrix stays in shared memory from
-// the time that it is read until Q and R are written.
+// the time that it is read until Q and R are written. One that does not fit stays in global memory,
+// so this is also the safe route for the larger matrices of a batch that Cholesky QR hands on.
+#include "core/signals.h"
 #include "qr/householder.cuh"
 #include "qr/rungs.h"
 
@@ -9,7 +11,8 @@ namespace {
 
 template <class T, bool InShared>
 __global__ void __launch_bounds__(mostBlockThreads)
-    factorBatch(QrJob<T> batch, T* spill, std::size_t words) {
+    factorBatch(QrJob<T> batch, const std::size_t* chosen, Signals* signals, T* spill,
+                std::size_t words) {
     const auto rows = static_cast<unsigned>(batch.shape.rows);
     const auto columns = static_cast<unsigned>(batch.shape.columns);
     const auto k = static_cast<unsigned>(batch.k());
@@ -18,33 +21,50 @@ __global__ void __launch_bounds__(mostBlockThreads)
     const Householder<T> householder{matrix, memory, memory + k};
 
     for (std::size_t number = blockIdx.x; number < batch.shape.count; number += gridDim.x) {
-        const QrJob<T> job = batch.at(number);
-        const int exponent = matrix.loadScaled(job.a, false);
+        const QrJob<T> job = batch.at(chosen != nullptr ? chosen[number] : number);
+        const Scaling<T> scaling = matrix.loadScaled(job.a);
         householder.factor();
-        matrix.forEachEntry(k, columns, false, [&](unsigned index, unsigned i, unsigned j) {
+        matrix.forEachEntry(k, columns, [&](unsigned index, unsigned i, unsigned j) {
             const T entry = j == i ? householder.diagonal[i] : matrix.column(j)[i];
-            job.r[index] = j < i ? 0 : ldexp(entry * householder.signOf(i), exponent);
+            job.r[index] = j < i ? 0 : entry * householder.signOf(i) * scaling.up();
+            if (!scaling.isFinite() || !isfinite(job.r[index])) {
+                signals->notFinite = 1;
+            }
         });
         householder.formQ();
-        matrix.forEachEntry(rows, k, false, [&](unsigned index, unsigned i, unsigned j) {
+        matrix.forEachEntry(rows, k, [&](unsigned index, unsigned i, unsigned j) {
             job.q[index] = matrix.column(j)[i] * householder.signOf(j);
         });
     }
+}
+
+template <class T>
+void launchBlocks(const QrJob<T>& job, const std::size_t* chosen) {
+    const auto [rows, columns, count] = job.shape;
+    // In a large batch, fewer groups repeat less work, and other blocks fill the multiprocessor.
+    const bool isCrowded = count > 4 * GpuLab::gpuInfo().multiprocessors && rows * columns <= 4096;
+    const BatchLaunch<T> launch(count, (rows | 1) * columns + 2 * job.k(),
+                                isCrowded ? columns / 4 : columns, job.place.stream);
+    launch.run(factorBatch<T, true>, factorBatch<T, false>, "factorBatch", job, chosen,
+               ownSignals());
 }
 
 } // namespace
 
 template <class T>
 void batchedQr(const QrJob<T>& job) {
-    const auto [rows, columns, count] = job.shape;
-    // In a large batch, fewer groups repeat less work, and other blocks fill the multiprocessor.
-    const bool isCrowded = count > 4 * GpuLab::gpuInfo().multiprocessors && rows * columns <= 4096;
-    const BatchLaunch<T> launch(count, (rows | 1) * columns + 2 * job.k(),
-                                isCrowded ? columns / 4 : columns, job.place.stream);
-    launch.run(factorBatch<T, true>, factorBatch<T, false>, "factorBatch", job);
+    launchBlocks(job, nullptr);
+}
+
+template <class T>
+void batchedQrOf(const QrJob<T>& job, const std::vector<std::size_t>& chosen) {
+    Workspace<std::size_t> numbers(chosen, job.place);
+    launchBlocks(job.at(0, chosen.size()), numbers.data());
 }
 
 template void batchedQr(const QrJob<float>&);
 template void batchedQr(const QrJob<double>&);
+template void batchedQrOf(const QrJob<float>&, const std::vector<std::size_t>&);
+template void batchedQrOf(const QrJob<double>&, const std::vector<std::size_t>&);
 
 } // namespace TensorKernels::detail

@@ -3,8 +3,8 @@
 // both large and wide. cuSOLVER has no call for a batch.
 #include <optional>
 
+#include <gpulab/detail/event.h>
 #include <gpulab/detail/launch.cuh>
-#include <gpulab/timer.h>
 
 #include "core/vendor.cuh"
 #include "qr/rungs.h"
@@ -35,14 +35,10 @@ public:
             pinned = GpuLab::PinnedBuffer<T>(count);
         }
         pivots_ = pinned.span().first(count);
-        cudaEvent_t event = nullptr;
-        GpuLab::checkCuda(cudaEventCreateWithFlags(&event, cudaEventDisableTiming),
-                          "cudaEventCreate");
-        arrived_.reset(event);
         GpuLab::checkCuda(cudaMemcpyAsync(pivots_.data(), pivots, pivots_.size_bytes(),
                                           cudaMemcpyDeviceToHost, stream),
                           "cudaMemcpyAsync");
-        GpuLab::checkCuda(cudaEventRecord(event, stream), "cudaEventRecord");
+        GpuLab::checkCuda(cudaEventRecord(arrived_.get(), stream), "cudaEventRecord");
     }
 
     // A pivot is the length of what its reflection cleared.
@@ -55,7 +51,7 @@ public:
 
 private:
     std::span<T> pivots_;
-    Event arrived_;
+    Event arrived_ = makeEvent(cudaEventDisableTiming);
 };
 
 enum class Care { None, Watch, Jitter };

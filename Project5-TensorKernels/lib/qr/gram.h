@@ -1,7 +1,8 @@
-// The two steps of a Cholesky QR pass that each processor does in its own way.
+// The Gram matrix At A. Parts of the rows are summed apart, and then added in doubles, which keeps
+// the error of a long sum small.
 #pragma once
 
-#include "qr/cholesky.h"
+#include "core/products.h"
 
 namespace TensorKernels::detail {
 
@@ -12,15 +13,16 @@ struct RowBlock {
     std::size_t rows;
 };
 
-/// Adds At A to the upper triangle of `gram`. Parts of the rows are summed apart, and then added in
-/// doubles, which keeps the error of a long sum small.
+/// These add At A to the upper triangle of `gram`.
 template <class T>
 void addGramOnCpu(RowBlock<const T> a, std::size_t columns, double* gram);
 template <class T>
 void addGramOnGpu(RowBlock<const T> a, std::size_t columns, double* gram, GpuLab::Stream stream);
 
-/// Waits for the stream.
+/// The same for each packed matrix of a batch, in its own type. The upper triangle of `gram` is
+/// replaced, unless the call `adds` to it.
 template <class T>
-PassOutcome choleskyOnGpu(const CholeskyStep<T>& step, GpuLab::Stream stream);
+void formGramsOnGpu(const T* a, MatrixShape shape, Matrices<T> gram, bool adds,
+                    GpuLab::Stream stream);
 
 } // namespace TensorKernels::detail

@@ -5,7 +5,7 @@
 // stands for the identity.
 #pragma once
 
-#include "core/block_matrix.cuh"
+#include "qr/block_matrix.cuh"
 
 namespace TensorKernels::detail {
 

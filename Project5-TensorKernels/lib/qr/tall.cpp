@@ -1,13 +1,16 @@
-// Cholesky QR, repeated. Householder's QR of a tall matrix streams it through memory again and
+// Cholesky QR, repeated. Householder's QR of a large matrix streams it through memory again and
 // again, a few columns at a time. But R is also the Cholesky factor of At A, and Q = A inv(R): two
 // matrix products that each read A once. The catch is that At A squares the condition number, so Q
 // comes out only nearer to orthogonal, by a factor of about 10^7 in doubles. So the pass is
 // repeated on Q until it finds nearly orthogonal columns (Fukaya and others, 2020). Each pass first
 // bounds the error that it would add, and a matrix that fails the bound goes to Householder's QR.
+// The matrices of a batch take their passes together.
 #include <array>
 
-#include "matmul/rungs.h"
+#include "core/signals.h"
+#include "qr/cholesky.h"
 #include "qr/gram.h"
+#include "qr/rungs.h"
 
 namespace TensorKernels::detail {
 namespace {
@@ -15,91 +18,174 @@ namespace {
 // Enough for a matrix that is singular but for its rounding errors.
 constexpr unsigned mostPasses = 6;
 
-// A product cannot be written over its input. So the rows are kept as two halves, and a pass moves
-// them either into Q's memory or half a matrix up from it, which needs only half a copy more.
+// A product cannot be written over its input, so the passes move the rows between Q's memory and
+// another place. One large matrix is kept as two halves, and that place is half a matrix up from
+// Q, which needs only half a copy more. Otherwise the first half is everything.
 template <class T>
 using Halves = std::array<RowBlock<T>, 2>;
 
 template <class T>
-Halves<T> halvesOf(T* matrix, MatrixShape shape) {
-    const std::size_t top = (shape.rows + 1) / 2;
-    return {{{matrix, top}, {matrix + top * shape.columns, shape.rows - top}}};
-}
+class CholeskyPasses {
+public:
+    explicit CholeskyPasses(const QrJob<T>& job) : job_(job) {}
 
-template <class T>
-PassOutcome factorGram(const Halves<const T>& halves, const CholeskyStep<T>& step, Place place) {
-    const std::size_t n = step.n;
-    if (!place.onGpu) {
-        std::fill_n(step.gram, n * n, 0.0);
-        for (const RowBlock<const T>& half : halves) {
-            addGramOnCpu(half, n, step.gram);
+    CholeskyOutcome run() {
+        Halves<const T> from = halvesOf(job_.a);
+        for (unsigned pass = 1;; ++pass) {
+            const CholeskyStep<T> step = stepOf(pass);
+            const bool isLast = !factorGram(from, step) || step.isFinal;
+            // Where a pass takes long, it pays to wait and see whether it was in vain.
+            if (n_ > 2 * panelRows && findUnsafe().size() == count_) {
+                return {pass, unsafe_};
+            }
+            const bool goesHome = pass == 1 ? isLast : pass % 2 == 0;
+            if (job_.wantsQ || !isLast) {
+                from = applyInverse(from, step, goesHome);
+            }
+            if (pass > 1) {
+                multiplyFactors(step);
+            }
+            if (isLast) {
+                for (std::size_t half = 2; job_.wantsQ && !goesHome && half-- > 0;) {
+                    copyValues(from[half].data, count_ * from[half].rows * n_,
+                               halvesOf(job_.q)[half].data);
+                }
+                return {pass, findUnsafe()};
+            }
         }
-        return Cholesky(step, step.gram, OneThread{}).run();
     }
-    fillDeviceBytes(step.gram, 0, n * n * sizeof(double), place.stream);
-    for (const RowBlock<const T>& half : halves) {
-        GPULAB_ON_GPU(addGramOnGpu(half, n, step.gram, place.stream));
+
+private:
+    template <class Entry>
+    Halves<Entry> halvesOf(Entry* matrix) const {
+        const std::size_t rows = job_.shape.rows;
+        const bool isHalved = count_ == 1 && job_.spare == nullptr && rows >= 16 * n_ &&
+                              rows / 2 * n_ * sizeof(T) > freeScratchBytes;
+        const std::size_t top = isHalved ? (rows + 1) / 2 : rows;
+        return {{{matrix, top}, {matrix + top * n_, rows - top}}};
     }
-    PassOutcome outcome{};
-    GPULAB_ON_GPU(outcome = choleskyOnGpu(step, place.stream));
-    return outcome;
-}
+
+    Halves<T> away() {
+        const Halves<T> home = halvesOf(job_.q);
+        T* const spare =
+            job_.spare != nullptr ? job_.spare : spare_.get(count_ * home[0].rows * n_);
+        return {{{spare, home[0].rows}, {job_.q, home[1].rows}}};
+    }
+
+    CholeskyStep<T> stepOf(unsigned pass) {
+        return {.n = n_,
+                .count = count_,
+                .work = work_.data(),
+                .r = pass == 1 ? job_.r : laterFactor_.get(count_ * n_ * n_),
+                .columns = columns_.data(),
+                .matrices = matrices_.data(),
+                .isFirst = pass == 1,
+                .isFinal = pass == mostPasses};
+    }
+
+    // Returns whether another pass is needed.
+    bool factorGram(const Halves<const T>& halves, const CholeskyStep<T>& step) const {
+        if (!place_.onGpu) {
+            std::vector<double> gram(n_ * n_);
+            for (const RowBlock<const T>& half : halves) {
+                addGramOnCpu(half, n_, gram.data());
+            }
+            for (std::size_t i = 0; i < n_; ++i) {
+                std::transform(&gram[i * n_], &gram[i * n_] + n_, step.gram().row(0, i),
+                               [](double sum) { return static_cast<T>(sum); });
+            }
+            return choleskyOnCpu(step);
+        }
+        for (std::size_t half = 0; half < 2 && halves[half].rows > 0; ++half) {
+            GPULAB_ON_GPU(formGramsOnGpu(halves[half].data, {halves[half].rows, n_, count_},
+                                         step.gram(), half > 0, place_.stream));
+        }
+        bool needsMore = false;
+        GPULAB_ON_GPU(needsMore = choleskyOnGpu(step, place_.stream));
+        return needsMore;
+    }
+
+    // The halves go in the order in which neither lands on the other.
+    Halves<const T> applyInverse(Halves<const T> from, const CholeskyStep<T>& step, bool goesHome) {
+        const Halves<T> to = goesHome ? halvesOf(job_.q) : away();
+        for (const std::size_t half : {goesHome ? 1 : 0, goesHome ? 0 : 1}) {
+            const std::size_t rows = to[half].rows;
+            const Chunks strips = stripsOf({rows, n_, count_});
+            for (std::size_t strip = 0; strip < strips.count(); ++strip) {
+                const std::size_t left = strips.begin(strip);
+                const std::size_t right = strips.end(strip);
+                multiplyEach<T>({.a = packed(from[half].data, rows, n_),
+                                 .b = step.inverse().from(left, 0),
+                                 .c = packed(to[half].data, rows, n_).from(0, left),
+                                 .shape = {rows, right - left, right, false, true},
+                                 .count = count_},
+                                place_);
+            }
+            from[half] = {to[half].data, rows};
+        }
+        return from;
+    }
+
+    // R is the product of the passes' factors.
+    void multiplyFactors(const CholeskyStep<T>& step) {
+        multiplyEach<T>({step.factor(),
+                         packed(job_.r, n_, n_),
+                         packed(step.work, n_, n_),
+                         {n_, n_, n_},
+                         count_},
+                        place_);
+        copyValues(step.work, count_ * n_ * n_, job_.r);
+    }
+
+    void copyValues(const T* from, std::size_t size, T* to) const {
+        if (size > 0) {
+            scaleValues<T>(from, size, to, 1, place_);
+        }
+    }
+
+    // Waits for the stream.
+    const std::vector<std::size_t>& findUnsafe() {
+        if (!place_.onGpu || awaitSignal(&Signals::unsafe, place_.stream)) {
+            const std::vector<MatrixFacts> facts = fetch(matrices_.data(), count_, place_);
+            unsafe_.clear();
+            for (std::size_t i = 0; i < count_; ++i) {
+                if (facts[i].isUnsafe != 0) {
+                    unsafe_.push_back(i);
+                }
+            }
+        }
+        return unsafe_;
+    }
+
+    QrJob<T> job_;
+    std::size_t n_ = job_.shape.columns;
+    std::size_t count_ = job_.shape.count;
+    Place place_ = job_.place;
+    Workspace<T> work_{count_ * n_ * CholeskyStep<T>::pitchFor(n_), place_};
+    Workspace<ColumnFacts<T>> columns_{count_ * n_, place_};
+    Workspace<MatrixFacts> matrices_{count_, place_};
+    GrowingWorkspace<T> spare_{place_};
+    GrowingWorkspace<T> laterFactor_{place_};
+    std::vector<std::size_t> unsafe_;
+};
 
 } // namespace
 
 template <class T>
-unsigned tryCholeskyQr(const QrJob<T>& job) {
-    const std::size_t n = job.shape.columns;
-    const Place place = job.place;
-    const Halves<T> home = halvesOf(job.q, job.shape);
-    Workspace<T> spare(home[0].rows * n, place);
-    const Halves<T> away{{{spare.data(), home[0].rows}, {job.q, home[1].rows}}};
-    Workspace<T> inverse(n * n, place);
-    Workspace<double> small(3 * n * n + 3 * n, place);
-    const auto square = [&](std::size_t i) { return small.data() + i * n * n; };
-
-    Halves<const T> from = halvesOf(job.a, job.shape);
-    for (unsigned pass = 1; pass <= mostPasses; ++pass) {
-        const PassOutcome outcome =
-            factorGram<T>(from,
-                          {n, square(2), pass == 1 ? nullptr : square(1 - pass % 2),
-                           square(pass % 2), square(3), job.r, inverse.data()},
-                          place);
-        if (outcome == PassOutcome::Unsafe) {
-            break;
-        }
-        const bool isLast = outcome == PassOutcome::Last;
-        const bool goesHome = pass == 1 ? isLast : pass % 2 == 0;
-        const Halves<T>& to = goesHome ? home : away;
-        for (const std::size_t half : {goesHome ? 1 : 0, goesHome ? 0 : 1}) {
-            bestMatmul<T>(
-                {from[half].data, inverse.data(), to[half].data, {to[half].rows, n, n}, place});
-            from[half] = {to[half].data, to[half].rows};
-        }
-        if (isLast) {
-            for (std::size_t half = 2; !goesHome && half-- > 0;) {
-                scaleValues<T>(away[half].data, away[half].rows * n, home[half].data, 1, place);
-            }
-            return pass;
-        }
-    }
-    return 0;
+CholeskyOutcome tryCholeskyQr(const QrJob<T>& job) {
+    return CholeskyPasses<T>(job).run();
 }
 
 template <class T>
 void tallQr(const QrJob<T>& job) {
-    if (job.shape.rows > 1 && tryCholeskyQr(job) > 0) {
-        return;
-    }
-    if (job.place.onGpu) {
-        GPULAB_ON_GPU(guardedCusolverQr(job));
-    } else {
-        lapackQr(job);
+    const std::vector<std::size_t> unsafe = tryCholeskyQr(job).unsafe;
+    if (!unsafe.empty()) {
+        householderQr(job, unsafe);
     }
 }
 
-template unsigned tryCholeskyQr(const QrJob<float>&);
-template unsigned tryCholeskyQr(const QrJob<double>&);
+template CholeskyOutcome tryCholeskyQr(const QrJob<float>&);
+template CholeskyOutcome tryCholeskyQr(const QrJob<double>&);
 template void tallQr(const QrJob<float>&);
 template void tallQr(const QrJob<double>&);
 

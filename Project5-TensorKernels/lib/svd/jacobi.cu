@@ -1,171 +1,353 @@
-// One-sided Jacobi, with a block for each matrix. Rotating two columns makes them orthogonal, and
-// sweeps over all pairs converge on A V = U S. Pairs that share no column rotate at the same time,
-// and the matrix stays in shared memory throughout, so one launch takes the whole batch.
-#include "qr/householder.cuh"
-#include "svd/rungs.h"
+// One-sided Jacobi on the rows of square matrices. Rotating two rows makes them orthogonal, and
+// sweeps over all pairs make them all so. Pairs that share no row can rotate at the same time, as
+// the games of a tournament's round can.
+//
+// A player is two rows, and a table is a few lanes that hold two players in registers. In a round
+// each table makes the four rotations between its players, and then hands one of them to its
+// neighbour through shared memory. So a row moves once for four rotations, and half of them stay.
+//
+// A block seats two teams of players. Small matrices need no more, and several share a block. A
+// large one has many teams, which meet in a tournament of their own with a launch for each round.
+#include <gpulab/detail/launch.cuh>
+#include <gpulab/detail/warp.cuh>
+
+#include "core/scaling.cuh"
+#include "core/signals.h"
+#include "svd/jacobi_plan.h"
+#include "svd/rotation.cuh"
 
 namespace TensorKernels::detail {
 namespace {
 
-// Each column of `a` has its column of V below it, so that one loop rotates both. Returns whether
-// the pair needed it.
-template <class T>
-__device__ bool rotatePair(const BlockMatrix<T>& a, unsigned first, unsigned second,
-                           double tolerance) {
-    T* const x = a.column(first);
-    T* const y = a.column(second);
-    T partials[3] = {};
-    for (unsigned i = ownRowFrom(0); i < a.rows; i += groupLanes) {
-        partials[0] += x[i] * x[i];
-        partials[1] += y[i] * y[i];
-        partials[2] += x[i] * y[i];
-    }
-    const double xx = groupSum(partials[0]);
-    const double yy = groupSum(partials[1]);
-    const double xy = groupSum(partials[2]);
-    // A column far below the rounding error of the largest entry, 1, counts as zero.
-    constexpr double negligible = epsilonOf<T> * epsilonOf<T> / 64;
-    if (xx < negligible || yy < negligible || xy * xy <= tolerance * tolerance * xx * yy) {
-        return false;
-    }
-    const double gap = yy - xx;
-    const double tangent = 2 * xy / (gap + copysign(sqrt(gap * gap + 4 * xy * xy), gap));
-    const double secantInverse = rsqrt(1 + tangent * tangent);
-    const auto cosine = static_cast<T>(secantInverse);
-    const auto sine = static_cast<T>(secantInverse * tangent);
-    for (unsigned i = ownRowFrom(0); i < a.rows + a.columns; i += groupLanes) {
-        const T left = x[i];
-        const T right = y[i];
-        x[i] = cosine * left - sine * right;
-        y[i] = sine * left + cosine * right;
-    }
-    return true;
-}
+struct JacobiFacts {
+    int largest; ///< The top word of the matrix's largest entry.
+    int sweeps;  ///< How many have found that another must follow.
+};
 
-// A round-robin tournament: the last player stays put, and the others move round a circle. With an
-// odd number of columns that player is a bye. Returns whether any pair was rotated.
 template <class T>
-__device__ bool sweep(const BlockMatrix<T>& a) {
-    const unsigned circle = (a.columns - 1) | 1;
-    const double tolerance = (2 + sqrt(static_cast<double>(a.rows))) * epsilonOf<T>;
-    bool rotated = false;
-    for (unsigned round = 0; round < circle; ++round) {
-        for (unsigned pair = groupIndex(); pair <= circle / 2; pair += groupCount()) {
-            const unsigned ahead = round + pair < circle ? round + pair : round + pair - circle;
-            const unsigned behind = pair == 0       ? circle
-                                    : round >= pair ? round - pair
-                                                    : round + circle - pair;
-            if (behind < a.columns) {
-                rotated |= rotatePair(a, ahead, behind, tolerance);
+struct JacobiLaunch {
+    RowsJob<T> job;
+    JacobiPlan plan;
+    JacobiFacts* facts;
+    Signals* signals;
+    unsigned sweep; ///< The first of this launch.
+    unsigned sweepsEnd;
+    unsigned teamRound;
+};
+
+/// A lane's share of a row: every `lanes`th entry, and last the whole row's squared length.
+template <class T, unsigned Entries>
+using RowShare = T[Entries + 1];
+
+template <class T>
+struct alignas(2 * sizeof(T)) OfTwoRows {
+    T first;
+    T second;
+};
+
+template <class T, unsigned Entries>
+class Table {
+public:
+    __device__ explicit Table(const JacobiLaunch<T>& launch)
+        : launch_(launch), n_(static_cast<unsigned>(launch.job.n)), lanes_(launch.plan.lanes),
+          tables_(launch.plan.tables), rotator_(n_) {
+        const JacobiPlan& plan = launch.plan;
+        const unsigned inBlock = threadIdx.x / lanes_ / tables_;
+        matrix_ = std::size_t{blockIdx.x / plan.blocks} * plan.matrices + inBlock;
+        exists_ = inBlock < plan.matrices && matrix_ < launch.job.count;
+        table_ = threadIdx.x / lanes_ % tables_;
+        lane_ = threadIdx.x % lanes_;
+        seats_ = dynamicShared<OfTwoRows<T>>() + inBlock * (tables_ + 1) * lanes_ + lane_;
+
+        // The teams' tournament: the last stays put, and the others move round a circle.
+        const unsigned circle = 2 * plan.blocks - 1;
+        const unsigned block = blockIdx.x % plan.blocks;
+        homeTeam_ = (launch.teamRound + block) % circle;
+        awayTeam_ = block == 0 ? circle : (launch.teamRound + circle - block) % circle;
+    }
+
+    __device__ void load() {
+        forEachRow([&](Row& row, unsigned number) {
+            const T* const from = shareOf(number);
+            const unsigned end = endOf(number);
+#pragma unroll
+            for (unsigned i = 0; i < Entries; ++i) {
+                row[i] = i * lanes_ < end ? from[i * lanes_] : 0;
+            }
+        });
+        if (launch_.sweep == 0 && launch_.teamRound == 0 && exists_) {
+            const T factor = Scaling<T>(launch_.facts[matrix_].largest).down();
+            forEachRow([&](Row& row, unsigned) {
+#pragma unroll
+                for (unsigned i = 0; i < Entries; ++i) {
+                    row[i] = row[i] * factor * jacobiScale;
+                }
+            });
+        }
+    }
+
+    __device__ void store() {
+        forEachRow([&](Row& row, unsigned number) {
+            T* const to = shareOf(number);
+            const unsigned end = endOf(number);
+#pragma unroll
+            for (unsigned i = 0; i < Entries; ++i) {
+                if (i * lanes_ < end) {
+                    to[i * lanes_] = row[i];
+                }
+            }
+            if (lane_ == 0 && end > 0) {
+                launch_.job.squares[matrix_ * n_ + number] = row[Entries];
+            }
+        });
+    }
+
+    /// Whether a row of the block is so short that it counts as zero.
+    __device__ bool hasZeroRow() {
+        bool found = false;
+        forEachRow([&](Row& row, unsigned number) {
+            found |= endOf(number) > 0 && Rotator<T>::isNegligible(row[Entries] / 2);
+        });
+        return __syncthreads_or(found ? 1 : 0) != 0;
+    }
+
+    /// Rotations keep the squared lengths up to date, but with errors that add up.
+    __device__ void measureRows() {
+        forEachRow([&](Row& row, unsigned) { row[Entries] = sumOverLanes(dotOf(row, row), 1); });
+    }
+
+    /// Every player of the block meets every other. They stand in a line, neighbours meet and swap
+    /// places, and the pairs alternate between the even and the odd gaps, until the line is
+    /// reversed. A player of zeros at its end keeps each table busy in each round.
+    __device__ void playEveryone() {
+        if (table_ + 1 == tables_) {
+#pragma unroll
+            for (unsigned i = 0; i <= Entries; ++i) {
+                seatOf(tables_, i) = {};
             }
         }
+        rotateTwo(home_[0], home_[1], away_[0], away_[1]);
+        for (unsigned round = 0; round <= 2 * tables_; ++round) {
+            meet();
+            if (round % 2 == 0) {
+                exchange(away_, table_, table_ + 1);
+            } else {
+                exchange(home_, table_ + 1, table_);
+            }
+        }
+        const unsigned formerHome = homeTeam_;
+        homeTeam_ = awayTeam_;
+        awayTeam_ = formerHome;
+        isReversed_ = !isReversed_;
+    }
+
+    /// Every player meets those of the other team, who move round the tables.
+    __device__ void playOtherTeam() {
+        for (unsigned round = 0, seat = table_; round < tables_; ++round) {
+            meet();
+            const unsigned next = seat + 1 == tables_ ? 0 : seat + 1;
+            exchange(away_, seat, next);
+            seat = next;
+        }
+    }
+
+    /// For the whole block.
+    __device__ bool needsSweep() {
+        return __syncthreads_or(rotator_.takeNeedsSweep() && exists_ ? 1 : 0) != 0;
+    }
+
+private:
+    using Row = RowShare<T, Entries>;
+    using Player = Row[2];
+
+    // Calls visit(row, its number in the matrix).
+    template <class Visit>
+    __device__ void forEachRow(Visit visit) {
+        const unsigned place = isReversed_ ? tables_ - 1 - table_ : table_;
+#pragma unroll
+        for (unsigned side = 0; side < 2; ++side) {
+            visit(home_[side], 2 * (homeTeam_ * tables_ + place) + side);
+            visit(away_[side], 2 * (awayTeam_ * tables_ + place) + side);
+        }
+    }
+
+    // This lane's first entry of a row, and how far the row goes on from there.
+    __device__ T* shareOf(unsigned row) const {
+        return launch_.job.rows + (matrix_ * n_ + row) * n_ + lane_;
+    }
+    __device__ unsigned endOf(unsigned row) const {
+        return exists_ && row < n_ && lane_ < n_ ? n_ - lane_ : 0;
+    }
+
+    __device__ OfTwoRows<T>& seatOf(unsigned seat, unsigned i) const {
+        return seats_[i * launch_.plan.seatLanes + seat * lanes_];
+    }
+
+    // A table next writes the seat that it has just read, so one barrier a round is enough.
+    __device__ void exchange(Player& player, unsigned to, unsigned from) const {
+#pragma unroll
+        for (unsigned i = 0; i <= Entries; ++i) {
+            seatOf(to, i) = {player[0][i], player[1][i]};
+        }
         __syncthreads();
+#pragma unroll
+        for (unsigned i = 0; i <= Entries; ++i) {
+            const OfTwoRows<T> arrived = seatOf(from, i);
+            player[0][i] = arrived.first;
+            player[1][i] = arrived.second;
+        }
     }
-    return __syncthreads_or(rotated ? 1 : 0) != 0;
+
+    __device__ void meet() {
+        rotateTwo(home_[0], away_[0], home_[1], away_[1]);
+        rotateTwo(home_[0], away_[1], home_[1], away_[0]);
+    }
+
+    __device__ static T dotOf(const Row& x, const Row& y) {
+        T sum = 0;
+#pragma unroll
+        for (unsigned i = 0; i < Entries; ++i) {
+            sum += x[i] * y[i];
+        }
+        return sum;
+    }
+
+    __device__ T sumOverLanes(T value, unsigned firstDistance) const {
+#pragma unroll
+        for (unsigned distance = firstDistance; distance < warpLanes; distance *= 2) {
+            if (distance < lanes_) {
+                value += __shfl_xor_sync(allLanes, value, distance);
+            }
+        }
+        return value;
+    }
+
+    __device__ static T ofNeighbour(T value) { return __shfl_xor_sync(allLanes, value, 1); }
+
+    // Rotates a with b, and c with d. Choosing a rotation costs as much as applying it, so the
+    // even lanes choose the first while the odd ones choose the second.
+    __device__ void rotateTwo(Row& a, Row& b, Row& c, Row& d) {
+        const bool isEven = lane_ % 2 == 0;
+        const T ab = dotOf(a, b);
+        const T cd = dotOf(c, d);
+        const T dot = sumOverLanes((isEven ? ab : cd) + ofNeighbour(isEven ? cd : ab), 2);
+        const Rotation<T> own = rotator_.choose(isEven ? a[Entries] : c[Entries],
+                                                isEven ? b[Entries] : d[Entries], dot);
+        const Rotation<T> other{ofNeighbour(own.cosine), ofNeighbour(own.sine),
+                                ofNeighbour(own.transfer)};
+        rotate(a, b, isEven ? own : other);
+        rotate(c, d, isEven ? other : own);
+    }
+
+    __device__ static void rotate(Row& x, Row& y, Rotation<T> rotation) {
+#pragma unroll
+        for (unsigned i = 0; i < Entries; ++i) {
+            rotation.apply(x[i], y[i]);
+        }
+        // Cancellation can make one negative, and the next sweep measures it again.
+        x[Entries] = fabs(x[Entries] - rotation.transfer);
+        y[Entries] = fabs(y[Entries] + rotation.transfer);
+    }
+
+    Player home_;
+    Player away_;
+    const JacobiLaunch<T>& launch_;
+    unsigned n_;
+    unsigned lanes_;
+    unsigned tables_; // Of a matrix in this block.
+    Rotator<T> rotator_;
+    std::size_t matrix_;
+    bool exists_;
+    unsigned table_;
+    unsigned lane_;
+    OfTwoRows<T>* seats_;
+    unsigned homeTeam_;
+    unsigned awayTeam_;
+    bool isReversed_ = false;
+};
+
+template <class T, unsigned Entries>
+__global__ void __launch_bounds__(mostJacobiThreads(Entries * sizeof(T)))
+    playRounds(const JacobiLaunch<T> launch) {
+    const bool isAlone = launch.plan.blocks == 1;
+    int* const sweeps = &launch.facts[blockIdx.x / launch.plan.blocks].sweeps;
+    if (!isAlone && *sweeps < static_cast<int>(launch.sweep)) {
+        return; // This matrix has converged.
+    }
+    Table<T, Entries> table(launch);
+    table.load();
+    bool needsSweep = true;
+    for (unsigned sweep = launch.sweep; needsSweep && sweep < launch.sweepsEnd; ++sweep) {
+        table.measureRows();
+        launch.teamRound == 0 ? table.playEveryone() : table.playOtherTeam();
+        needsSweep = table.needsSweep();
+    }
+    table.store();
+    if (table.hasZeroRow() && !needsSweep && threadIdx.x == 0) {
+        launch.signals->singular = 1;
+    }
+    const auto done = static_cast<int>(launch.sweepsEnd);
+    if (needsSweep && threadIdx.x == 0 && atomicMax(sweeps, done) < done) {
+        launch.signals->unfinished = 1;
+    }
 }
 
-// The singular values are the columns' lengths. Rounding in the rotations has stretched a column
-// of V as much as that of A, so dividing by its length cancels that.
+// A thread takes a column.
 template <class T>
-__device__ void measureColumns(const BlockMatrix<T>& a, T* values) {
-    for (unsigned j = groupIndex(); j < a.columns; j += groupCount()) {
-        T* const x = a.column(j);
-        T ofA = 0;
-        T ofV = 0;
-        for (unsigned i = ownRowFrom(0); i < a.rows + a.columns; i += groupLanes) {
-            (i < a.rows ? ofA : ofV) += x[i] * x[i];
+__global__ void findLargestEntries(RowsJob<T> job, JacobiFacts* facts) {
+    if (const std::size_t column = globalThread(); column < job.count * job.n) {
+        const std::size_t matrix = column / job.n;
+        int largest = 0;
+#pragma unroll 8
+        for (std::size_t i = 0; i < job.n; ++i) {
+            largest =
+                max(largest, topWordOf(job.rows[(matrix * job.n + i) * job.n + column % job.n]));
         }
-        ofA = sqrt(groupSum(ofA));
-        ofV = sqrt(groupSum(ofV));
-        for (unsigned i = ownRowFrom(a.rows); i < a.rows + a.columns; i += groupLanes) {
-            x[i] /= ofV;
-        }
-        if (ownRowFrom(0) == 0) {
-            values[j] = ofA / ofV;
-        }
+        atomicMax(&facts[matrix].largest, largest);
     }
-    __syncthreads();
 }
 
-template <class T>
-__device__ void orderLargestFirst(const T* values, unsigned size, unsigned* order) {
-    for (unsigned j = threadIdx.x; j < size; j += blockDim.x) {
-        unsigned place = 0;
-        for (unsigned other = 0; other < size; ++other) {
-            place += values[other] > values[j] || (values[other] == values[j] && other < j) ? 1 : 0;
+template <class T, std::size_t Choice = 0>
+void launchRounds(const JacobiLaunch<T>& launch) {
+    constexpr unsigned entries = jacobiEntries[Choice];
+    const JacobiPlan& plan = launch.plan;
+    if (plan.entries == entries) {
+        if (launch.sweep == 0 && launch.teamRound == 0) {
+            allowSharedBytes(playRounds<T, entries>, GpuLab::gpuInfo().sharedBytesPerBlock);
         }
-        order[place] = j;
-    }
-    __syncthreads();
-}
-
-template <class T, bool InShared>
-__global__ void __launch_bounds__(mostBlockThreads)
-    decomposeBatch(SvdJob<T> batch, unsigned mostSweeps, int* failed, T* spill, std::size_t words) {
-    // A wide matrix is transposed, which exchanges U and V.
-    const bool isWide = batch.shape.rows < batch.shape.columns;
-    const auto rows = static_cast<unsigned>(isWide ? batch.shape.columns : batch.shape.rows);
-    const auto k = static_cast<unsigned>(batch.k);
-    T* const values = memoryOfBlock<InShared>(spill, words);
-    // Not next to the values, whose last one is read as half of a pair while this is written.
-    auto* const order = reinterpret_cast<unsigned*>(values + 3 * k);
-    const BlockMatrix<T> a{values + 4 * k, rows, k, (rows + k) | 1};
-    const BlockMatrix<T> sorted{a.data, rows, k, a.pitch, order};
-    const Householder<T> householder{sorted, values + k, values + 2 * k};
-
-    for (std::size_t number = blockIdx.x; number < batch.shape.count; number += gridDim.x) {
-        const SvdJob<T> job = batch.at(number);
-        const int exponent = a.loadScaled(job.a, isWide);
-        a.forEachEntry(k, k, true, [&](unsigned, unsigned i, unsigned j) {
-            a.column(j)[rows + i] = i == j ? 1 : 0;
-        });
-        __syncthreads();
-
-        unsigned sweeps = 0;
-        while (sweeps < mostSweeps && sweep(a)) {
-            ++sweeps;
-        }
-        if (sweeps == mostSweeps && threadIdx.x == 0) {
-            atomicMax(failed, 1);
-        }
-        measureColumns(a, values);
-        orderLargestFirst(values, k, order);
-
-        // Dividing the columns by their lengths would fail on a singular matrix. Their Q is the
-        // same where they have a direction, and completes the basis where they have none.
-        householder.factor();
-        householder.formQ();
-
-        for (unsigned j = threadIdx.x; j < k; j += blockDim.x) {
-            job.s[j] = ldexp(values[order[j]], exponent);
-        }
-        sorted.forEachEntry(rows, k, isWide, [&](unsigned index, unsigned i, unsigned j) {
-            (isWide ? job.vt : job.u)[index] = sorted.column(j)[i] * householder.signOf(j);
-        });
-        sorted.forEachEntry(k, k, !isWide, [&](unsigned index, unsigned i, unsigned j) {
-            (isWide ? job.u : job.vt)[index] = sorted.column(j)[rows + i];
-        });
+        playRounds<T, entries><<<blocksFor(launch.job.count, plan.matrices) * plan.blocks,
+                                 plan.threads, plan.sharedBytes, launch.job.stream>>>(launch);
+        GpuLab::checkLaunch("playRounds");
+    } else if constexpr (Choice + 1 < jacobiEntries.size()) {
+        launchRounds<T, Choice + 1>(launch);
     }
 }
 
 } // namespace
 
 template <class T>
-void jacobiSvd(const SvdJob<T>& job, unsigned mostSweeps) {
-    const GpuLab::Stream stream = job.place.stream;
-    const std::size_t pitch = (job.shape.rows + job.shape.columns) | 1;
-    const DeviceScratch<int> failed(1, stream);
-    GpuLab::fillBytes(failed.span(), 0, stream);
-    const BatchLaunch<T> launch(job.shape.count, (pitch + 4) * job.k, (job.k + 1) / 2, stream);
-    launch.run(decomposeBatch<T, true>, decomposeBatch<T, false>, "decomposeBatch", job, mostSweeps,
-               failed.data());
-    if (GpuLab::toHost(failed.span(), stream).front() != 0) {
-        throw ConvergenceError("Jacobi's method did not converge in " + std::to_string(mostSweeps) +
-                               " sweep(s)");
+bool orthogonaliseRows(const RowsJob<T>& job, const JacobiPlan& plan, unsigned mostSweeps) {
+    constexpr unsigned threads = 128;
+    const DeviceScratch<JacobiFacts> facts(job.count, job.stream);
+    GpuLab::fillBytes(facts.span(), 0, job.stream);
+    findLargestEntries<<<blocksFor(job.count * job.n, threads), threads, 0, job.stream>>>(
+        job, facts.data());
+
+    // A block that has its matrices to itself needs the host for nothing between the sweeps.
+    const unsigned sweepsAtOnce = plan.blocks == 1 ? mostSweeps : 1;
+    for (unsigned sweep = 0; sweep < mostSweeps; sweep += sweepsAtOnce) {
+        for (unsigned teamRound = 0; teamRound < 2 * plan.blocks - 1; ++teamRound) {
+            launchRounds<T>(
+                {job, plan, facts.data(), ownSignals(), sweep, sweep + sweepsAtOnce, teamRound});
+        }
+        if (!awaitSignal(&Signals::unfinished, job.stream)) {
+            return std::exchange(ownSignals()->singular, 0) != 0;
+        }
     }
+    throw notConvergedIn(mostSweeps);
 }
 
-template void jacobiSvd(const SvdJob<float>&, unsigned);
-template void jacobiSvd(const SvdJob<double>&, unsigned);
+template bool orthogonaliseRows(const RowsJob<float>&, const JacobiPlan&, unsigned);
+template bool orthogonaliseRows(const RowsJob<double>&, const JacobiPlan&, unsigned);
 
 } // namespace TensorKernels::detail

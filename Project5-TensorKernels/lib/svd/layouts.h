@@ -43,21 +43,21 @@ void solveByColumns(const SvdJob<T>& job, RightFactor given, Solve solve) {
     scaleValues(job.s, k, job.s, 1 / scale, job.place);
 }
 
-/// Calls solve() on a job for one matrix with rows >= columns.
+/// Calls solve() on a job with rows >= columns.
 template <class T, class Solve>
 void solveAsTall(const SvdJob<T>& job, Solve solve) {
-    const std::size_t rows = job.shape.rows;
-    const std::size_t columns = job.shape.columns;
+    const auto [rows, columns, count] = job.shape;
     if (rows >= columns) {
         solve(job);
         return;
     }
-    Workspace<T> v(columns * rows, job.place);
-    Workspace<T> ut(rows * rows, job.place);
-    copyMatrix<T>({job.a, rows, columns, job.vt, true}, job.place);
-    solve(SvdJob<T>{job.vt, v.data(), job.s, ut.data(), {columns, rows}, job.exponent, job.place});
-    copyMatrix<T>({v.data(), columns, rows, job.vt, true}, job.place);
-    copyMatrix<T>({ut.data(), rows, rows, job.u, true}, job.place);
+    const MatrixShape tall{columns, rows, count};
+    Workspace<T> v(count * columns * rows, job.place);
+    Workspace<T> ut(count * rows * rows, job.place);
+    transposeEach(job.a, job.shape, job.vt, job.place);
+    solve(SvdJob<T>{job.vt, v.data(), job.s, ut.data(), tall, job.exponent, job.place});
+    transposeEach(v.data(), tall, job.vt, job.place);
+    transposeEach(ut.data(), {rows, rows, count}, job.u, job.place);
 }
 
 } // namespace TensorKernels::detail

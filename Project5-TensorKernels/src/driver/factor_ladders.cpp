@@ -21,6 +21,7 @@ std::vector<std::pair<const char*, MatrixRecipe>> awkwardMatrices() {
             {"condition 1e15", {tall, Spectrum::Geometric, 1e15}},
             {"rank-deficient", {.shape = tall, .leading = 11}},
             {"zero", {.shape = tall, .largest = 0}},
+            {"tiny", {{4, 3}}},
             {"one row", {{1, 101}}},
             {"one column", {{101, 1}}},
             {"entries near 1e150", {.shape = tall, .largest = 1e152}},

@@ -47,6 +47,10 @@ inline bool suitsOneBlock(const MatrixRecipe& recipe) {
     return recipe.shape.rows * recipe.shape.columns <= 1 << 15;
 }
 
+inline bool suitsOneThread(const MatrixRecipe& recipe) {
+    return std::max(recipe.shape.rows, recipe.shape.columns) <= detail::mostThreadSide;
+}
+
 /// A submission is given one matrix of doubles, no wider than tall, and of an everyday scale.
 template <class T>
 bool suitsSubmission(const MatrixRecipe& recipe) {

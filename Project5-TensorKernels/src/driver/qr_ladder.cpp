@@ -19,6 +19,11 @@ bool suitsTallQr(const MatrixRecipe& recipe) {
     return count == 1 && rows > columns && columns <= mostTallColumns;
 }
 
+// These fit on every GPU.
+bool suitsRegisters(const MatrixRecipe& recipe) {
+    return recipe.shape.rows <= 64 && recipe.shape.columns <= 64;
+}
+
 template <class T>
 void submittedQr([[maybe_unused]] const QrJob<T>& job) {
     if constexpr (std::same_as<T, double>) {
@@ -38,6 +43,8 @@ const std::vector<FactorRung<QrJob<T>>>& qrRungs() {
         {{"cuSOLVER", gpu}, GPULAB_IF_CUDA(cusolverQr<T>)},
         {{"tall-skinny", gpu}, tallQr<T>, suitsTallQr},
         {{"batched", gpu}, GPULAB_IF_CUDA(batchedQr<T>), suitsOneBlock},
+        {{"in registers", gpu}, GPULAB_IF_CUDA(registerQr<T>), suitsRegisters},
+        {{"thread per matrix", gpu}, GPULAB_IF_CUDA(threadQr<T>), suitsOneThread},
         {{"library", gpu}, libraryQr<T>},
         {submittedRung("Qr", Processor::Cpu), submittedQr<T>, suitsSubmission<T>},
         {submittedRung("Qr", Processor::Gpu), submittedQr<T>, suitsSubmission<T>}};

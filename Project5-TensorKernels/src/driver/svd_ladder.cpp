@@ -40,6 +40,10 @@ bool suitsGesvdp(const MatrixRecipe& recipe) {
     return std::same_as<T, double> && isOneMatrix(recipe) && isWellConditioned(recipe);
 }
 
+bool suitsJacobi(const MatrixRecipe& recipe) {
+    return std::min(recipe.shape.rows, recipe.shape.columns) <= mostJacobiSide;
+}
+
 template <class T>
 void submittedSvd([[maybe_unused]] const SvdJob<T>& job) {
     if constexpr (std::same_as<T, double>) {
@@ -56,6 +60,9 @@ const std::vector<FactorRung<SvdJob<T>>>& svdRungs() {
     const auto jacobi = [](const SvdJob<T>& job) {
         GPULAB_ON_GPU(jacobiSvd(job, mostJacobiSweeps));
     };
+    const auto byThreads = [](const SvdJob<T>& job) {
+        GPULAB_ON_GPU(threadSvd(job, mostJacobiSweeps));
+    };
     static const std::vector<FactorRung<SvdJob<T>>> own{
         {{"LAPACK"}, lapackSvd<T>},
         {{"CPU QR first"}, qrFirstSvd<T>, isOneOblong},
@@ -66,7 +73,8 @@ const std::vector<FactorRung<SvdJob<T>>>& svdRungs() {
         {{"cuSOLVER gesvdp", gpu}, GPULAB_IF_CUDA(gesvdp<T>), suitsGesvdp<T>},
         {{"QR first", gpu}, qrFirstSvd<T>, isOneOblong},
         {{"Gram first", gpu}, gramFirstSvd<T>, isOneMatrix},
-        {{"batched Jacobi", gpu}, jacobi, suitsOneBlock},
+        {{"batched Jacobi", gpu}, jacobi, suitsJacobi},
+        {{"thread per matrix", gpu}, byThreads, suitsOneThread},
         {{"library", gpu}, library},
         {submittedRung("Svd", Processor::Cpu), submittedSvd<T>, suitsSubmission<T>},
         {submittedRung("Svd", Processor::Gpu), submittedSvd<T>, suitsSubmission<T>}};

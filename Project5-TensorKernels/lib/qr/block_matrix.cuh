@@ -6,7 +6,7 @@
 #include <gpulab/detail/launch.cuh>
 #include <gpulab/detail/warp.cuh>
 
-#include "core/place.h"
+#include "core/scaling.cuh"
 
 namespace TensorKernels::detail {
 
@@ -47,48 +47,37 @@ struct BlockMatrix {
     unsigned rows;
     unsigned columns;
     unsigned pitch; ///< From one column to the next. Odd, so that a row is spread over the banks.
-    const unsigned* order = nullptr; ///< Column j lies at order[j].
 
-    __device__ T* column(unsigned j) const {
-        return data + (order != nullptr ? order[j] : j) * pitch;
-    }
+    __device__ T* column(unsigned j) const { return data + j * pitch; }
 
-    /// Calls visit(index in memory, entry) for the entries of the first `height` rows and `width`
-    /// columns, as a packed matrix in C order would hold them, or one that is their transpose.
+    /// Calls visit(index, i, j) for the entries of a packed matrix of `height` x `width`.
     template <class Visit>
-    __device__ void forEachEntry(unsigned height, unsigned width, bool isTransposed,
-                                 Visit visit) const {
-        const unsigned length = isTransposed ? height : width;
-        for (unsigned i = threadIdx.x; i < height * width; i += blockDim.x) {
-            const unsigned major = i / length;
-            const unsigned minor = i - major * length;
-            visit(i, isTransposed ? minor : major, isTransposed ? major : minor);
+    __device__ static void forEachEntry(unsigned height, unsigned width, Visit visit) {
+        for (unsigned index = threadIdx.x; index < height * width; index += blockDim.x) {
+            visit(index, index / width, index % width);
         }
     }
 
-    /// Loads a matrix, divided by the power of two that brings its largest entry near 1, so that no
-    /// square that matters overflows or underflows. Returns the exponent of that.
-    __device__ int loadScaled(const T* from, bool isTransposed) const {
-        constexpr int least = -2000;
+    __device__ Scaling<T> loadScaled(const T* from) const {
         __shared__ int largest;
         if (threadIdx.x == 0) {
-            largest = least;
+            largest = 0;
         }
         __syncthreads();
-        T most = 0;
+        int most = 0;
         for (unsigned i = threadIdx.x; i < rows * columns; i += blockDim.x) {
-            most = fmax(most, fabs(from[i]));
+            most = max(most, topWordOf(from[i]));
         }
-        if (const int inWarp = warpMax(most > 0 ? ilogb(most) : least); laneIndex() == 0) {
+        if (const int inWarp = warpMax(most); laneIndex() == 0) {
             atomicMax(&largest, inWarp);
         }
         __syncthreads();
-        const int exponent = largest;
-        forEachEntry(rows, columns, isTransposed, [&](unsigned index, unsigned i, unsigned j) {
-            column(j)[i] = ldexp(from[index], -exponent);
+        const Scaling<T> scaling(largest);
+        forEachEntry(rows, columns, [&](unsigned index, unsigned i, unsigned j) {
+            column(j)[i] = from[index] * scaling.down();
         });
         __syncthreads();
-        return exponent;
+        return scaling;
     }
 };
 

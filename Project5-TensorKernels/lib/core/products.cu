@@ -1,0 +1,77 @@
+#include "core/products.h"
+
+#include <climits>
+
+#include <gpulab/detail/launch.cuh>
+
+#include "core/vendor.cuh"
+
+namespace TensorKernels::detail {
+namespace {
+
+constexpr unsigned entryThreads = 256;
+
+// cuBLAS's tiles would be nearly empty for a thin product, and a tiny one is done here before
+// cuBLAS has chosen a kernel.
+bool suitsThreadPerEntry(ProductShape shape, std::size_t count) {
+    const std::size_t entries = count * shape.m * shape.n;
+    const bool isThin = std::max(shape.k, std::min(shape.m, shape.n)) <= mostThinSide;
+    const bool isTiny = shape.k <= 36 && entries <= 4096;
+    return (isThin || isTiny) && entries <= INT_MAX;
+}
+
+template <class T>
+__global__ void multiplyByEntries(Products<T> products) {
+    const auto& [a, b, c, shape, count, alpha, beta] = products;
+    const auto n = static_cast<unsigned>(shape.n);
+    const auto entries = static_cast<unsigned>(shape.m) * n;
+    const unsigned index = blockIdx.x * entryThreads + threadIdx.x;
+    const unsigned matrix = index / entries;
+    const unsigned i = index % entries / n;
+    const unsigned j = index % entries % n;
+    if (matrix < count) {
+        const T* const left = shape.transposeA ? a.row(matrix, 0) + i : a.row(matrix, i);
+        const T* const right = shape.transposeB ? b.row(matrix, j) : b.row(matrix, 0) + j;
+        const auto leftStep = static_cast<unsigned>(shape.transposeA ? a.pitch : 1);
+        const auto rightStep = static_cast<unsigned>(shape.transposeB ? 1 : b.pitch);
+        T sum = 0;
+        for (unsigned first = 0; first < shape.k; first += mostThinSide) {
+#pragma unroll
+            for (unsigned step = 0; step < mostThinSide; ++step) {
+                const unsigned p = first + step;
+                sum += (p < shape.k ? left[p * leftStep] : 0) *
+                       (p < shape.k ? right[p * rightStep] : 0);
+            }
+        }
+        T& entry = c.row(matrix, i)[j];
+        entry = alpha * sum + (beta == 0 ? 0 : beta * entry);
+    }
+}
+
+} // namespace
+
+template <class T>
+void multiplyEachOnGpu(const Products<T>& products, GpuLab::Stream stream) {
+    const auto& [a, b, c, shape, count, alpha, beta] = products;
+    if (suitsThreadPerEntry(shape, count)) {
+        multiplyByEntries<<<blocksFor(count * shape.m * shape.n, entryThreads), entryThreads, 0,
+                            stream>>>(products);
+        GpuLab::checkLaunch("multiplyByEntries");
+        return;
+    }
+    // cuBLAS stores by columns, so it sees our matrices transposed, and is asked for Ct = Bt At.
+    checkVendor(forType<T>(cublasSgemmStridedBatched, cublasDgemmStridedBatched)(
+                    blasHandle(stream), shape.transposeB ? CUBLAS_OP_T : CUBLAS_OP_N,
+                    shape.transposeA ? CUBLAS_OP_T : CUBLAS_OP_N, static_cast<int>(shape.n),
+                    static_cast<int>(shape.m), static_cast<int>(shape.k), &alpha, b.data,
+                    static_cast<int>(b.pitch), static_cast<long long>(b.stride), a.data,
+                    static_cast<int>(a.pitch), static_cast<long long>(a.stride), &beta, c.data,
+                    static_cast<int>(c.pitch), static_cast<long long>(c.stride),
+                    static_cast<int>(count)),
+                "cublasGemmStridedBatched");
+}
+
+template void multiplyEachOnGpu(const Products<float>&, GpuLab::Stream);
+template void multiplyEachOnGpu(const Products<double>&, GpuLab::Stream);
+
+} // namespace TensorKernels::detail
