@@ -16,7 +16,7 @@ GpuLab::Device qrCall(std::span<const T> a, MatrixShape shape, std::span<T> q, s
 /// A = Q R for each matrix, of any rank. With k the smaller of its sizes, Q is rows x k with
 /// orthonormal columns, and R is k x columns and upper triangular, with no negative diagonal entry.
 /// A NaN, an infinity or an R that overflows is an InputError. On GPU arrays the call therefore
-/// waits for the stream, though the last of its work may still be queued when it returns.
+/// waits for the stream.
 template <detail::RealArray A, detail::Beside<A> Q, detail::Beside<A> R>
 GpuLab::Device qr(const A& a, MatrixShape shape, Q&& q, R&& r, detail::Where<A> where = {}) {
     using detail::viewOf;

@@ -3,8 +3,7 @@
 //     TensorKernels::svd(a, {.rows = 64, .columns = 64, .count = 1000}, u, s, vt);
 //
 // A NaN, an infinity or a result that overflows is an InputError, and a solver that does not
-// converge a ConvergenceError. On GPU arrays the calls therefore wait for the stream, though the
-// last of their work may still be queued when they return.
+// converge a ConvergenceError. On GPU arrays the calls therefore wait for the stream.
 #pragma once
 
 #include <cstdint>
