@@ -34,11 +34,14 @@ else
     need_program cmake cmake
     need_program ninja ninja-build
     need_header libcli11-dev CLI/CLI.hpp
+    need_header libfast-float-dev fast_float/fast_float.h
     need_header libfmt-dev fmt/format.h
     need_header libglm-dev glm/glm.hpp
     need_header libgtest-dev gtest/gtest.h
     need_header libstb-dev stb/stb_image_write.h stb_image_write.h
+    need_header libutf8proc-dev utf8proc.h
     need_header nlohmann-json3-dev nlohmann/json.hpp
+    need_header zlib1g-dev zlib.h
     if [[ " ${*:-5} " == *" 5 "* ]]; then
         need_header libopenblas-dev openblas_config.h openblas/openblas_config.h
         need_header liblapacke-dev lapacke.h openblas/lapacke.h

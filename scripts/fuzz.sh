@@ -14,9 +14,10 @@ mkdir -p $out/{objects,seeds}
 
 find common/fuzz common/src/{core,files} common/src/no_cuda.cpp -name '*.cpp' |
     sed 's|.*|#include "&"|' | split --lines 15 --additional-suffix .cpp - $out/objects/part
-flags=(-std=c++20 -O1 -g -I. -Icommon/{include,internal} -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
+flags=(-std=c++20 -O1 -g -I. -Icommon/{include,internal} -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
+    -DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION)
 ls $out/objects/*.cpp | xargs -P "$(nproc)" -I {} "${CXX:-clang++}" "${flags[@]}" -c {} -o {}.o
-"${CXX:-clang++}" "${flags[@]}" $out/objects/*.o -lfmt -o $out/readers
+"${CXX:-clang++}" "${flags[@]}" $out/objects/*.o -lfmt -lutf8proc -lz -o $out/readers
 
 count=0
 seed() { printf '%b\0' "$1" >$out/seeds/$((++count)); }
@@ -36,15 +37,16 @@ seed '%%MatrixMarket matrix coordinate pattern symmetric\n3 3 2\n1 2\n3 1\n'
 seed 'c roads\np sp 3 2\na 1 2 5\na 2 3 1\n'
 seed '3 2 011\n1 2 7\n1 1 7 3 2\n1 2 2\n'
 seed ',a,b\na,0,1\nb,1,0\n'
+seed "n,x,y\n$(printf 'a long name of a vertex %d,2.5,"3\\n"\\n' {1..60})Total,150,180\n"
+seed "[$(printf '%d, ' {1..300})7]\n"
+for file in common/tests/cases/*; do { head -c 2000 "$file" && printf '\0'; } >$out/seeds/$((++count)); done
 
 fuzz() {
     mkdir -p build/fuzz/"$2"
-    GPULAB_READER=$2 GPULAB_SCRATCH=$(mktemp -p /dev/shm)
-    export GPULAB_READER GPULAB_SCRATCH
+    export GPULAB_READER=$2
     local status=0
     build/fuzz/readers build/fuzz/{"$2",seeds} -max_total_time="$1" -max_len=2048 -timeout=5 \
         -artifact_prefix="build/fuzz/$2-" >"build/fuzz/$2.log" 2>&1 || status=1
-    rm "$GPULAB_SCRATCH"
     echo "$2: $(tail -n 1 "build/fuzz/$2.log")"
     return $status
 }

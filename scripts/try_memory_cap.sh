@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Usage: try_memory_cap.sh BIN_FOLDER
-# Gives each command a file whose header claims terabytes. Under a cap of 1 GB it must be refused
-# within a second, with a message that names it.
+# Gives each command a file whose header claims terabytes, or a small .gz that unpacks to gigabytes.
+# Under a cap it must be refused at once, with a message that names it.
 set -euo pipefail
 
 bin=$(cd "$1" && pwd)
@@ -26,12 +26,13 @@ printf '4000000000 1000000000000\n2\n1\n' >metis.graph
 refused() { # executable command file flag...
     local status=0 said
     "$bin/$1" --help >/dev/null # Reading its libraries from the disk is not timed.
-    said=$(ulimit -d 1000000 && timeout 1 "$bin/$1" "${@:2}" 2>&1) || status=$?
+    said=$(ulimit -d "$kilobytes" && timeout "$seconds" "$bin/$1" "${@:2}" 2>&1) || status=$?
     if [[ $status != [23] || $said != *"$3"* ]]; then
         echo "memory cap: $* ended with status $status: $said" >&2
         exit 1
     fi
 }
+kilobytes=1000000 seconds=1
 refused linreg fit table.npy
 refused stream_compaction sort list.npy
 refused robust_gd fit table.npy
@@ -41,4 +42,21 @@ printf 'p sp 500000000 1\na 1 2 5\n' >gigabytes.gr # Within many machines' memor
 refused tasks components gigabytes.gr
 refused tensor_kernels svd matrix.npy
 refused tensor_kernels cp tensor.npy --rank 2
+
+bomb() { # file line [characters to leave out]: 4 GB of the line
+    head -c 4000000 < <(yes "$2" | tr -d "${3:-}") | gzip >"$1"
+    for _ in {1..10}; do cat "$1" "$1" >twice && mv twice "$1"; done
+}
+bomb list.gz 1
+bomb pairs.gz '1 2'
+bomb row.gz 1, '\n'
+bomb cell.gz 1 '\n'
+export OMP_NUM_THREADS=2 # Each thread's stack counts against the cap.
+kilobytes=400000 seconds=5
+refused stream_compaction sort list.gz
+refused stream_compaction sort row.gz
+refused tasks components pairs.gz
+refused robust_gd fit pairs.gz
+refused linreg fit row.gz
+refused tasks sum cell.gz
 echo "memory cap: passed"

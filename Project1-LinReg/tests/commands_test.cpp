@@ -2,7 +2,7 @@
 
 #include <gpulab/files/file.h>
 #include <gpulab/harness/json.h>
-#include <gpulab/testing/testing.h>
+#include <gpulab/testing/cases.h>
 
 #include "commands/commands.h"
 #include "driver/ladders.h"
@@ -125,6 +125,10 @@ TEST_P(Command, SmallGroupsAreFittedApart) {
     EXPECT_EQ(groups[1]["slope"], -3.0);
     EXPECT_TRUE(groups[2]["slope"].is_null());
     EXPECT_TRUE(holds(groups[2]["error"], "two points"));
+}
+
+TEST(CommandLine, AwkwardFilesAreReadRightlyOrNotInSilence) {
+    EXPECT_EQ(expectCases({"linreg", "", {}, {fitCommand()}}), 3U);
 }
 
 TEST(CommandLine, PrintsASummaryAndDrawsAPlot) {

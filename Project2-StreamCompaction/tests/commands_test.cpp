@@ -54,8 +54,11 @@ TEST_P(Commands, PrintAValueALine) {
 TEST_P(Commands, JsonGivesTheCountsAndTheDevice) {
     const auto output =
         runOn("x\n1\nNA\n0\n2\n", {"compact", "--json", "-o", folder.path("out.txt")});
-    EXPECT_EQ(Json::parse(output.out),
-              (Json{{"n", 3}, {"count", 2}, {"dropped", 1}, {"device", device()}}));
+    const Json skipped{{"title", 0}, {"header", 1}, {"comment", 0}, {"blank", 0}, {"total", 0}};
+    EXPECT_EQ(
+        Json::parse(output.out),
+        (Json{{"n", 3}, {"count", 2}, {"dropped", 1}, {"skipped", skipped}, {"device", device()}}));
+    EXPECT_TRUE(holds(output.err, "lines that are not data: 1 header"));
     EXPECT_EQ(Files::readFile(folder.path("out.txt")), "1\n2\n");
 }
 

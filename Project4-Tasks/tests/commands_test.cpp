@@ -1,6 +1,7 @@
 #include <gpulab/files/file.h>
 #include <gpulab/files/npy.h>
 #include <gpulab/harness/json.h>
+#include <gpulab/testing/cases.h>
 
 #include "commands/commands.h"
 #include "driver/ladders.h"
@@ -58,11 +59,18 @@ TEST_P(Commands, ComponentsOfThePublishedGraphs) {
             for (const char* key : {"vertices", "components", "largest"}) {
                 EXPECT_EQ(found[key], right[key]) << name << " " << key;
             }
-            EXPECT_EQ(found["edges"], right["edge_records"]) << name;
+            const int recordsPerEdge = found["format"] == "metis" ? 2 : 1;
+            EXPECT_EQ(found["edges"].get<int>() * recordsPerEdge, right["edge_records"]) << name;
             ++graphs;
         }
     }
     EXPECT_GE(graphs, 6);
+}
+
+TEST(CommandLine, AwkwardFilesAreReadRightlyOrNotInSilence) {
+    EXPECT_EQ(GpuLab::Testing::expectCases(
+                  {"tasks", "", {}, {sumCommand(), addCommand(), componentsCommand()}}),
+              26U);
 }
 
 TEST_P(Commands, ComponentsAreNamedInTheUsersIds) {
@@ -85,6 +93,11 @@ TEST_P(Commands, ComponentsAreNamedInTheUsersIds) {
 TEST_P(Commands, SumIsExactOrRefused) {
     EXPECT_EQ(tasks({"sum", file("9007199254740993\n2\n")}).out, "9007199254740995\n");
     EXPECT_EQ(tasks({"sum", file("1e16 1.5 -1e16")}).out, "1.5\n");
+    std::string integersFirst;
+    for (int i = 0; i < 50'000; ++i) {
+        integersFirst += "-100000000001\n";
+    }
+    EXPECT_EQ(jsonOf({"sum", file(integersFirst + "5e15\n0.25\n")})["sum"], -49'999.75);
     const Json bytes =
         jsonOf({"sum", file(formatNpy({{2, 2}, std::vector<std::uint8_t>{255, 255, 1, 2}}))});
     EXPECT_EQ(bytes["sum"], 513);

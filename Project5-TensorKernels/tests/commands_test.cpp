@@ -1,5 +1,7 @@
 #include "command_test.h"
 
+#include <gpulab/testing/cases.h>
+
 namespace TensorKernels::Driver {
 namespace {
 
@@ -49,6 +51,10 @@ TEST_P(Commands, FftThereAndBack) {
     jsonOf({"fft", file("1 2\n3 5\n"), "--dims", "1"});
     EXPECT_TRUE(areNear(result<std::complex<double>>("spectrum", {2, 2}), {3, -1, 8, -2}));
     EXPECT_TRUE(refuses({"fft", written("spectrum")}, "would overwrite"));
+}
+
+TEST(CommandLine, AwkwardFilesAreReadRightlyOrNotInSilence) {
+    EXPECT_EQ(GpuLab::Testing::expectCases({"tensor_kernels", "", {}, {fftCommand()}}), 1U);
 }
 
 TEST_P(Commands, BadFilesAreNamedAndNothingIsWritten) {

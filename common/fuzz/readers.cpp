@@ -1,12 +1,13 @@
 // libFuzzer's entry to the readers, which GPULAB_READER chooses among. An input's last byte picks
 // the options. A reader may refuse the rest, and must otherwise give something consistent.
+#include <algorithm>
 #include <cstdlib>
-#include <fstream>
 
 #include <gpulab/error.h>
 #include <gpulab/files/array_file.h>
 #include <gpulab/files/graph.h>
 #include <gpulab/files/number_list.h>
+#include <gpulab/files/table.h>
 
 namespace {
 
@@ -23,24 +24,18 @@ void requireWhole(const Array& array) {
     for (const std::size_t length : array.shape) {
         size *= length;
     }
-    require(size == std::visit([](const auto& values) { return values.size(); }, array.values));
+    require(size == sizeOf(array.values));
 }
 
-// GPULAB_SCRATCH names a file for the readers that take a path.
-std::string asFile(const std::string& bytes) {
-    std::string path = std::getenv("GPULAB_SCRATCH");
-    std::ofstream(path, std::ios::binary) << bytes;
-    return path;
-}
-
-TableOptions tableOptionsFor(unsigned choice) {
+TextOptions optionsFor(unsigned choice) {
     return {static_cast<DecimalMark>(choice % 3), static_cast<DateOrder>(choice / 3 % 3),
             choice / 9 % 2 == 0,
-            choice < 200 ? std::nullopt : std::optional<std::size_t>(choice % 4)};
+            choice < 200 ? std::nullopt : std::optional<std::size_t>(choice % 4),
+            choice / 18 % 4 < 3 ? std::nullopt : std::optional("\t ,;|"[choice % 5])};
 }
 
-void readTable(const std::string& bytes, unsigned choice) {
-    const auto table = Table::open(asFile(bytes), tableOptionsFor(choice));
+void readTable(InputFile file, unsigned choice) {
+    const auto table = Table::open(std::move(file), optionsFor(choice));
     Selection selection;
     for (std::size_t column = 0; column < std::min<std::size_t>(table->columns().size(), 8);
          ++column) {
@@ -53,26 +48,32 @@ void readTable(const std::string& bytes, unsigned choice) {
     if (selection.numbers.empty()) {
         return;
     }
-    table->select(selection);
-    for (Rows rows; table->next(rows);) {
+    std::uint64_t lastLine = 0;
+    table->read(selection, [&](const Rows& rows) {
         for (const std::vector<double>& column : rows.numbers) {
             require(column.size() == rows.lines.size());
         }
         for (const std::uint32_t label : rows.labels) {
             require(label == Rows::noLabel || label < table->labels().size());
         }
-    }
+        require(rows.lineOf(0) > lastLine);
+        lastLine = rows.lineOf(rows.lines.size() - 1);
+    });
 }
 
-void readGraph(const std::string& bytes, unsigned choice) {
-    GraphOptions options{.hasComments = choice % 2 == 0};
-    if (choice >= 200) {
-        options.format = static_cast<GraphFormat>(choice % graphFormatNames.size());
+void readAnyGraph(InputFile file, unsigned choice) {
+    GraphOptions options{.text = optionsFor(choice)};
+    if (choice % 2 == 1) {
+        options.format = static_cast<GraphFormat>(choice / 2 % graphFormatNames.size());
+    } else if (choice % 16 == 2) {
+        options.from = "3";
+        options.to = "1";
     }
-    const Graph graph = parseGraph(bytes, "input", options);
+    const Graph graph = readGraph(std::move(file), options);
     for (const auto& [from, to] : graph.edges) {
         require(from < graph.ids.count && to < graph.ids.count);
     }
+    require(std::ranges::is_sorted(graph.ids.numbers));
 }
 
 } // namespace
@@ -83,18 +84,17 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     if (size == 0) {
         return -1;
     }
-    const std::string bytes(data, data + size - 1);
+    InputFile file("input", std::string(data, data + size - 1));
     const unsigned choice = data[size - 1];
     try {
         if (reader == "array") { // .npy, and a table as a matrix.
-            requireWhole(
-                readArrayFile(asFile(bytes), tableOptionsFor(choice), choice % 7 == 6).array);
+            requireWhole(readArrayFile(std::move(file), optionsFor(choice), choice % 7 == 6).array);
         } else if (reader == "list") {
-            parseNumberList(bytes, "input", static_cast<DecimalMark>(choice % 3));
+            readNumberList(std::move(file), optionsFor(choice));
         } else if (reader == "table") {
-            readTable(bytes, choice);
+            readTable(std::move(file), choice);
         } else {
-            readGraph(bytes, choice);
+            readAnyGraph(std::move(file), choice);
         }
     } catch (const GpuLab::InputError&) {
         return 0;

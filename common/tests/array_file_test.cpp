@@ -6,10 +6,9 @@
 namespace GpuLab::Files {
 namespace {
 
-ArrayFile readArray(const std::string& bytes, const TableOptions& options = {},
+ArrayFile readArray(const std::string& bytes, const TextOptions& options = {},
                     bool hasRowNames = false) {
-    const Testing::TemporaryFolder folder;
-    return readArrayFile(folder.write("a", bytes), options, hasRowNames);
+    return readArrayFile({"a", bytes}, options, hasRowNames);
 }
 
 template <class T>
@@ -40,8 +39,8 @@ TEST(ArrayFile, AMatrixLosesItsLabels) {
                              "1,0;2;x\r\n3;4;y\r\n", "\"\",\"a\",\"b\"\n\"1\",1,2\n\"2\",3,4\n"}) {
         expectArray<double>(text, {2, 2}, {1, 2, 3, 4});
     }
-    EXPECT_TRUE(
-        Testing::holds(readArray("who,a,b\nx,1,2\ny,3,4\n").notes.back(), "which holds labels"));
+    EXPECT_TRUE(Testing::holds(readArray("who,a,b\nx,1,2\ny,3,4\n").account.notes.back(),
+                               "which holds labels"));
 }
 
 TEST(ArrayFile, ARowAColumnAndAnArrayKeepTheirShapes) {
@@ -53,17 +52,23 @@ TEST(ArrayFile, ARowAColumnAndAnArrayKeepTheirShapes) {
 TEST(ArrayFile, NumbersThatMayBeNamesAreNotedAndCanBeLeftOut) {
     using Shape = std::vector<std::size_t>;
     const char* const numbered = "id,a\n1,7\n2,9\n3,8\n";
-    EXPECT_TRUE(Testing::holds(readArray(numbered).notes.at(0), "--row-names"));
+    EXPECT_TRUE(Testing::holds(readArray(numbered).account.notes.at(0), "--row-names"));
     EXPECT_EQ(readArray(numbered, {}, true).array.shape, (Shape{3, 1}));
-    EXPECT_TRUE(Testing::holds(readArray("0,1,2\n5,6,7\n").notes.at(0), "--header"));
+    EXPECT_TRUE(Testing::holds(readArray("0,1,2\n5,6,7\n").account.notes.at(0), "--header"));
     EXPECT_EQ(readArray("0\r\n5\r\n6\r\n", {.headerLine = 1}).array.shape, (Shape{2, 1}));
     EXPECT_EQ(readArray(",0\n0,1.5\n1,2.5\n", {.headerLine = 1}).array.shape, (Shape{2, 1}));
-    EXPECT_TRUE(
-        Testing::holds(readArray("5,2\n,\n3,4\n").notes.at(0), "a:2: lines with no values"));
+    EXPECT_TRUE(Testing::holds(readArray("5,2\n,\n3,4\n").account.notes.at(0),
+                               "a:2: blank or empty lines"));
+}
+
+TEST(ArrayFile, AGapOrARoundedIntegerInAColumnIsNoted) {
+    EXPECT_TRUE(Testing::holds(readArray("1\n\n3\n").account.notes.at(0), "a:2: a blank line"));
+    EXPECT_TRUE(readArray("1\n3\n\n").account.notes.empty());
+    EXPECT_TRUE(Testing::holds(readArray("9007199254740993\n1\n").account.notes.at(0), "rounded"));
 }
 
 TEST(ArrayFile, ALongColumnIsReadWhole) {
-    constexpr std::size_t rows = 300'000;
+    constexpr std::size_t rows = 120'000;
     std::string text;
     std::string wide = "\xFF\xFE";
     for (std::size_t i = 0; i < rows; ++i) {

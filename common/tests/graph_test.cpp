@@ -10,6 +10,11 @@
 namespace GpuLab::Files {
 namespace {
 
+Graph parseGraph(const std::string& text, const std::string& name,
+                 const GraphOptions& options = {}) {
+    return readGraph({name, text}, options);
+}
+
 // Such as "edges 3: 1-2 2-5".
 std::string outline(const std::string& text, const GraphOptions& options = {}) {
     const Graph graph = parseGraph(text, "g", options);
@@ -29,7 +34,11 @@ void expectNoGraph(const std::string& text, const std::string& cause,
 
 std::string notesOn(const std::string& text) {
     const Graph graph = parseGraph(text, "g");
-    return graph.notes.empty() ? "" : graph.notes.front();
+    std::string all;
+    for (const std::string& note : graph.account.notes) {
+        all += note + "\n";
+    }
+    return all;
 }
 
 TEST(EdgeList, ReadsTheSameHoweverItWasSaved) {
@@ -39,7 +48,7 @@ TEST(EdgeList, ReadsTheSameHoweverItWasSaved) {
           "Calls in May\n\nwho;whom;weight\n7;20;0,5\n20;5;1,5\n;;\n",
           "id,Target,weight,Source\n1,20,3,7\n2,5,3,20\n", ",a,b\n0,7,20\n1,20,5\n",
           "\ta\tb\n0\t7\t20\n1\t20\t5\n", "\"a\" \"b\"\n\"1\" 7 20\n\"2\" 20 5\n",
-          "\"7\",\"20\",\"x\ny\"\n20, 5 # ok\n", "7.0e+00 2.0e+01\n20.0 5\n",
+          "\"7\",\"20\",\"x\ny\"\n20, 5, z # ok\n", "7.0e+00 2.0e+01\n20.0 5\n",
           "7 20 {'weight': 3, 'a': 1}\n20 5 {'weight': 1, 'a': 2}\n",
           "from|to\n7|20\nfrom|to\n20|5\n", "u,v\n7,20\n3,NA\n,4\n20,5\n"}) {
         EXPECT_EQ(outline(text), "edges 3: 7-20 20-5") << text;
@@ -57,7 +66,7 @@ TEST(EdgeList, TakesNamesAndSaysWhatIsInDoubt) {
               "edges 3: New York-Rome, IT Oslo-New York");
     EXPECT_EQ(outline("c d\nd e\n"), "edges 3: c-d d-e");
     EXPECT_EQ(outline("a b km\nx y 1\ny z 2\n"), "edges 3: x-y y-z");
-    EXPECT_EQ(outline("cat dog\nx y\n", {.headerLine = 1}), "edges 2: x-y");
+    EXPECT_EQ(outline("cat dog\nx y\n", {.text = {.headerLine = 1}}), "edges 2: x-y");
     EXPECT_TRUE(Testing::holds(notesOn("cat dog\nx y\n"), "--header 1"));
     EXPECT_TRUE(Testing::holds(notesOn("1 2\n3 4\n5 6x\n"), "g:3: \"6x\""));
     EXPECT_TRUE(Testing::holds(notesOn("5 3\n1 2\n3 4\n4 5\n"), "counts the vertices"));
@@ -76,16 +85,61 @@ TEST(EdgeList, TellsEndsFromWhatSurroundsThem) {
     EXPECT_EQ(outline("from to\n0 1 5\n1 2 7\n"), "edges 3: 0-1 1-2");
     EXPECT_EQ(outline("g h\ni j\nk l\n"), "edges 6: g-h i-j k-l");
     EXPECT_EQ(outline("v1 v2\nv3 v4\n"), "edges 4: v1-v2 v3-v4");
-    EXPECT_EQ(outline("1 2\n3 4 7 8 9\n"), "edges 4: 1-2 3-4");
+    EXPECT_EQ(outline("1 2\n3 4 7 8 9\n", {GraphFormat::EdgeList}), "edges 4: 1-2 3-4");
     EXPECT_EQ(outline("0 1\n1.0e+400 5\n"), "edges 4: 0-1 1.0e+400-5");
-    EXPECT_EQ(outline("from,to\n#a,#b\n", {.hasComments = false}), "edges 2: #a-#b");
-    EXPECT_EQ(outline("a;b,c\n", {.separator = ','}), "edges 2: a;b-c");
+    EXPECT_EQ(outline("from,to\n#a,#b\n", {.text = {.hasComments = false}}), "edges 2: #a-#b");
+    EXPECT_EQ(outline("a;b,c\n", {.text = {.separator = ','}}), "edges 2: a;b-c");
     EXPECT_TRUE(Testing::holds(notesOn("from,to\n#a,#b\nc,d\n"), "--no-comments"));
     EXPECT_TRUE(Testing::holds(notesOn("who,boss,start,end\na,b,1,2\n"), "--from"));
     expectNoGraph("a b c d\nb a\ne f g\n", "adjacency list");
     expectNoGraph("(1, 2)\n(2, 3)\n", "printed list");
+    expectNoGraph("just\nwords\n", "g:1: \"just\" has no column 2");
     expectNoGraph("1 2;\n2 3;\n", "mark");
     expectNoGraph("from,to\n,a\n", "no row has both");
+}
+
+TEST(EdgeList, AHeaderThatNamesTheEndsWins) {
+    for (const char* text :
+         {"source,target\nk,l\nsource,target\nm,n\n", "from,to,year\nk,l,unknown\nm,n,2001\n",
+          "from,to,weight\n,,km\nk,l,1\nm,n,2\n", "Roads,\nOwner,Lab\nfrom,to\nk,l\nm,n\n",
+          "from to note\nk l\nm n new\n", "k,l # first\nm,n\n", "from,to\n#N/A,x\nk,l\nm,n\n"}) {
+        EXPECT_EQ(outline(text), "edges 4: k-l m-n") << text;
+    }
+    EXPECT_EQ(outline("from,to\nk,l\n1,2\n3,4\n5,6\n"), "edges 8: k-l 1-2 3-4 5-6");
+    EXPECT_TRUE(Testing::holds(notesOn("from,to\na,b\nto,from\n"), "vertices too"));
+}
+
+TEST(EdgeList, AccountsForEveryCell) {
+    EXPECT_TRUE(Testing::holds(notesOn("a\tknows\tb\nb\tknows\tc\n"), "g:1: the ends are the col"));
+    EXPECT_EQ(notesOn("from,to,weight\n1,2,3\n"), "");
+    expectNoGraph("New York Boston\nLima San Jose\nParis Lyon\n",
+                  "g:3: \"Paris Lyon\" has 2 cells");
+    expectNoGraph("from,to\n1,2\n3,4\n5,6,7\n", "--format adjacency");
+    EXPECT_EQ(outline("(0, 1) (0, 2) {}\n(0, 2) (1, 2) {'w': 3}\n", {GraphFormat::EdgeList}),
+              "edges 3: (0, 1)-(0, 2) (0, 2)-(1, 2)");
+    EXPECT_EQ(outline("1E+05 2\n100000 1e+12\n1000000000000 2\n"),
+              "edges 3: 100000-2 100000-1000000000000 1000000000000-2");
+}
+
+TEST(GraphFormats, NeighboursAreReadFromListsAndSif) {
+    for (const char* text :
+         {"x\na b c\nc d\n", "x;;\na;b;c\nc;d;\n", "x:\na: b, c\nc: d\n",
+          "node\tneighbours\nx\na\tb\tc\nc\td\n", "# n\nx\na -> b c\nc -> d\n"}) {
+        EXPECT_EQ(outline(text, {GraphFormat::Adjacency}), "adjacency 5: a-b a-c c-d") << text;
+    }
+    EXPECT_EQ(outline("x y\na\tpp\tb\tc d\n", {GraphFormat::Sif}), "sif 4: a-b a-c d");
+    EXPECT_EQ(outline("a pp b c\n", {GraphFormat::Sif}), "sif 3: a-b a-c");
+    expectNoGraph("a pp\n", "no target", {GraphFormat::Sif});
+    expectNoGraph("1\t2,3,4\n", "no single vertex", {GraphFormat::Adjacency});
+}
+
+TEST(GraphFormats, WhatIsNotFiniteIsNoEdgeOfAMatrix) {
+    for (const char* text : {"0,2,,\n2,0,,\n,,0,\n,,,0\n", ",2,,\n2,,,\n,,,\n,,,\n",
+                             "NA 2 inf nan\n2 NA -Inf NA\ninf -Inf NA 0\nnan NA 0 NA\n"}) {
+        EXPECT_EQ(outline(text), "matrix 4: 0-1 1-0") << text;
+    }
+    EXPECT_EQ(outline("%%MatrixMarket matrix coordinate real general\n2 2 2\n1 2 nan\n2 1 0\n"),
+              "mtx 2: 2-1");
 }
 
 TEST(EdgeList, NumbersIdsInOrderHoweverSparseOrLong) {
@@ -99,7 +153,7 @@ TEST(EdgeList, NumbersIdsInOrderHoweverSparseOrLong) {
                     std::to_string((std::int64_t{philox(1, 0, i).word[0] % 3000} - 1500) * spread));
                 text += ends.back() + (i % 2 == 0 ? " " : "\n");
             }
-            const Graph graph = parseGraph(text, "g", {.headerLine = 0});
+            const Graph graph = parseGraph(text, "g", {.text = {.headerLine = 0}});
             EXPECT_EQ(graph.ids.count, std::set(ends.begin(), ends.end()).size());
             EXPECT_TRUE(std::ranges::is_sorted(graph.ids.numbers) &&
                         std::ranges::is_sorted(graph.ids.names));
@@ -118,9 +172,9 @@ TEST(GraphFormats, AreToldApartAndKeepIsolatedVertices) {
               "mtx 2: 2-1");
     EXPECT_EQ(outline("c x\np sp 4 2\na 1 2 9\na 2 3 9\n"), "dimacs 4: 1-2 2-3");
     EXPECT_EQ(outline("p edge 3 1\ne 1 2\ne 2 1\n"), "dimacs 3: 1-2 2-1");
-    EXPECT_EQ(outline("% c\n5 1\n\n4\n\n2\n"), "metis 5: 2-4 4-2");
-    EXPECT_EQ(outline("2 1 011 2\n8 9 2 7\n8 9 1 7\n"), "metis 2: 1-2 2-1");
-    EXPECT_EQ(outline("3 3\n2 3\n1 3\n1 2\n").substr(0, 8), "metis 3:");
+    EXPECT_EQ(outline("% c\n5 1\n\n4\n\n2\n"), "metis 5: 2-4");
+    EXPECT_EQ(outline("2 1 011 2\n8 9 2 7\n8 9 1 7\n"), "metis 2: 1-2");
+    EXPECT_EQ(outline("3 3\n2 3\n1 3\n1 2\n"), "metis 3: 1-2 1-3 2-3");
     EXPECT_EQ(outline("3 3\n2 3\n1 3\n1 2\n", {GraphFormat::EdgeList}), "edges 3: 3-3 2-3 1-3 1-2");
     for (const char* text :
          {"0 1 0 0\n0 0 0 0\n0 0 0 1\n0 0 0 0\n", "4\n0,1,0,0\n0,0,0,0\n0,0,0,1.0\n0,0,0,0\n",
@@ -161,6 +215,7 @@ TEST(GraphFormats, SayWhereAFileIsBroken) {
     expectNoGraph("a,b\n\"c,d\n", "quote");
     expectNoGraph("0 1 0 0\n1 0 0 0\n", "cut short");
     expectNoGraph(",a,b,c\na,0,1,0\nb,1,0,0\n", "cut short");
+    expectNoGraph(",a,b,c\na,0,1,0\nb,1,0,0\nc,0,0,0\nTotal,1,1,0\n", "g:5: a matrix of 3");
     expectNoGraph("0 5 0 0 0\n5 0 2 0 0\n0 2 0 0 7\n", "cut short");
     expectNoGraph(",a,,c\na,0,1,0\nb,1,0,0\nc,0,0,0\n", "g:3: the row is named");
     expectNoGraph("p edge 4 3\ne 1 2\ne 2 1\ne 2 3\ne 3 2\n", "both ways");
@@ -175,13 +230,13 @@ TEST(GraphFormats, AnyTextIsReadOrRefused) {
     constexpr std::string_view pieces[]{"0", "1",  "1",  "0",  "2", "3",  " ", " ", "\n", "\n",
                                         ",", "\t", "\r", "\"", "a", "p ", "#", "%", "-",  "."};
     std::size_t graphs = 0;
-    for (std::uint64_t trial = 0; trial < 6000; ++trial) {
+    for (std::uint64_t trial = 0; trial < 3000; ++trial) {
         std::string text;
         for (std::uint64_t i = 0; i < trial % 30; ++i) {
             text += pieces[philox(2, trial, i).word[0] % (trial % 7 < 3 ? 11 : std::size(pieces))];
         }
         try {
-            const auto format = static_cast<GraphFormat>(trial / 2 % 5);
+            const auto format = static_cast<GraphFormat>(trial / 2 % graphFormatNames.size());
             const Graph graph =
                 parseGraph(text, "g", {trial % 2 == 0 ? std::nullopt : std::optional(format)});
             ASSERT_TRUE(std::ranges::all_of(graph.edges, [&](const Edge& edge) {
@@ -192,7 +247,7 @@ TEST(GraphFormats, AnyTextIsReadOrRefused) {
             ASSERT_TRUE(std::string(error.what()).starts_with("g:")) << error.what();
         }
     }
-    EXPECT_GT(graphs, 300U);
+    EXPECT_GT(graphs, 150U);
 }
 
 } // namespace

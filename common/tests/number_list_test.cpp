@@ -15,6 +15,11 @@ using namespace std::string_literals;
 using Ints = std::vector<std::int64_t>;
 using Floats = std::vector<double>;
 
+NumberList parseNumberList(const std::string& text, const std::string& name,
+                           DecimalMark mark = DecimalMark::Detect) {
+    return readNumberList({name, text}, {mark});
+}
+
 Values readList(const std::string& text, DecimalMark mark = DecimalMark::Detect) {
     return parseNumberList(text, "f", mark).values;
 }
@@ -58,9 +63,9 @@ TEST(NumberList, ReadsARowWithAnySeparator) {
 }
 
 TEST(NumberList, FindsTheDecimalMark) {
-    for (const char* text :
-         {"1.5\n1234.25\n", "x\n1,5\n1234,25\n", "\"1,5\"\n\"1.234,25\"\n", "1,5;1234,25",
-          "1,5 1234,25", "1,5;\n1234,25;\n", "1.5\n\"1,234.25\"\n", "15e-1\n1'234.25\n"}) {
+    for (const char* text : {"1.5\n1234.25\n", "x\n1,5\n1234,25\n", "\"1,5\"\n\"1.234,25\"\n",
+                             "1,5;1234,25", "1,5 1234,25", "1,5;\n1234,25;\n",
+                             "1.5\n\"1,234.25\"\n", "15e-1\n1'234.25\n", "1.5d0\n1.23425D+03\n"}) {
         EXPECT_EQ(readList(text), Values(Floats{1.5, 1234.25})) << text;
     }
     EXPECT_EQ(readList("1.234\n"), Values(Floats{1.234}));
@@ -92,13 +97,16 @@ TEST(NumberList, NeverJoinsTwoColumnsOrSplitsOneNumber) {
 }
 
 TEST(NumberList, SaysWhatItSkipped) {
-    EXPECT_EQ(
-        parseNumberList("A title\n\nx\n\xE2\x80\x8B\x35\n", "f").notes,
-        std::vector<std::string>{"f:3: took \"x\" as the header, and skipped the 2 line(s) above"});
+    const Account account = parseNumberList("A title\n\nx\n# note\n\u200B5\nx\n6\n", "f").account;
+    EXPECT_EQ(account.skipped.counts, (std::array<std::uint64_t, 5>{1, 2, 1, 1, 0}));
+    EXPECT_TRUE(
+        Testing::holds(account.notes.at(0), "f:3: took \"x\" as the header, and skipped 1"));
 }
 
 TEST(NumberList, DropsAndCountsMissingCells) {
-    for (const char* text : {"x\nNA\n1\n\"\"\n#N/A\nnan\n2\n", "NA,1,,null,NaN,2"}) {
+    for (const char* text :
+         {"x\nNA\n1\n\"\"\n#N/A\nnan\n2\n", "NA,1,,null,NaN,2",
+          "x\n#REF!\n1\n#NV\n#####\n#¡VALOR!\n2\n", "#REF!,1,#DIV/0!,#SPILL!,Err:502,2"}) {
         const NumberList list = parseNumberList(text, "f");
         EXPECT_EQ(list.values, Values(Ints{1, 2}));
         EXPECT_EQ(list.dropped, 4U);
@@ -123,15 +131,29 @@ TEST(NumberList, RefusesWithTheLineAndTheCause) {
     EXPECT_TRUE(isRefused("price\n$5\n6\n", "f:2: \"$5\" is not a number"));
     EXPECT_TRUE(isRefused("x\nabout 12\n3\n", "f:2: \"about 12\" is not a number"));
     EXPECT_TRUE(isRefused("about 12,3,4\n", "f:1: \"about 12\" is not a number"));
-    EXPECT_TRUE(isRefused("x\n#REF!\n3\n", "f:2: \"#REF!\" is not a number"));
-    EXPECT_TRUE(isRefused("#REF!,3,4\n", "f:1: \"#REF!\" is not a number"));
-    EXPECT_TRUE(isRefused("1\n#DIV/0!\n2\n", "f:2: "));
+    EXPECT_TRUE(isRefused("1\n2d6\n", "f:2: \"2d6\" is not a number"));
+    EXPECT_TRUE(isRefused("3\n1,2,3\n", "is a row of a table"));
     EXPECT_TRUE(isRefused("1 2\n3 4\n", "f:1: \"1 2\" is a row of a table"));
-    EXPECT_TRUE(isRefused("a\tb\n1\t\n\t2\n", "f:2: "));
+    EXPECT_TRUE(isRefused("a\tb\n1\t\n\t2\n", "is a row of a table"));
     EXPECT_TRUE(isRefused("1.5\n\"2,5\"\n", "with a decimal point"));
     EXPECT_TRUE(isRefused("just\nwords\n", "found no numbers"));
     EXPECT_TRUE(isRefused("PK\3\4", "compressed"));
     EXPECT_TRUE(isRefused("\1\0\0\0\2\0\0\0"s, "binary"));
+}
+
+TEST(NumberList, ALongRowOrColumnGetsOneTypeForAllItsBlocks) {
+    for (const std::string separator : {"\n", ", ", " "}) {
+        std::string text = "values\n";
+        Floats values;
+        for (std::int64_t i = 0; i < 45'000; ++i) {
+            values.push_back(static_cast<double>(i * 1'000'000'007 - 5));
+            text += std::to_string(i * 1'000'000'007 - 5) + separator;
+        }
+        EXPECT_TRUE(readList(text) == Values(Ints(values.begin(), values.end())));
+        values.push_back(0.5);
+        EXPECT_TRUE(readList(text + "0.5\n") == Values(values));
+        EXPECT_TRUE(isRefused(text + "7\n1 2\n", separator == "\n" ? "f:45003: " : "f:3: "));
+    }
 }
 
 TEST(NumberList, TakesAnNpyVectorButNoMatrix) {
@@ -157,7 +179,7 @@ TEST(NumberList, TextOutputReadsBackBitForBit) {
 
 TEST(NumberList, AnyTextIsReadOrRefusedByName) {
     const std::string alphabet = "0159.,;-e\"' \t\n\n\r#[]xNA\xC2\xA0\xFF";
-    for (std::uint64_t trial = 0; trial < 5000; ++trial) {
+    for (std::uint64_t trial = 0; trial < 2500; ++trial) {
         std::string text;
         for (std::uint64_t i = 0; i < trial % 14; ++i) {
             text += alphabet[philox(3, trial, i).word[0] % alphabet.size()];

@@ -23,9 +23,8 @@ struct Contents {
 };
 
 Contents read(const std::string& bytes, const std::vector<std::string>& columns = {"x", "y"},
-              const TableOptions& options = {}, const std::string& label = "") {
-    const Testing::TemporaryFolder folder;
-    const auto table = Table::open(folder.write("t.csv", bytes), options);
+              const TextOptions& options = {}, const std::string& label = "") {
+    const auto table = Table::open({"t.csv", bytes}, options);
     Selection selection;
     for (const std::string& column : columns) {
         selection.numbers.push_back(table->find(column));
@@ -33,9 +32,8 @@ Contents read(const std::string& bytes, const std::vector<std::string>& columns 
     if (!label.empty()) {
         selection.label = table->find(label);
     }
-    table->select(selection);
     Contents all{Numbers(columns.size()), {}, {}, {}};
-    for (Rows rows; table->next(rows);) {
+    table->read(selection, [&](const Rows& rows) {
         for (std::size_t i = 0; i < columns.size(); ++i) {
             for (const double value : rows.numbers[i]) {
                 all.numbers[i].push_back(std::isnan(value) ? gap : value);
@@ -44,9 +42,11 @@ Contents read(const std::string& bytes, const std::vector<std::string>& columns 
         for (const std::uint32_t number : rows.labels) {
             all.labels.push_back(number == Rows::noLabel ? "?" : table->labels().at(number));
         }
-        all.lines.insert(all.lines.end(), rows.lines.begin(), rows.lines.end());
-    }
-    for (const std::string& note : table->takeNotes()) {
+        for (const std::uint32_t line : rows.lines) {
+            all.lines.push_back(rows.firstLine + line);
+        }
+    });
+    for (const std::string& note : table->takeAccount().notes) {
         all.notes += note + "\n";
     }
     return all;
@@ -84,6 +84,7 @@ TEST(Table, ReadsEveryWayOfSavingTheSameRows) {
              "     x     y\n0  1.5  1200\n1    2  0.25\n2   -3     7\n",
              "sep=;\nx;y\n1.5;1200\n2;0.25\n-3;7\n",
              "Report,\nRows,3\nMade,2024-01-05\n\nx,y\nm,kg\n1.5,1200\n2,0.25\n-3,7\n",
+             "Data: y against x\n\nData: x y\n1.5 1200\n2 0.25\n-3 7\n",
              "Owner,Lab\nx,y\n1.5,1200\n2,0.25\n-3,7\n",
              "# by \"hand\n# x y\n1.5 1200 # first\n# note\n2 0.25\n-3 7\n",
              "```csv\nx,y\n1.5,1200 # first\n2,0.25\n-3,7\n```\n",
@@ -167,7 +168,7 @@ TEST(Table, WhatIsBrokenNamesTheLineAndTheCause) {
     EXPECT_TRUE(refuses("1 2 3\n4 5 6\n7 9\n", "t.csv:3: \"7 9\" has 2 cell(s)"));
     EXPECT_TRUE(refuses("x,y,z\n1,2,a\n3,4,\"b\n5,6,c\n", "t.csv:3: a quote is not closed"));
     EXPECT_TRUE(refuses("x,y,z\n1,2,a\n3,4,\"b\n5,6,\"c\"\n", "t.csv:3: a quote is not closed"));
-    EXPECT_TRUE(refuses("x;y\n1,5;2\n2.5;3\n", "in a table with a decimal comma"));
+    EXPECT_TRUE(refuses("x;y\n1,5;2\n2.5;3\n", "in a file with a decimal comma"));
     EXPECT_TRUE(refuses("x,y\n2024-01-01,2\n5,3\n", "holds \"5\" among dates"));
     EXPECT_TRUE(refuses("x,y\n2023-02-28,2\n2023-02-29,3\n",
                         "t.csv:3: column \"x\" holds \"2023-02-29\", which is not a date"));
@@ -199,10 +200,11 @@ TEST(Table, ARowOfTotalsIsSkippedOnlyIfItIsOne) {
     EXPECT_EQ(read("z,x,y\nGood,2019,10\nPoor,2020,14\nAverage,2021,40\n").lines.size(), 3U);
 
     std::string longer = "shop,x,y\n";
-    for (int row = 0; row < 70'000; ++row) {
-        longer += "a,1,2\n";
+    for (int row = 0; row < 7000; ++row) {
+        longer += std::string(100, 'a') + ",1,2\n";
     }
-    EXPECT_EQ(read(longer + "Total,70000,140000\n").lines.size(), 70'000U);
+    EXPECT_EQ(read(longer + "Total,7000,14000\n").lines.size(), 7000U);
+    EXPECT_TRUE(holds(read("n,x,y\na,1,2\nEast total,1,2\nb,3,4\n").notes, "t.csv:3: the row"));
 }
 
 TEST(Table, RowsHiddenByACommentMarkOrAQuoteAreNoted) {
@@ -210,7 +212,7 @@ TEST(Table, RowsHiddenByACommentMarkOrAQuoteAreNoted) {
     EXPECT_TRUE(holds(read(colours).notes, "t.csv:2: skipped 2 comment line(s)"));
     EXPECT_EQ(read(colours, {"x"}, {.hasComments = false}).numbers, (Numbers{{1, 2, 3}}));
     EXPECT_TRUE(refuses("c,x,y\n#1,1,2\n#2,2,9\n", "--no-comments"));
-    EXPECT_TRUE(holds(read("n,x,y\n\"a,1,2\nb,2,4\nc\",4,8\nd,5,9\n").notes, "runs to line 4"));
+    EXPECT_TRUE(holds(read("n,x,y\n\"a,1,2\nb,2,4\nc\",4,8\nd,5,9\n").notes, "takes in 3 lines"));
 }
 
 TEST(Table, SpellingsOfALabelAreOneLabel) {
@@ -218,17 +220,21 @@ TEST(Table, SpellingsOfALabelAreOneLabel) {
         "g,x\nCaf\xC3\xA9,1\n Cafe\xCC\x81 ,2\n\"Caf\xE9\",3\nNone,4\nNA,5\n,6\n", {"x"}, {}, "G");
     EXPECT_EQ(read("x,g\n1,a\n2,a # checked\n3,No #2\n", {"x"}, {}, "g").labels,
               (std::vector<std::string>{"a", "a", "No #2"}));
+    EXPECT_EQ(read("g,x\n\"NA\",1\nNA,2\n", {"x"}, {}, "g").labels,
+              (std::vector<std::string>{"NA", "?"}));
+    EXPECT_EQ(read("GRÖSSE,y\n1,2\n", {"größe"}).numbers, (Numbers{{1}}));
     const std::string cafe = "Caf\xC3\xA9";
     EXPECT_EQ(found.labels, (std::vector<std::string>{cafe, cafe, cafe, "None", "?", "?"}));
 }
 
-// Line ends, quoted line ends and UTF-16 characters all fall across the edges of the windows.
-TEST(Table, ALongFileReadsTheSameAcrossWindowsAndBatches) {
-    constexpr std::size_t rows = 140'000;
+// Line ends, quoted line ends and UTF-16 characters all fall across the edges of the blocks.
+TEST(Table, ALongFileReadsTheSameAcrossBlocks) {
+    constexpr std::size_t rows = 12'000;
     std::string text = "x,note,y\r\n";
+    const std::string note = "\"" + std::string(250, 'b') + "\r\n1,c\"";
     Numbers expected(2);
     for (std::size_t i = 0; i < rows; ++i) {
-        text += fmt::format("{},{},{}.5\r\n", i, i % 2 == 0 ? "a" : "\"b\r\nc\"", i % 7);
+        text += fmt::format("{},{},{}.5\r\n", i, i % 2 == 0 ? "a" : note, i % 7);
         expected[0].push_back(static_cast<double>(i));
         expected[1].push_back(static_cast<double>(i % 7) + 0.5);
     }
@@ -237,6 +243,7 @@ TEST(Table, ALongFileReadsTheSameAcrossWindowsAndBatches) {
         EXPECT_TRUE(found.numbers == expected);
         EXPECT_EQ(found.lines.back(), rows + rows / 2);
     }
+    EXPECT_TRUE(refuses(text + "1,a,b\r\n", "t.csv:18002: ", {"y"}));
 }
 
 TEST(Table, ReadsNpyInEitherOrderAndAsTwoRows) {
@@ -248,6 +255,12 @@ TEST(Table, ReadsNpyInEitherOrderAndAsTwoRows) {
     for (const std::string& bytes : {byRow, twoRows, byColumn}) {
         EXPECT_EQ(read(bytes, {"1", "2"}).numbers, usual);
     }
+    const Testing::TemporaryFolder folder;
+    Numbers fromDisk;
+    Table::open(InputFile(folder.write("t.npy", byColumn)))->read({{0, 1}}, [&](Rows& rows) {
+        fromDisk = rows.numbers;
+    });
+    EXPECT_EQ(fromDisk, usual);
     EXPECT_EQ(read(byRow, {"2"}, {}, "1").labels, (std::vector<std::string>{"1.5", "2", "-3"}));
     EXPECT_TRUE(refuses(byRow.substr(0, byRow.size() - 1), "cut short"));
     EXPECT_TRUE(refuses(formatNpy({{2}, std::vector<float>{1, 2}}), "a table has two dimensions"));

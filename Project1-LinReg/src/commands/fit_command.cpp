@@ -44,18 +44,16 @@ struct FitArguments {
     RoleFlags roles;
     bool noIntercept = false;
     std::string plot;
-    Harness::TableFlags table;
+    Harness::TextFlags text;
 };
 
 // The Moments of a table's rows, a batch at a time.
 class RowFitter {
 public:
-    // Reading is a hundred times slower than fitting, so Auto is the CPU.
+    // Reading is far slower than fitting, so Auto is the CPU.
     RowFitter(Files::Table& table, Files::Selection selection, Device device)
         : table_(table), selection_(std::move(selection)),
-          device_(device == Device::Gpu ? device : Device::Cpu), groups_(table.name(), device_) {
-        table_.select(selection_);
-    }
+          device_(device == Device::Gpu ? device : Device::Cpu), groups_(table.name(), device_) {}
 
     void add(Rows& rows) {
         if (selection_.label) {
@@ -119,7 +117,7 @@ private:
                 const double value = rows.numbers[i][row];
                 const bool isUsed = !isWeighted() || rows.numbers[2][row] != 0;
                 if (isUsed && (std::isinf(value) || (i == 2 && value < 0))) {
-                    table_.refuseCell(rows.lines[row], selection_.numbers[i],
+                    table_.refuseCell(rows.lineOf(row), selection_.numbers[i],
                                       std::isinf(value) ? "is infinite"
                                                         : "is negative, and a weight cannot be");
                 }
@@ -164,25 +162,24 @@ void offerRows(FitPlot& plot, const Rows& rows) {
 
 void runFit(const FitArguments& arguments, const Harness::Options& options) {
     Harness::checkPlotFlag(arguments.plot, arguments.path, options);
-    const auto table = Files::Table::open(arguments.path, arguments.table.options());
-    Harness::printNotes(*table, options);
-    RowFitter fitter(*table, selectColumns(*table, arguments.roles), options.device);
+    const auto table =
+        Files::Table::open(Files::InputFile(arguments.path), arguments.text.options());
+    Harness::printNotes(table->takeAccount(), options);
+    const Files::Selection selection = selectColumns(*table, arguments.roles);
+    RowFitter fitter(*table, selection, options.device);
     FitPlot plot(options.seed);
-    std::uint64_t done = 0;
-    for (Rows rows; table->next(rows);) {
-        done += rows.lines.size();
+    table->read(selection, [&](Rows& rows) {
         fitter.add(rows);
         if (!arguments.plot.empty()) {
             offerRows(plot, rows);
         }
-        if (done >= 10'000'000) {
-            Harness::showProgress(std::to_string(done / 1'000'000) + " million rows");
-        }
-    }
-    Harness::showProgress("");
-    Harness::printNotes(*table, options);
+    });
+    const Files::Account account = table->takeAccount();
+    Harness::printNotes(account, options);
 
-    const Findings findings = fitter.findings(arguments.noIntercept);
+    Findings findings = fitter.findings(arguments.noIntercept);
+    findings.skipped = account.skipped;
+    Harness::printSkipped(table->name(), account.skipped, findings.overall.dropped, options);
     if (!arguments.plot.empty()) {
         Files::writeFile(arguments.plot, plot.render(findings));
     }
@@ -206,7 +203,7 @@ Harness::Command fitCommand() {
             declared.flag("--no-intercept", arguments->noIntercept, "Fit through the origin");
             declared.option("--plot", arguments->plot,
                             "Draw the points and the line in this PNG file", {});
-            arguments->table.declare(declared);
+            arguments->text.declareForTable(declared);
             return [=](const Harness::Options& options) { runFit(*arguments, options); };
         }};
 }

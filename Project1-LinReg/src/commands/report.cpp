@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include <gpulab/files/printable.h>
+#include <gpulab/harness/file_flags.h>
 #include <gpulab/harness/json.h>
 #include <gpulab/harness/text_table.h>
 
@@ -89,6 +90,7 @@ std::string summaryOf(const Findings& findings) {
 
 std::string jsonOf(const Findings& findings) {
     Json json = toJson(Json::object(), findings.overall);
+    json["skipped"] = GpuLab::Harness::skippedJson(findings.skipped);
     json["device"] = findings.overall.device == GpuLab::Device::Gpu ? "gpu" : "cpu";
     if (!findings.groupName) {
         return GpuLab::Harness::toText(json);

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include <gpulab/files/reading.h>
 #include <linreg/fit.h>
 
 namespace LinReg::Driver {
@@ -21,6 +22,7 @@ struct Findings {
     Fit overall;    ///< Of all the rows together.
     std::vector<std::string> groupLabels;
     std::vector<Fit> groups;
+    GpuLab::Files::SkippedLines skipped{};
 };
 
 /// Such as "mass = 49.6856 * length - 5780.83".

@@ -18,28 +18,23 @@ using namespace GpuLab;
 struct FileArguments {
     std::string path;
     std::string output;
-    std::string decimal;
+    Harness::TextFlags text;
     bool inclusive = false;
 };
 
 using ListOperation = Outcome (*)(Files::Values, const FileArguments&, Device);
 
-std::size_t sizeOf(const Files::Values& values) {
-    return std::visit([](const auto& vector) { return vector.size(); }, values);
-}
-
 void runOnFile(ListOperation operation, const FileArguments& arguments,
                const Harness::Options& options) {
     Harness::checkOutputFlag(arguments.output, {}, options);
     Files::NumberList list =
-        Files::parseNumberList(Files::readFile(arguments.path), Files::displayName(arguments.path),
-                               Harness::decimalMarkNamed(arguments.decimal));
-    for (const std::string& note : list.notes) {
-        Harness::note(options, note);
-    }
-    const std::size_t size = sizeOf(list.values);
+        Files::readNumberList(Files::InputFile(arguments.path), arguments.text.options());
+    Harness::printNotes(list.account, options);
+    Harness::printSkipped(Files::displayName(arguments.path), list.account.skipped, list.dropped,
+                          options);
+    const std::size_t size = Files::sizeOf(list.values);
     Outcome outcome = operation(std::move(list.values), arguments, options.device);
-    const std::size_t count = sizeOf(outcome.values);
+    const std::size_t count = Files::sizeOf(outcome.values);
 
     if (!arguments.output.empty() || !options.json) {
         Files::writeNumberList(arguments.output.empty() ? "-" : arguments.output,
@@ -50,6 +45,7 @@ void runOnFile(ListOperation operation, const FileArguments& arguments,
             Harness::toText({{"n", size},
                              {"count", count},
                              {"dropped", list.dropped},
+                             {"skipped", Harness::skippedJson(list.account.skipped)},
                              {"device", outcome.device == Device::Gpu ? "gpu" : "cpu"}}));
     }
 }
@@ -63,7 +59,7 @@ Harness::Command listCommand(const std::string& name, const std::string& help,
                     ".npy, or text with one column or one row; - is standard input");
                 declared.option("-o,--output", arguments->output,
                                 "Write here: .npy if named so, or else a value a line", {});
-                Harness::declareDecimal(declared, arguments->decimal);
+                arguments->text.declare(declared);
                 if (name == "scan") {
                     declared.flag("--inclusive", arguments->inclusive,
                                   "Each sum includes its own value");

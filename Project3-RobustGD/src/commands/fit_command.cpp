@@ -28,7 +28,7 @@ struct FitArguments {
     std::optional<std::size_t> steps;
     std::string plot;
     std::string output;
-    Harness::TableFlags table;
+    Harness::TextFlags text;
 };
 
 Options optionsOf(const FitArguments& arguments, const Harness::Options& flags) {
@@ -105,10 +105,13 @@ void warn(const Findings& findings, const Harness::Options& flags) {
 }
 
 Sheet read(const FitArguments& arguments, const Harness::Options& flags) {
-    const auto table = Files::Table::open(arguments.path, arguments.table.options());
-    Harness::printNotes(*table, flags);
+    const auto table =
+        Files::Table::open(Files::InputFile(arguments.path), arguments.text.options());
+    Harness::printNotes(table->takeAccount(), flags);
     Sheet sheet = readSheet(*table, arguments.columns);
-    Harness::printNotes(*table, flags);
+    const Files::Account account = table->takeAccount();
+    Harness::printNotes(account, flags);
+    sheet.skipped = account.skipped;
     return sheet;
 }
 
@@ -120,6 +123,7 @@ void runFit(const FitArguments& arguments, const Harness::Options& flags) {
     Harness::showProgress("fitting " + std::to_string(sheet.rowCount()) + " rows");
     const Findings findings(std::move(sheet), options);
     Harness::showProgress("");
+    Harness::printSkipped(findings.sheet.fileName, findings.sheet.skipped, findings.dropped, flags);
     requireSomeFit(findings);
     warn(findings, flags);
 
@@ -160,7 +164,7 @@ void declare(Harness::Arguments& declared, FitArguments& arguments) {
                    "Rows in a step of training, up to 1024 (default: 128)");
     declared.count("--steps", arguments.steps,
                    "Of training; auto stops sooner if it can (default: 10000)");
-    arguments.table.declare(declared);
+    arguments.text.declareForTable(declared);
 }
 
 } // namespace

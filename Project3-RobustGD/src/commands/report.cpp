@@ -7,6 +7,7 @@
 
 #include <gpulab/files/csv.h>
 #include <gpulab/files/printable.h>
+#include <gpulab/harness/file_flags.h>
 #include <gpulab/harness/json.h>
 #include <gpulab/harness/text_table.h>
 
@@ -152,6 +153,7 @@ std::string jsonOf(const Findings& findings) {
     json.update(toJson(findings, isGrouped ? Fit{} : findings.fits.front()));
     json.update({{"n", findings.n},
                  {"dropped", findings.dropped},
+                 {"skipped", GpuLab::Harness::skippedJson(findings.sheet.skipped)},
                  {"converged", findings.converged()},
                  {"outliers", fromOne(findings.outliers)}});
     if (!isGrouped) {

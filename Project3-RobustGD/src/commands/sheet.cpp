@@ -6,9 +6,9 @@
 #include <fmt/format.h>
 
 #include <gpulab/detail/host_memory.h>
+#include <gpulab/error.h>
 #include <gpulab/files/printable.h>
 #include <gpulab/harness/column_roles.h>
-#include <gpulab/harness/program.h>
 
 namespace RobustGD::Driver {
 namespace {
@@ -44,19 +44,18 @@ Files::Selection selectColumns(Files::Table& table, const ColumnFlags& flags) {
 
 Sheet readSheet(Files::Table& table, const ColumnFlags& flags) {
     const Files::Selection selection = selectColumns(table, flags);
-    table.select(selection);
     Sheet sheet{
         table.name(), std::vector<Variable>(selection.numbers.size() - 1), {}, {}, {""}, {}};
     const auto variable = [&](std::size_t i) -> Variable& {
         return i == 0 ? sheet.y : sheet.x[i - 1];
     };
-    for (Files::Rows rows; table.next(rows);) {
+    table.read(selection, [&](const Files::Rows& rows) {
         for (std::size_t i = 0; i < rows.numbers.size(); ++i) {
             const std::vector<double>& cells = rows.numbers[i];
             const auto bad =
                 std::ranges::find_if(cells, [](double cell) { return std::isinf(cell); });
             if (bad != cells.end()) {
-                table.refuseCell(rows.lines[static_cast<std::size_t>(bad - cells.begin())],
+                table.refuseCell(rows.lineOf(static_cast<std::size_t>(bad - cells.begin())),
                                  selection.numbers[i], "is infinite");
             }
             variable(i).values.insert(variable(i).values.end(), cells.begin(), cells.end());
@@ -65,10 +64,7 @@ Sheet readSheet(Files::Table& table, const ColumnFlags& flags) {
         GpuLab::detail::requireHostMemory(sheet.rowCount() * (2 * rows.numbers.size() + 3) *
                                               sizeof(double),
                                           "the fit of " + table.name());
-        if (sheet.rowCount() >= 1'000'000) {
-            Harness::showProgress(std::to_string(sheet.rowCount() / 1'000'000) + " million rows");
-        }
-    }
+    });
 
     for (std::size_t i = 0; i < selection.numbers.size(); ++i) {
         variable(i).name = table.titleOf(selection.numbers[i]);

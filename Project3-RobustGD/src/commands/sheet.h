@@ -20,6 +20,7 @@ struct Sheet {
     /// One without a group column. Rows with no label come last, as a group that is not fitted.
     std::vector<std::string> labels;
     std::vector<std::uint32_t> groups; ///< Each row's place in `labels`, or labels.size().
+    GpuLab::Files::SkippedLines skipped{};
 
     std::size_t rowCount() const { return y.values.size(); }
 };

@@ -27,6 +27,9 @@ using IntSumJob = SumJob<std::int32_t>;
 inline constexpr std::size_t maxPlainSum = std::size_t{1} << 32;
 
 void cpuSum(const IntSumJob& job);
+/// On this thread, of up to maxPlainSum values.
+template <Number T>
+TotalOf<T> totalOfChunk(const T* values, std::size_t size);
 template <Number T>
 void threadedSum(const SumJob<T>& job);
 void atomicSum(const IntSumJob& job);

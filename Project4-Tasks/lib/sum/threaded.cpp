@@ -5,7 +5,6 @@
 #include "sum/rungs.h"
 
 namespace Tasks::detail {
-namespace {
 
 template <Number T>
 TotalOf<T> totalOfChunk(const T* values, std::size_t size) {
@@ -34,8 +33,6 @@ TotalOf<T> totalOfChunk(const T* values, std::size_t size) {
     return total;
 }
 
-} // namespace
-
 template <Number T>
 void threadedSum(const SumJob<T>& job) {
     const Chunks chunks{job.size, std::size_t{1} << 18};
@@ -51,6 +48,10 @@ void threadedSum(const SumJob<T>& job) {
     *job.result = total.result();
 }
 
+template IntegerTotal totalOfChunk(const std::int32_t*, std::size_t);
+template IntegerTotal totalOfChunk(const std::int64_t*, std::size_t);
+template FloatTotal totalOfChunk(const float*, std::size_t);
+template FloatTotal totalOfChunk(const double*, std::size_t);
 template void threadedSum(const SumJob<std::int32_t>&);
 template void threadedSum(const SumJob<std::int64_t>&);
 template void threadedSum(const SumJob<float>&);

@@ -7,11 +7,13 @@
 
 #include <gpulab/files/file.h>
 #include <gpulab/files/npy.h>
+#include <gpulab/files/number_list.h>
 #include <gpulab/harness/file_flags.h>
 #include <gpulab/harness/json.h>
 #include <tasks/sum.h>
 
 #include "commands/commands.h"
+#include "sum/rungs.h"
 
 namespace Tasks::Driver {
 namespace {
@@ -27,14 +29,14 @@ struct Addends {
     std::string name;
     Numbers values;
     std::vector<std::size_t> shape;
-    std::size_t dropped = 0;
+    Files::SkippedLines skipped{};
 };
 
 struct ArrayArguments {
     std::string first;
     std::string second;
     std::string output;
-    std::string decimal;
+    Harness::TextFlags text;
 };
 
 // Small integers become int32, and unsigned ones of 32 or 64 bits int64.
@@ -58,27 +60,33 @@ Numbers widened(std::vector<T>& values, const std::string& name) {
     }
 }
 
+Numbers widened(Files::Values& values, const std::string& name) {
+    return std::visit([&](auto& each) { return widened(each, name); }, values);
+}
+
+void printAccount(const std::string& name, const Files::NumberList& list,
+                  const Harness::Options& options) {
+    Harness::printNotes(list.account, options);
+    Harness::printSkipped(name, list.account.skipped, list.dropped, options);
+}
+
 Addends readAddends(const std::string& path, const ArrayArguments& arguments,
                     const Harness::Options& options) {
-    Addends addends{Files::displayName(path), {}, {}};
-    const std::string bytes = Files::readFile(path);
-    Files::Array array;
-    if (Files::isNpy(bytes)) {
-        array = Files::parseNpy(bytes, addends.name);
-    } else {
-        Files::NumberList list = Files::parseNumberList(
-            bytes, addends.name, Harness::decimalMarkNamed(arguments.decimal));
-        for (const std::string& note : list.notes) {
-            Harness::note(options, note);
-        }
-        addends.dropped = list.dropped;
-        array.shape = {std::visit([](const auto& values) { return values.size(); }, list.values)};
-        array.values = std::move(list.values);
+    Files::InputFile file(path);
+    const std::string name = file.name();
+    if (Files::isNpy(file)) {
+        Files::Array array = Files::readNpy(std::move(file));
+        return {name, widened(array.values, name), array.shape};
     }
-    addends.shape = array.shape;
-    addends.values =
-        std::visit([&](auto& values) { return widened(values, addends.name); }, array.values);
-    return addends;
+    Files::NumberList list = Files::readNumberList(std::move(file), arguments.text.options());
+    if (list.dropped > 0) {
+        throw InputError(fmt::format(
+            "{}:{}: {} value(s) are missing, so the rest would not line up; fill them in", name,
+            list.firstDroppedLine, list.dropped));
+    }
+    printAccount(name, list, options);
+    const std::size_t size = Files::sizeOf(list.values);
+    return {name, widened(list.values, name), {size}, list.account.skipped};
 }
 
 struct Total {
@@ -96,20 +104,90 @@ Total totalOf(const Numbers& numbers, Device device) {
         numbers);
 }
 
+// The sum of a file's pieces. Integers are exact until the end, even if floats follow them.
+class RunningSum {
+public:
+    explicit RunningSum(std::string name) : name_(std::move(name)) {}
+
+    void add(Files::Values& piece) {
+        count_ += Files::sizeOf(piece);
+        std::visit(
+            [&]<class T>(std::vector<T>& values) {
+                if constexpr (Number<T>) {
+                    add(values);
+                } else {
+                    std::visit([&](const auto& wider) { add(wider); }, widened(values, name_));
+                }
+            },
+            piece);
+    }
+
+    Total total() const {
+        if (hasFloats_) {
+            detail::FloatTotal all;
+            all.add(0x1p64 * static_cast<double>(integers_.high));
+            all.add(0x1p32 * static_cast<double>(integers_.low >> 32));
+            all.add(static_cast<double>(integers_.low & UINT32_MAX));
+            all.merge(floats_);
+            const double sum = all.result();
+            return {count_, fmt::format("{}", sum), sum};
+        }
+        const IntegerSum sum = integers_.result();
+        if (sum.overflowed != 0) {
+            throw InputError(name_ + ": the sum overflows a 64-bit integer");
+        }
+        return {count_, fmt::format("{}", sum.value), sum.value};
+    }
+
+private:
+    template <class T>
+    void add(const std::vector<T>& values) {
+        if constexpr (std::integral<T>) {
+            integers_.merge(detail::totalOfChunk(values.data(), values.size()));
+        } else {
+            hasFloats_ = true;
+            floats_.merge(detail::totalOfChunk(values.data(), values.size()));
+        }
+    }
+
+    std::string name_;
+    std::size_t count_ = 0;
+    detail::IntegerTotal integers_;
+    detail::FloatTotal floats_;
+    bool hasFloats_ = false;
+};
+
+// The CPU adds each piece as it is read. The GPU gets the whole array.
 void runSum(const ArrayArguments& arguments, const Harness::Options& options) {
     Harness::checkOutputFlag("", {}, options);
-    const Addends addends = readAddends(arguments.first, arguments, options);
-    const Total total =
-        rephrased(addends.name + ": ", [&] { return totalOf(addends.values, options.device); });
+    Files::InputFile file(arguments.first);
+    const std::string name = file.name();
+    Files::NumberList list;
+    RunningSum running(name);
+    if (options.device != Device::Gpu) {
+        list = Files::scanNumberList(std::move(file), arguments.text.options(),
+                                     [&](Files::Values& piece) { running.add(piece); });
+    } else if (Files::isNpy(file)) {
+        list.values = Files::readNpy(std::move(file)).values;
+    } else {
+        list = Files::readNumberList(std::move(file), arguments.text.options());
+    }
+    printAccount(name, list, options);
+    const Numbers whole = widened(list.values, name);
+    const Total total = options.device != Device::Gpu
+                            ? running.total()
+                            : rephrased(name + ": ", [&] { return totalOf(whole, Device::Gpu); });
     if (total.json.is_number_float() && !std::isfinite(total.json.get<double>())) {
         Harness::note(options,
                       "a value is not finite, or a running total passed the largest double");
     }
-    Files::writeStandardOutput(options.json ? Harness::toText({{"n", total.count},
-                                                               {"sum", total.json},
-                                                               {"dropped", addends.dropped},
-                                                               {"device", nameOf(options.device)}})
-                                            : total.text + "\n");
+    Files::writeStandardOutput(
+        options.json ? Harness::toText({{"n", total.count},
+                                        {"sum", total.json},
+                                        {"dropped", list.dropped},
+                                        {"skipped", Harness::skippedJson(list.account.skipped)},
+                                        {"device", nameOf(options.device)}})
+                     : total.text + "\n");
 }
 
 template <class To>
@@ -152,22 +230,27 @@ void runAdd(const ArrayArguments& arguments, const Harness::Options& options) {
     }
     Addends a = readAddends(arguments.first, arguments, options);
     Addends b = readAddends(arguments.second, arguments, options);
-    for (const Addends* const each : {&a, &b}) {
-        if (each->dropped > 0) {
-            throw InputError(fmt::format(
-                "{}: {} value(s) are missing, so the rest would not line up; fill them in",
-                each->name, each->dropped));
-        }
-    }
     if (a.shape != b.shape) {
         throw InputError(fmt::format("{} has {} values and {} has {}", a.name,
                                      fmt::join(a.shape, " x "), b.name, fmt::join(b.shape, " x ")));
+    }
+    // Only 64-bit integers beside floats can lose digits on the way.
+    for (const auto& [each, other] : {std::pair(&a, &b), std::pair(&b, &a)}) {
+        const auto* integers = std::get_if<std::vector<std::int64_t>>(&each->values);
+        if (integers != nullptr && other->values.index() >= 2 &&
+            std::ranges::any_of(*integers, [](std::int64_t value) {
+                return std::abs(static_cast<double>(value)) >= 0x1p53;
+            })) {
+            Harness::note(options,
+                          each->name + ": integers past 2^53 are rounded, to be added to floats");
+        }
     }
     Numbers sums =
         rephrased(a.name + " + " + b.name + ": ", [&] { return added(a, b, options.device); });
 
     Json json{{"n", std::visit([](const auto& values) { return values.size(); }, sums)},
               {"sum", nullptr},
+              {"skipped", Harness::skippedJson(a.skipped += b.skipped)},
               {"device", nameOf(options.device)}};
     try {
         json["sum"] = options.json ? totalOf(sums, options.device).json : Json();
@@ -196,7 +279,7 @@ Harness::Command sumCommand() {
     return {"sum", "The sum of a file's numbers", [](Harness::Arguments& declared) {
                 const auto arguments = std::make_shared<ArrayArguments>();
                 declared.positional("FILE", arguments->first, arrayHelp);
-                Harness::declareDecimal(declared, arguments->decimal);
+                arguments->text.declare(declared);
                 return [=](const Harness::Options& options) { runSum(*arguments, options); };
             }};
 }
@@ -209,7 +292,7 @@ Harness::Command addCommand() {
                 declared.positional("B", arguments->second, "Another of the same shape");
                 declared.option("-o,--output", arguments->output,
                                 "Write here: .npy if named so, or else a value a line", {});
-                Harness::declareDecimal(declared, arguments->decimal);
+                arguments->text.declare(declared);
                 return [=](const Harness::Options& options) { runAdd(*arguments, options); };
             }};
 }

@@ -27,8 +27,7 @@ struct GraphArguments {
     std::string vertex;
     std::string output;
     std::string format;
-    std::string separator;
-    bool noComments = false;
+    Harness::TextFlags text;
     Files::GraphOptions reading;
 };
 
@@ -49,18 +48,12 @@ struct Partition {
 
 Files::Graph readGraph(const GraphArguments& arguments) {
     Files::GraphOptions reading = arguments.reading;
-    reading.hasComments = !arguments.noComments;
-    if (!arguments.separator.empty()) {
-        reading.separator = arguments.separator == "tab"     ? '\t'
-                            : arguments.separator == "space" ? ' '
-                                                             : arguments.separator[0];
-    }
+    reading.text = arguments.text.options();
     if (!arguments.format.empty()) {
         reading.format = static_cast<Files::GraphFormat>(
             std::ranges::find(graphFormatNames, arguments.format) - graphFormatNames.begin());
     }
-    return Files::parseGraph(Files::readFile(arguments.path), Files::displayName(arguments.path),
-                             reading);
+    return Files::readGraph(Files::InputFile(arguments.path), reading);
 }
 
 Vertex vertexNamed(const Files::VertexIds& ids, const GraphArguments& arguments) {
@@ -97,9 +90,13 @@ std::string csvOf(const Partition& found) {
 
 std::string jsonOf(const Partition& found, Device device) {
     const Files::VertexIds& ids = found.graph.ids;
-    Json json{{"vertices", ids.count},          {"edges", found.graph.edges.size()},
-              {"components", found.count},      {"largest", found.largestSize()},
-              {"dropped", found.graph.dropped}, {"format", found.format()},
+    Json json{{"vertices", ids.count},
+              {"edges", found.graph.edges.size()},
+              {"components", found.count},
+              {"largest", found.largestSize()},
+              {"dropped", found.graph.dropped},
+              {"skipped", Harness::skippedJson(found.graph.account.skipped)},
+              {"format", found.format()},
               {"device", nameOf(device)}};
     if (found.asked) {
         const Vertex label = found.labels[*found.asked];
@@ -111,12 +108,13 @@ std::string jsonOf(const Partition& found, Device device) {
 
 std::string summaryOf(const Partition& found) {
     const Files::Graph& graph = found.graph;
-    std::string text = fmt::format(
-        "{} vertices and {} edges, read as {}{}\n{} component(s)", graph.ids.count,
-        graph.edges.size(), found.format(),
-        graph.dropped > 0 ? fmt::format(" ({} more rows dropped for a missing end)", graph.dropped)
-                          : "",
-        found.count);
+    std::string text =
+        fmt::format("{} vertices and {} edges, read as {}{}\n{} component(s)", graph.ids.count,
+                    graph.edges.size(), found.format(),
+                    graph.dropped > 0
+                        ? fmt::format(" ({} more rows dropped for a missing value)", graph.dropped)
+                        : "",
+                    found.count);
     if (found.count > 0) {
         text += fmt::format("; the largest is that of vertex {}, with {} vertices",
                             found.shown(found.largest), found.largestSize());
@@ -131,13 +129,11 @@ std::string summaryOf(const Partition& found) {
 
 void runComponents(const GraphArguments& arguments, const Harness::Options& options) {
     Harness::checkOutputFlag(arguments.output, arguments.path, options);
-    Harness::showProgress("reading " + Files::displayName(arguments.path));
     Partition found;
     found.graph = readGraph(arguments);
-    Harness::showProgress("");
-    for (const std::string& note : found.graph.notes) {
-        Harness::note(options, note);
-    }
+    Harness::printNotes(found.graph.account, options);
+    Harness::printSkipped(Files::displayName(arguments.path), found.graph.account.skipped,
+                          found.graph.dropped, options);
     if (found.graph.ids.count == 0) {
         Harness::note(options,
                       Files::displayName(arguments.path) + " holds no edges and no vertices");
@@ -169,8 +165,8 @@ Harness::Command componentsCommand() {
         "components", "The connected components of a graph", [](Harness::Arguments& declared) {
             const auto arguments = std::make_shared<GraphArguments>();
             declared.positional("FILE", arguments->path,
-                                "An edge list, Matrix Market, DIMACS, METIS or an adjacency "
-                                "matrix; - is standard input");
+                                "An edge list, an adjacency list or matrix, Matrix Market, DIMACS, "
+                                "METIS or SIF; - is standard input");
             declared.option("--vertex", arguments->vertex, "Also tell this vertex's component", {});
             declared.option("-o,--output", arguments->output,
                             "Write each vertex's component as CSV", {});
@@ -180,13 +176,7 @@ Harness::Command componentsCommand() {
             declared.option("--from", arguments->reading.from,
                             "An edge list's column of one end: a name, or a position from 1", {});
             declared.option("--to", arguments->reading.to, "That of the other end", {});
-            declared.option("--separator", arguments->separator,
-                            "Between the cells, if it is misjudged",
-                            {"tab", "space", ",", ";", "|"});
-            declared.flag("--no-comments", arguments->noComments,
-                          "Read lines that start with #, % or // as rows");
-            declared.count("--header", arguments->reading.headerLine,
-                           "An edge list's header line, or 0 for none, if it is misjudged");
+            arguments->text.declare(declared);
             return [=](const Harness::Options& options) { runComponents(*arguments, options); };
         }};
 }

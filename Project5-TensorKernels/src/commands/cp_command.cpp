@@ -18,7 +18,8 @@ using namespace GpuLab::Harness;
 // Makes NaN of the entries where the mask is `missing`.
 template <class T>
 void applyMask(const std::string& path, bool missing, const Shape& shape, std::vector<T>& x) {
-    const Operand mask{GpuLab::Files::displayName(path), GpuLab::Files::readArrayFile(path).array};
+    const Operand mask{GpuLab::Files::displayName(path),
+                       GpuLab::Files::readArrayFile(GpuLab::Files::InputFile(path)).array};
     if (mask.shape() != shape) {
         mask.refuse(fmt::format("the mask is {}, and the tensor {}",
                                 detail::describeSizes(mask.shape()), detail::describeSizes(shape)));

@@ -59,7 +59,7 @@ void KernelCommand::declareFiles(Harness::Arguments& arguments, const std::strin
 void KernelCommand::declare(Harness::Arguments& arguments, const std::string& filesHelp,
                             const std::string& resultsHelp) {
     declareFiles(arguments, filesHelp, resultsHelp);
-    tableFlags_.declare(arguments);
+    textFlags_.declareForTable(arguments);
     arguments.flag("--row-names", hasRowNames_, "Leave out a table's first column");
 }
 
@@ -131,10 +131,11 @@ std::vector<Operand> KernelCommand::read(std::size_t count,
     std::vector<Operand> operands;
     for (const std::string& path : files_) {
         requireKept(path, resultNames, others.plot);
-        Files::ArrayFile file = Files::readArrayFile(path, tableFlags_.options(), hasRowNames_);
-        for (const std::string& text : file.notes) {
-            Harness::note(options, text);
-        }
+        Files::ArrayFile file =
+            Files::readArrayFile(Files::InputFile(path), textFlags_.options(), hasRowNames_);
+        Harness::printNotes(file.account, options);
+        Harness::printSkipped(Files::displayName(path), file.account.skipped, 0, options);
+        skipped_ += file.account.skipped;
         operands.push_back({Files::displayName(path), std::move(file.array), file.isText});
         subject_ += (subject_.empty() ? "" : " times ") + operands.back().name;
     }
@@ -166,7 +167,10 @@ void KernelCommand::finish(const Outcome& outcome, const Harness::Options& optio
         Files::makeDirectory(directory_);
     }
     Json json = outcome.keys;
-    json.update({{"device", Harness::nameOf(device_)}, {"ms", ms_}, {"files", Json::array()}});
+    json.update({{"skipped", Harness::skippedJson(skipped_)},
+                 {"device", Harness::nameOf(device_)},
+                 {"ms", ms_},
+                 {"files", Json::array()}});
     std::string text = fmt::format("{}, on the {} in {} ms\n{}", outcome.title,
                                    device_ == Device::Gpu ? "GPU" : "CPU",
                                    Harness::threeDigits(ms_), outcome.text);

@@ -75,7 +75,8 @@ private:
 
     std::vector<std::string> files_;
     std::string directory_;
-    GpuLab::Harness::TableFlags tableFlags_;
+    GpuLab::Harness::TextFlags textFlags_;
+    GpuLab::Files::SkippedLines skipped_; // Of all the files.
     bool hasRowNames_ = false;
     std::string subject_;
     GpuLab::Device device_ = GpuLab::Device::Cpu;

@@ -1,5 +1,6 @@
 #include <gpulab/files/file.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <filesystem>
@@ -8,12 +9,16 @@
 #include <system_error>
 #include <thread>
 
+#include <zlib.h>
+
 #include <gpulab/detail/host_memory.h>
 #include <gpulab/error.h>
 
 #ifdef _WIN32
 #include <fcntl.h>
 #include <io.h>
+#else
+#include <unistd.h>
 #endif
 
 namespace GpuLab::Files {
@@ -34,10 +39,13 @@ std::error_code lastError() {
     throw InputError(std::string("cannot ") + action + " " + name + ": " + error.message());
 }
 
-void closeUnlessStandard(std::FILE* file) {
-    if (file != stdin) {
-        std::fclose(file);
-    }
+gzFile openStandardInput() {
+#ifdef _WIN32
+    _setmode(0, _O_BINARY);
+    return gzdopen(_dup(0), "rb");
+#else
+    return gzdopen(dup(STDIN_FILENO), "rb");
+#endif
 }
 
 std::error_code writeAll(std::FILE* file, std::string_view bytes) {
@@ -72,62 +80,72 @@ std::string displayName(const std::string& path) {
     return path == "-" ? "standard input" : path;
 }
 
+// zlib passes on a file that is not packed as it is.
 InputFile::InputFile(const std::string& path)
     : name_(displayName(path)),
-      file_(path == "-" ? stdin : std::fopen(path.c_str(), "rb"), closeUnlessStandard) {
+      file_(path == "-" ? openStandardInput() : gzopen(path.c_str(), "rb"), gzclose) {
     if (!file_) {
         fail("read", name_, lastError());
     }
-    if (path == "-") {
-#ifdef _WIN32
-        _setmode(_fileno(stdin), _O_BINARY);
-#endif
-        return;
-    }
     std::error_code notRegular;
     const std::uintmax_t size = fs::file_size(path, notRegular);
-    size_ = notRegular ? std::nullopt : std::optional<std::uint64_t>(size);
+    if (path != "-" && !notRegular && gzdirect(file_.get()) != 0) {
+        size_ = size;
+    }
 }
 
-std::size_t InputFile::read(char* to, std::size_t count) {
-    const std::size_t found = std::fread(to, 1, count, file_.get());
-    if (std::ferror(file_.get()) != 0) {
-        fail("read", name_, lastError());
+InputFile::InputFile(std::string name, std::string bytes)
+    : name_(std::move(name)), file_(nullptr, gzclose), peeked_(std::move(bytes)) {}
+
+std::size_t InputFile::unpack(char* to, std::size_t count) {
+    if (!file_) {
+        return 0;
+    }
+    const std::size_t found = gzfread(to, 1, count, file_.get());
+    const std::error_code reason = lastError();
+    int status = Z_OK;
+    gzerror(file_.get(), &status);
+    if (status == Z_ERRNO) {
+        fail("read", name_, reason);
+    }
+    if (status != Z_OK) {
+        throw InputError(name_ + ": the .gz file is " +
+                         (status == Z_BUF_ERROR ? "cut short" : "damaged"));
     }
     return found;
 }
 
-bool InputFile::append(std::string& to, std::size_t count) {
-    const std::size_t before = to.size();
-    to.resize(before + count);
-    to.resize(before + read(to.data() + before, count));
-    return to.size() == before + count;
-}
-
-void InputFile::appendAll(std::string& to) {
-    std::size_t count = size_.value_or(0) + 4096;
-    for (bool more = true; more; count = to.size()) {
-        detail::requireHostMemory(to.size() + count, name_);
-        detail::reserveLarge(to, to.size() + count);
-        more = append(to, count);
+std::string_view InputFile::peek(std::size_t count) {
+    if (const std::size_t had = peeked_.size(); had < peekedUsed_ + count) {
+        peeked_.resize(peekedUsed_ + count);
+        peeked_.resize(had + unpack(peeked_.data() + had, peeked_.size() - had));
     }
+    return std::string_view(peeked_).substr(peekedUsed_, count);
 }
 
-void InputFile::seek(std::uint64_t offset) {
-#ifdef _WIN32
-    const int status = _fseeki64(file_.get(), static_cast<long long>(offset), SEEK_SET);
-#else
-    const int status = fseeko(file_.get(), static_cast<off_t>(offset), SEEK_SET);
-#endif
-    if (status != 0) {
-        fail("read", name_, lastError());
+std::size_t InputFile::read(char* to, std::size_t count) {
+    const std::size_t had = peeked_.copy(to, count, peekedUsed_);
+    peekedUsed_ += had;
+    return had == count ? had : had + unpack(to + had, count - had);
+}
+
+std::string InputFile::readRest(std::size_t most) {
+    std::string bytes;
+    for (std::size_t size = std::min<std::uint64_t>(most, size_.value_or(0) + 4096);;
+         size = std::min(most, 2 * size)) {
+        const std::size_t had = bytes.size();
+        detail::requireHostMemory(had + size, name_);
+        detail::reserveLarge(bytes, size);
+        bytes.resize(size);
+        bytes.resize(had + read(bytes.data() + had, size - had));
+        if (bytes.size() < size || size == most) {
+            return bytes;
+        }
     }
 }
 
 std::string readFile(const std::string& path) {
-    std::string bytes;
-    InputFile(path).appendAll(bytes);
-    return bytes;
+    return InputFile(path).readRest();
 }
 
 void writeStandardOutput(std::string_view bytes) {

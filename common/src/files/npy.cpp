@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 #include <cstring>
+#include <fstream>
 #include <functional>
 #include <limits>
 #include <optional>
@@ -13,13 +14,15 @@
 #include <gpulab/detail/host_memory.h>
 #include <gpulab/error.h>
 
-#include "npy_values.h"
-#include "text.h"
+#include "npy_file.h"
+#include "text/cell.h"
 
 namespace GpuLab::Files {
 namespace {
 
 static_assert(std::endian::native == std::endian::little);
+
+constexpr std::size_t maxHeaderBytes = std::size_t{1} << 17;
 
 template <class T>
 std::string typeCode() {
@@ -132,60 +135,85 @@ Values readAll(const NpyHeader& header, std::size_t size, const std::string& nam
 
 } // namespace
 
-bool isNpy(std::string_view bytes) {
-    return bytes.starts_with(npyMagic);
+bool isNpy(InputFile& file) {
+    const std::string_view start = file.peek(npyMagic.size());
+    return start == npyMagic || (start.empty() && file.name().ends_with(".npy"));
 }
 
-std::size_t npyElementBytes(const NpyHeader& header, const std::string& name) {
-    return std::visit([]<class T>(const std::vector<T>&) { return sizeof(T); },
-                      valuesFor(header, name));
-}
-
-void checkNpySize(const NpyHeader& header, std::uint64_t dataBytes, const std::string& name) {
-    constexpr std::size_t tooMany = std::numeric_limits<std::size_t>::max();
-    std::size_t bytes = npyElementBytes(header, name);
-    for (const std::size_t size : header.shape) {
-        bytes = size != 0 && bytes > tooMany / size ? tooMany : bytes * size;
+NpyFile::NpyFile(InputFile file)
+    : file_(std::move(file)), header_(parseNpyHeader(file_.peek(maxHeaderBytes), file_.name())),
+      elementBytes_(std::visit([]<class T>(const std::vector<T>&) { return sizeof(T); },
+                               valuesFor(header_, file_.name()))),
+      dataBytes_(elementBytes_) {
+    for (const std::size_t size : header_.shape) {
+        dataBytes_ = size != 0 && dataBytes_ > SIZE_MAX / size ? SIZE_MAX : dataBytes_ * size;
     }
-    if (bytes != dataBytes) {
+    file_.readRest(header_.dataOffset);
+    if (file_.size()) {
+        checkSize(*file_.size() - header_.dataOffset);
+    } else if (const std::size_t known = file_.peek(maxHeaderBytes).size();
+               known < maxHeaderBytes || known > dataBytes_) {
+        checkSize(known);
+    }
+}
+
+void NpyFile::checkSize(std::uint64_t found) const {
+    if (found != dataBytes_) {
         throw InputError(fmt::format(
-            "{}: the shape ({}) takes {} bytes, and {} follow the header; {}", name,
-            fmt::join(header.shape, ", "), bytes == tooMany ? "over 2^64" : std::to_string(bytes),
-            dataBytes,
-            bytes > dataBytes ? "the file is cut short" : "the file may hold several arrays"));
+            "{}: the shape ({}) takes {} bytes, and {} follow the header; {}", file_.name(),
+            fmt::join(header_.shape, ", "),
+            dataBytes_ == SIZE_MAX ? "over 2^64" : std::to_string(dataBytes_),
+            found < dataBytes_ ? std::to_string(found) : "more",
+            found < dataBytes_ ? "the file is cut short" : "the file may hold several arrays"));
     }
 }
 
-Values decodeNpyValues(const NpyHeader& header, std::string_view data, const std::string& name) {
-    checkNpySize(header, data.size(), name);
-    detail::requireHostMemory(2 * data.size(), name);
-    return readAll(header, data.size(), name, [&](char* to, std::size_t count) {
-        std::copy_n(data.begin(), count, to);
-        data.remove_prefix(count);
-    });
+void NpyFile::read(char* to, std::size_t count) {
+    const std::size_t found = file_.read(to, count);
+    doneBytes_ += found;
+    if (found < count || doneBytes_ == dataBytes_) {
+        checkSize(doneBytes_ + file_.peek(1).size());
+    }
 }
 
-Array readNpy(InputFile& file, std::string start) {
-    const std::optional<std::uint64_t> fileBytes = file.size();
-    if (!fileBytes || !file.append(start, std::size_t{1} << 20)) {
-        file.appendAll(start);
-        return parseNpy(start, file.name());
+Values NpyFile::next(std::size_t count) {
+    return readAll({.type = header_.type}, count * elementBytes_, file_.name(),
+                   [&](char* to, std::size_t bytes) { read(to, bytes); });
+}
+
+Values NpyFile::at(std::size_t first, std::size_t count) {
+    if (!file_.size() && doneBytes_ == 0) {
+        detail::requireHostMemory(dataBytes_, file_.name());
+        held_ = file_.readRest(dataBytes_);
+        doneBytes_ = held_.size();
+        checkSize(doneBytes_ + file_.peek(1).size());
     }
-    const NpyHeader header = parseNpyHeader(start, file.name());
-    const std::uint64_t size = *fileBytes - header.dataOffset;
-    checkNpySize(header, size, file.name());
-    detail::requireHostMemory(size, file.name());
-    file.seek(header.dataOffset);
-    return {header.shape, readAll(header, size, file.name(), [&](char* to, std::size_t count) {
-                if (file.read(to, count) != count) {
-                    throw InputError(file.name() + ": the file got shorter while it was read");
-                }
-            })};
+    const std::size_t offset = first * elementBytes_;
+    return readAll(
+        {.type = header_.type}, count * elementBytes_, file_.name(),
+        [&](char* to, std::size_t bytes) {
+            if (!file_.size()) {
+                held_.copy(to, bytes, offset);
+            } else if (!std::ifstream(file_.name(), std::ios::binary)
+                            .seekg(static_cast<std::streamoff>(header_.dataOffset + offset))
+                            .read(to, static_cast<std::streamsize>(bytes))) {
+                throw InputError(file_.name() + ": the file changed while it was read");
+            }
+        });
+}
+
+Array NpyFile::whole() {
+    detail::requireHostMemory(dataBytes_, file_.name());
+    return {header_.shape, readAll(header_, dataBytes_, file_.name(),
+                                   [&](char* to, std::size_t bytes) { read(to, bytes); })};
+}
+
+Array readNpy(InputFile file) {
+    return NpyFile(std::move(file)).whole();
 }
 
 Array parseNpy(std::string_view bytes, const std::string& name) {
-    const NpyHeader header = parseNpyHeader(bytes, name);
-    return {header.shape, decodeNpyValues(header, bytes.substr(header.dataOffset), name)};
+    return readNpy({name, std::string(bytes)});
 }
 
 std::string formatNpy(const Array& array) {

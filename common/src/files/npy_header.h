@@ -12,7 +12,7 @@ inline constexpr std::string_view npyMagic = "\x93NUMPY";
 struct NpyHeader {
     std::string type; ///< As NumPy writes it: "<f8".
     bool fortranOrder = false;
-    std::vector<std::size_t> shape;
+    std::vector<std::size_t> shape{};
     std::size_t dataOffset = 0;
 };
 

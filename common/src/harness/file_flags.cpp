@@ -2,50 +2,75 @@
 
 #include <filesystem>
 
+#include <fmt/ranges.h>
+
 #include <gpulab/error.h>
 
 namespace GpuLab::Harness {
 
-void declareDecimal(Arguments& arguments, std::string& target) {
-    arguments.option("--decimal", target, "The decimal mark, where the text leaves it in doubt",
+void TextFlags::declare(Arguments& arguments) {
+    arguments.count("--header", header_, "The header's line, or 0 for none, if it is misjudged");
+    arguments.flag("--no-comments", noComments_, "Read lines that start with #, % or // as rows");
+    arguments.option("--separator", separator_, "Between the cells, if it is misjudged",
+                     {"tab", "space", ",", ";", "|"});
+    arguments.option("--decimal", decimal_, "The decimal mark, where the text leaves it in doubt",
                      {"point", "comma"});
 }
 
-Files::DecimalMark decimalMarkNamed(const std::string& name) {
-    return name.empty()      ? Files::DecimalMark::Detect
-           : name == "comma" ? Files::DecimalMark::Comma
-                             : Files::DecimalMark::Point;
-}
-
-void TableFlags::declare(Arguments& arguments) {
-    declareDecimal(arguments, decimal_);
+void TextFlags::declareForTable(Arguments& arguments) {
+    declare(arguments);
     arguments.option("--dates", dates_,
                      "The order of 01/02/2024, where the text leaves it in doubt",
                      {"day-first", "month-first"});
-    arguments.flag("--no-comments", noComments_, "Read lines that start with #, % or // as rows");
-    arguments.option("--header", header_, "The header's line, or 0 for none, if it is misjudged",
-                     {});
 }
 
-Files::TableOptions TableFlags::options() const {
-    Files::TableOptions options{.mark = decimalMarkNamed(decimal_), .hasComments = !noComments_};
+Files::TextOptions TextFlags::options() const {
+    Files::TextOptions options{
+        .hasComments = !noComments_, .headerLine = header_, .showProgress = showProgress};
+    if (!separator_.empty()) {
+        options.separator = separator_ == "tab"     ? '\t'
+                            : separator_ == "space" ? ' '
+                                                    : separator_[0];
+    }
+    if (!decimal_.empty()) {
+        options.mark = decimal_ == "comma" ? Files::DecimalMark::Comma : Files::DecimalMark::Point;
+    }
     if (!dates_.empty()) {
         options.dateOrder =
             dates_ == "day-first" ? Files::DateOrder::DayFirst : Files::DateOrder::MonthFirst;
     }
-    if (header_.find_first_not_of("0123456789") != std::string::npos) {
-        throw InputError("--header takes a line number, or 0 for no header");
-    }
-    if (!header_.empty()) {
-        options.headerLine = parseSize(header_);
-    }
     return options;
 }
 
-void printNotes(Files::Table& table, const Options& options) {
-    for (const std::string& text : table.takeNotes()) {
+void printNotes(const Files::Account& account, const Options& options) {
+    for (const std::string& text : account.notes) {
         note(options, text);
     }
+}
+
+void printSkipped(const std::string& name, const Files::SkippedLines& skipped,
+                  std::uint64_t dropped, const Options& options) {
+    std::vector<std::string> counts;
+    for (std::size_t i = 0; i < skipped.counts.size(); ++i) {
+        if (skipped.counts[i] > 0) {
+            counts.push_back(fmt::format("{} {}", skipped.counts[i], Files::skipNames[i]));
+        }
+    }
+    if (!counts.empty()) {
+        note(options,
+             fmt::format("{}: lines that are not data: {}", name, fmt::join(counts, ", ")));
+    }
+    if (dropped > 0) {
+        note(options, fmt::format("{}: dropped {} for a missing value", name, dropped));
+    }
+}
+
+Json skippedJson(const Files::SkippedLines& skipped) {
+    Json json = Json::object();
+    for (std::size_t i = 0; i < skipped.counts.size(); ++i) {
+        json[Files::skipNames[i]] = skipped.counts[i];
+    }
+    return json;
 }
 
 bool isSameFile(const std::string& first, const std::string& second) {

@@ -21,6 +21,10 @@ struct Array {
     Values values;
 };
 
+inline std::size_t sizeOf(const Values& values) {
+    return std::visit([](const auto& vector) { return vector.size(); }, values);
+}
+
 template <class T>
 inline constexpr bool isComplex = false;
 template <class T>

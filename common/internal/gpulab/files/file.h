@@ -2,37 +2,43 @@
 #pragma once
 
 #include <cstdint>
-#include <cstdio>
 #include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 
+struct gzFile_s; // NOLINT(readability-identifier-naming): zlib's name
+
 namespace GpuLab::Files {
 
-/// A file that is read a piece at a time. `-` is standard input.
+/// A file that is read a piece at a time, and unpacked if it is .gz.
 class InputFile {
 public:
+    /// `-` is standard input.
     explicit InputFile(const std::string& path);
+    /// A file that is in memory already.
+    InputFile(std::string name, std::string bytes);
 
     /// As messages show it.
     const std::string& name() const { return name_; }
-    /// Nothing for a pipe or a device.
+    /// Nothing for a pipe, a device or a .gz file.
     std::optional<std::uint64_t> size() const { return size_; }
 
+    /// The next `count` bytes, or all there are, which are left to be read.
+    std::string_view peek(std::size_t count);
     /// Fewer than `count` only at the end of the file.
     std::size_t read(char* to, std::size_t count);
-    /// Appends up to `count` bytes, and returns whether there were that many.
-    bool append(std::string& to, std::size_t count);
-    /// Appends the rest. Throws OutOfMemoryError, before reading, for more than memory holds.
-    void appendAll(std::string& to);
-    /// Only in a file that has a size.
-    void seek(std::uint64_t offset);
+    /// Reads the rest, up to `most` bytes. Throws OutOfMemoryError for more than memory holds.
+    std::string readRest(std::size_t most = SIZE_MAX);
 
 private:
+    std::size_t unpack(char* to, std::size_t count);
+
     std::string name_;
     std::optional<std::uint64_t> size_;
-    std::unique_ptr<std::FILE, void (*)(std::FILE*)> file_;
+    std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;
+    std::string peeked_;
+    std::size_t peekedUsed_ = 0;
 };
 
 /// `-` is standard input. Throws OutOfMemoryError, before reading, for a file larger than memory.

@@ -1,4 +1,4 @@
-// A graph in any of the usual files, told apart by content. docs/files.md has the rules.
+// A graph in any of the usual files, told apart by content. docs/graph-files.md has the rules.
 #pragma once
 
 #include <array>
@@ -8,21 +8,21 @@
 #include <vector>
 
 #include <gpulab/edge.h>
+#include <gpulab/files/file.h>
+#include <gpulab/files/reading.h>
 
 namespace GpuLab::Files {
 
-enum class GraphFormat { EdgeList, MatrixMarket, Dimacs, Metis, Matrix };
-inline constexpr std::array graphFormatNames{"edges", "mtx", "dimacs", "metis", "matrix"};
+enum class GraphFormat { EdgeList, MatrixMarket, Dimacs, Metis, Matrix, Adjacency, Sif };
+inline constexpr std::array graphFormatNames{"edges",  "mtx",       "dimacs", "metis",
+                                             "matrix", "adjacency", "sif"};
 
 struct GraphOptions {
     std::optional<GraphFormat> format{};
-    /// For an edge list: the header's line, from 1, or 0 for none; and the columns of the two ends,
-    /// by name or position.
-    std::optional<std::size_t> headerLine{};
+    /// An edge list's columns of the two ends, by name or position.
     std::string from{};
     std::string to{};
-    std::optional<char> separator{}; ///< A space stands for any blanks.
-    bool hasComments = true;         ///< Or else #, % and // are ordinary text.
+    TextOptions text{};
 };
 
 /// The user's own ids of the vertices. Those of an edge list rise with the vertex: integers by
@@ -44,12 +44,12 @@ struct VertexIds {
 struct Graph {
     GraphFormat format = GraphFormat::EdgeList;
     VertexIds ids{};
-    std::vector<Edge> edges{};        ///< One for each that the file lists, repeated or not.
-    std::uint64_t dropped = 0;        ///< Rows of an edge list that lack an end.
-    std::vector<std::string> notes{}; ///< What the user should know of how the file was read.
+    std::vector<Edge> edges{}; ///< One for each that the file lists; of METIS's two, one.
+    std::uint64_t dropped = 0; ///< Rows that lack an end, and stored entries that are not finite.
+    Account account{};
 };
 
-/// Throws InputError, with `name` and the line, for what is broken or ambiguous.
-Graph parseGraph(std::string bytes, const std::string& name, const GraphOptions& options = {});
+/// Throws InputError, with the file and the line, for what is broken or ambiguous.
+Graph readGraph(InputFile file, const GraphOptions& options = {});
 
 } // namespace GpuLab::Files

@@ -2,34 +2,21 @@
 // file. docs/files.md has the rules. Calls throw InputError with the file, the line and the cause.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
 #include <memory>
-#include <optional>
-#include <string>
 #include <string_view>
-#include <vector>
+#include <unordered_map>
 
-#include <gpulab/files/number_list.h>
+#include <gpulab/files/file.h>
+#include <gpulab/files/reading.h>
 
 namespace GpuLab::Files {
-
-/// Of a date such as 01/02/2024.
-enum class DateOrder { Detect, DayFirst, MonthFirst };
-
-struct TableOptions {
-    DecimalMark mark = DecimalMark::Detect;
-    DateOrder dateOrder = DateOrder::Detect;
-    bool hasComments = true;                 ///< Or else #, % and // are ordinary text.
-    std::optional<std::size_t> headerLine{}; ///< From 1; 0 says that there is no header.
-};
 
 struct TableColumn {
     std::string name{};                    ///< Empty without a header.
     std::vector<std::string> otherNames{}; ///< From the other rows of a header of several.
     bool hasData = true;                   ///< In the first rows.
     bool isText = false;     ///< In the first rows it has words, and nothing like a number.
-    bool holdsDates = false; ///< Known once a value of it has been read.
+    bool holdsDates = false; ///< Known once it has been read.
 };
 
 /// The columns to read, from 0. None may be there twice.
@@ -44,13 +31,15 @@ struct Rows {
     /// By selected column. A missing cell is NaN, and a date is days since 1970-01-01.
     std::vector<std::vector<double>> numbers;
     std::vector<std::uint32_t> labels; ///< Places in Table::labels(); noLabel for a missing cell.
-    std::vector<std::uint64_t> lines;  ///< Where each row is, from 1.
+    std::vector<std::uint32_t> lines;  ///< Where each row is, counted from firstLine.
+    std::uint64_t firstLine = 1;
+
+    std::uint64_t lineOf(std::size_t row) const { return firstLine + lines[row]; }
 };
 
 class Table {
 public:
-    /// Tells .npy from text by content. `-` is standard input.
-    static std::unique_ptr<Table> open(const std::string& path, const TableOptions& options = {});
+    static std::unique_ptr<Table> open(InputFile file, const TextOptions& options = {});
 
     virtual ~Table() = default;
 
@@ -65,16 +54,15 @@ public:
     /// By name alone, if exactly one column has it.
     std::optional<std::size_t> findName(std::string_view name) const;
 
-    /// Once, before the first next().
-    virtual void select(const Selection& selection) = 0;
-    /// Replaces `rows` with the next batch. False at the end, when there are none.
-    virtual bool next(Rows& rows) = 0;
+    /// Once. Calls take() with each batch, one at a time and in order, though from any thread. The
+    /// batches do not depend on the number of threads.
+    virtual void read(const Selection& selection, const std::function<void(Rows&)>& take) = 0;
 
     /// The texts of the label column so far, in the order they came.
-    virtual const std::vector<std::string>& labels() const = 0;
-    /// What the user should know of how the file was read, since the last call.
-    std::vector<std::string> takeNotes();
-    /// Throws InputError about one cell, at one of Rows::lines.
+    const std::vector<std::string>& labels() const { return labels_; }
+    /// The lines skipped so far, and the notes since the last call.
+    Account takeAccount();
+    /// Throws InputError about one cell, at one of Rows::lineOf().
     [[noreturn]] virtual void refuseCell(std::uint64_t line, std::size_t column,
                                          const std::string& cause) const;
 
@@ -83,13 +71,22 @@ protected:
 
     /// `column "weight"`, or `column 2`.
     std::string mention(std::size_t column) const;
+    /// Its place in labels(), where it is added if it is new.
+    std::uint32_t numberOfLabel(std::string_view label);
 
     std::string name_;
     std::vector<TableColumn> columns_;
-    std::vector<std::string> notes_;
+    Account account_;
 
 private:
+    struct Hash : std::hash<std::string_view> {
+        using is_transparent = void; // NOLINT(readability-identifier-naming): the standard's name
+    };
+
     std::vector<std::size_t> columnsNamed(std::string_view name) const;
+
+    std::vector<std::string> labels_;
+    std::unordered_map<std::string, std::uint32_t, Hash, std::equal_to<>> labelNumbers_;
 };
 
 } // namespace GpuLab::Files

@@ -1,14 +1,11 @@
 // The flags of commands on files: what a text file leaves in doubt, and where a picture goes.
 #pragma once
 
-#include <gpulab/files/table.h>
+#include <gpulab/files/reading.h>
+#include <gpulab/harness/json.h>
 #include <gpulab/harness/program.h>
 
 namespace GpuLab::Harness {
-
-/// --decimal
-void declareDecimal(Arguments& arguments, std::string& target);
-Files::DecimalMark decimalMarkNamed(const std::string& name);
 
 /// Throws InputError if --plot does not name a PNG file apart from the data, or --out is given.
 void checkPlotFlag(const std::string& plot, const std::string& data, const Options& options);
@@ -25,20 +22,30 @@ inline bool isStandardOutput(const std::string& path) {
 /// Whether writing to one path would replace the file at the other.
 bool isSameFile(const std::string& first, const std::string& second);
 
-/// What the table has to say of how it was read, on stderr.
-void printNotes(Files::Table& table, const Options& options);
+/// A reader's notes, on stderr.
+void printNotes(const Files::Account& account, const Options& options);
 
-/// --decimal, --dates, --header and --no-comments.
-class TableFlags {
+/// Says on stderr which of a file's lines were not data, and how many values or rows were dropped.
+void printSkipped(const std::string& name, const Files::SkippedLines& skipped,
+                  std::uint64_t dropped, const Options& options);
+
+/// The count for each reason.
+Json skippedJson(const Files::SkippedLines& skipped);
+
+/// --header, --no-comments, --separator and --decimal, which every command on text has.
+class TextFlags {
 public:
     void declare(Arguments& arguments);
-    Files::TableOptions options() const;
+    /// --dates too.
+    void declareForTable(Arguments& arguments);
+    Files::TextOptions options() const;
 
 private:
+    std::optional<std::size_t> header_;
+    bool noComments_ = false;
+    std::string separator_;
     std::string decimal_;
     std::string dates_;
-    std::string header_;
-    bool noComments_ = false;
 };
 
 } // namespace GpuLab::Harness

@@ -1,202 +1,400 @@
 // The formats that declare their vertices, from 1, and their edges: Matrix Market, DIMACS and
 // METIS.
-#include <algorithm>
+#include <utility>
 
-#include <gpulab/detail/host_memory.h>
+#include <fmt/format.h>
 
-#include "../table/names.h"
-#include "source.h"
+#include "formats.h"
+#include "ids.h"
 
 namespace GpuLab::Files {
 namespace {
 
-// A header's claim reserves no more than the text could hold.
-void reserveEdges(Graph& graph, const Cursor& cursor, std::uint64_t count) {
-    detail::reserveLarge(graph.edges, std::min<std::uint64_t>(count, cursor.rest().size() / 2));
+const Plan wordsPlan{{.hasQuotes = false}};
+
+// What a format's line of sizes says, and the plan for the rows below it.
+struct Sizes {
+    std::uint64_t vertices = 0;
+    std::uint64_t edges = 0;
+    Plan plan = wordsPlan;
+
+    void standOn(const Row& row) {
+        plan.headerLine = row.line + 1;
+        plan.dataLine = row.line + 2;
+    }
+};
+
+std::uint64_t numberIn(const Row& row, std::size_t cell, const char* what, const BlockRows& rows) {
+    std::uint64_t value = 0;
+    if (cell >= row.cells.size() || !readDigits(row.cells[cell], value)) {
+        rows.refuse(
+            fmt::format("expected {}, and found {}", what,
+                        cell < row.cells.size() ? quote(row.cells[cell]) : "the end of the line"));
+    }
+    return value;
 }
 
-[[noreturn]] void refuseShort(const Cursor& cursor, std::uint64_t found, std::uint64_t declared,
-                              const char* things) {
-    cursor.refuse("the file is cut short: it ends after " + std::to_string(found) + " of the " +
-                  std::to_string(declared) + " " + things + " that it declares");
+Vertex vertexIn(const Row& row, std::size_t cell, const Sizes& sizes, const BlockRows& rows) {
+    const std::uint64_t id = numberIn(row, cell, "a vertex", rows);
+    if (id < 1 || id > sizes.vertices) {
+        rows.refuse(fmt::format("vertex {} is out of range: the file declares 1 to {}", id,
+                                sizes.vertices));
+    }
+    return static_cast<Vertex>(id - 1);
 }
 
-[[noreturn]] void refuseLong(const Cursor& cursor, std::uint64_t declared, const char* things) {
-    cursor.refuse("there are more " + std::string(things) + " than the " +
-                  std::to_string(declared) + " that the file declares");
+const Row& rowOfSizes(BlockRows& rows, const Reader& reader) {
+    const Row* row = rows.next();
+    if (row == nullptr) {
+        reader.refuseEnd("the file ends before the line of its sizes");
+    }
+    return *row;
+}
+
+Graph declaredGraph(GraphFormat format, const Sizes& sizes, const Reader& reader) {
+    if (sizes.vertices > maxVertices) {
+        refuseLine(reader.name(), sizes.plan.headerLine,
+                   fmt::format("{} vertices are more than the limit of 2^32 - 1", sizes.vertices));
+    }
+    detail::requireHostMemory(2 * sizeof(Vertex) * sizes.vertices,
+                              fmt::format("{}:{}: a graph of {} vertices", reader.name(),
+                                          sizes.plan.headerLine, sizes.vertices));
+    return {format, {sizes.vertices, 1}};
+}
+
+std::string shortOf(std::uint64_t found, std::uint64_t declared, const char* things) {
+    return fmt::format("the file is cut short: it ends after {} of the {} {} that it declares",
+                       found, declared, things);
+}
+
+std::string beyond(std::uint64_t declared, const char* things) {
+    return fmt::format("there are more {} than the {} that the file declares", things, declared);
+}
+
+struct Records {
+    std::vector<Edge> edges;
+    std::uint64_t count = 0;
+};
+
+// Reads up to `most` records, a row each, and returns their count. parse(row, rows, records) adds a
+// row's edges, and returns whether it is a record. place(edges, before) sees a block's edges, and
+// the count of the records before them.
+template <class Parse, class Place>
+std::uint64_t scanRecords(Reader& reader, const Plan& plan, std::uint64_t most,
+                          const std::string& tooMany, Graph& graph, Parse parse, Place place) {
+    const auto parseUpTo = [&](std::uint64_t room, BlockRows& rows, Records& records) {
+        records.edges.clear();
+        records.count = 0;
+        while (const Row* row = rows.next()) {
+            records.count += parse(*row, rows, records) ? 1 : 0;
+            if (records.count > room && row->kind != Row::Kind::Blank) {
+                rows.refuse(tooMany);
+            }
+        }
+    };
+    std::uint64_t count = 0;
+    reader.scan<Records>(
+        plan, [&](BlockRows& rows, Records& records) { parseUpTo(UINT64_MAX, rows, records); },
+        [&](BlockRows& rows, Records& records) {
+            if (const std::uint64_t room = most - count; records.count > room) {
+                rows.restart();
+                parseUpTo(room, rows, records); // To find the line.
+                rows.skip(Skip::Blank, std::exchange(records.count, room) - room);
+            }
+            place(records.edges, count);
+            reader.append(graph.edges, records.edges);
+            count += records.count;
+        });
+    return count;
+}
+
+void leaveInPlace(std::vector<Edge>&, std::uint64_t) {}
+
+std::string bannerOf(const Reader& reader) {
+    const std::string_view text = reader.opening().text();
+    const std::string_view rest =
+        text.substr(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
+    return foldName(trim(rest.substr(0, std::min<std::size_t>(rest.find_first_of("\r\n"), 200))));
 }
 
 // A dense matrix, column by column. Of a symmetric one, just the lower triangle.
-void readArrayEntries(Cursor& cursor, Graph& graph, const std::string& banner) {
-    const std::size_t size = graph.ids.count;
+void readArrayEntries(Reader& reader, const Sizes& sizes, const std::string& banner, Graph& graph) {
+    const std::uint64_t size = sizes.vertices;
     const bool isWhole = banner.ends_with(" general");
-    const std::size_t skip = banner.ends_with(" skew-symmetric") ? 1 : 0;
+    const std::uint64_t skip = banner.ends_with(" skew-symmetric") ? 1 : 0;
     const std::uint64_t declared = isWhole ? size * size : size * (size + 1 - 2 * skip) / 2;
-    std::uint64_t entries = 0;
-    for (std::size_t column = 0; column < size; ++column) {
-        for (std::size_t row = isWhole ? 0 : column + skip; row < size; ++row, ++entries) {
-            cursor.skipToData();
-            if (cursor.atEnd()) {
-                refuseShort(cursor, entries, declared, "entries");
-            }
+    const auto firstRowOf = [&](std::uint64_t column) { return isWhole ? 0 : column + skip; };
+    std::uint64_t column = 0;
+    std::uint64_t entriesBefore = 0; // That column.
+    const std::uint64_t found = scanRecords(
+        reader, sizes.plan, declared, beyond(declared, "entries"), graph,
+        [](const Row& row, const BlockRows& rows, Records& records) {
             bool isEdge = false;
-            for (std::string_view part = cursor.word(); !part.empty(); part = cursor.word()) {
-                isEdge = isNonzero(cursor, part) || isEdge;
+            for (const std::string_view part : row.cells) {
+                const std::optional<bool> entry = isEdgeEntry(part);
+                if (!entry) {
+                    rows.refuse("the matrix holds " + quote(part) + ", which is not a number");
+                }
+                isEdge |= *entry;
             }
             if (isEdge) {
-                graph.edges.push_back({static_cast<Vertex>(row), static_cast<Vertex>(column)});
+                records.edges.push_back({static_cast<Vertex>(records.count), 0});
             }
-            cursor.skipLine();
-        }
-    }
-    cursor.skipToData();
-    if (!cursor.atEnd()) {
-        refuseLong(cursor, declared, "entries");
+            return true;
+        },
+        [&](std::vector<Edge>& edges, std::uint64_t before) {
+            for (Edge& edge : edges) {
+                const std::uint64_t entry = before + edge.from;
+                for (; entry - entriesBefore >= size - firstRowOf(column); ++column) {
+                    entriesBefore += size - firstRowOf(column);
+                }
+                edge = {static_cast<Vertex>(firstRowOf(column) + entry - entriesBefore),
+                        static_cast<Vertex>(column)};
+            }
+        });
+    if (found < declared) {
+        reader.refuseEnd(shortOf(found, declared, "entries"));
     }
 }
 
-void requireMore(const Cursor& cursor, const char* what) {
-    if (cursor.atEnd()) {
-        cursor.refuse(std::string("the file ends before ") + what);
+// The line "p", which only comments come before.
+const Row* problemLineOf(BlockRows& rows) {
+    const Row* row = rows.next();
+    while (row != nullptr && row->cells[0].starts_with('c')) {
+        row = rows.next();
     }
+    return row != nullptr && row->cells[0] == "p" ? row : nullptr;
 }
+
+// These add up to 0 if, and nearly only if, each edge is there in both directions.
+std::uint64_t imbalanceOf(const Edge& edge) {
+    return mixBits(std::uint64_t{edge.from} << 32 | edge.to) -
+           mixBits(std::uint64_t{edge.to} << 32 | edge.from);
+}
+
+struct MetisSizes : Sizes {
+    std::uint64_t vertexWeights = 0;
+    bool hasEdgeWeights = false;
+
+    explicit MetisSizes(const Reader& reader) {
+        BlockRows rows = reader.openingRows(wordsPlan);
+        const Row& row = rowOfSizes(rows, reader);
+        vertices = numberIn(row, 0, "the number of vertices", rows);
+        edges = numberIn(row, 1, "the number of edges", rows);
+        // Its digits say whether there are vertex sizes, vertex weights and edge weights.
+        const std::uint64_t kinds =
+            row.cells.size() > 2 ? numberIn(row, 2, "METIS's fmt", rows) : 0;
+        const std::uint64_t ncon =
+            row.cells.size() > 3 ? numberIn(row, 3, "METIS's ncon", rows) : 0;
+        if (kinds > 111 || kinds % 10 > 1 || kinds / 10 % 10 > 1 || row.cells.size() > 4) {
+            rows.refuse("expected METIS's header: vertices, edges, and perhaps fmt and ncon");
+        }
+        vertexWeights = kinds / 100 + kinds / 10 % 10 * std::max<std::uint64_t>(ncon, 1);
+        hasEdgeWeights = kinds % 10 == 1;
+        standOn(row);
+        plan.keepsBlankRows = true;
+    }
+
+    // A vertex's row. Its number is within the block.
+    bool operator()(const Row& row, const BlockRows& rows, Records& records) const {
+        if (row.kind == Row::Kind::Blank) {
+            return true;
+        }
+        std::size_t cell = 0;
+        for (; cell < vertexWeights; ++cell) {
+            numberIn(row, cell, "a vertex's weight", rows);
+        }
+        for (; cell < row.cells.size(); cell += hasEdgeWeights ? 2 : 1) {
+            records.edges.push_back(
+                {static_cast<Vertex>(records.count), vertexIn(row, cell, *this, rows)});
+        }
+        if (cell > row.cells.size()) {
+            rows.refuse("an edge has no weight; the file may be cut short");
+        }
+        return true;
+    }
+};
 
 } // namespace
 
-Graph readMatrixMarket(Cursor cursor) {
-    while (!cursor.atEnd() && cursor.peekLine().empty()) {
-        cursor.skipLine();
+bool looksLikeMatrixMarket(const Reader& reader) {
+    const std::string banner = bannerOf(reader);
+    return banner.starts_with("%%matrixmarket") || banner.starts_with("%matrixmarket");
+}
+
+Graph readMatrixMarket(Reader& reader) {
+    const std::string banner = bannerOf(reader);
+    BlockRows head = reader.openingRows(wordsPlan);
+    const Row& top = rowOfSizes(head, reader);
+    Sizes sizes{numberIn(top, 0, "the number of rows", head)};
+    sizes.standOn(top);
+    if (const std::uint64_t columns = numberIn(top, 1, "the number of columns", head);
+        columns != sizes.vertices) {
+        head.refuse(fmt::format("a graph's matrix is square, and this is {} by {}", sizes.vertices,
+                                columns));
     }
-    const std::string banner = foldName(cursor.peekLine());
-    const bool isDense = banner.find(" array") != nowhere;
-    const bool hasValues =
-        banner.find(" coordinate ") != nowhere && banner.find(" pattern") == nowhere;
-    cursor.skipToData();
-    requireMore(cursor, "the line of its sizes");
-    const std::uint64_t rows = cursor.number("the number of rows");
-    if (const std::uint64_t columns = cursor.number("the number of columns"); columns != rows) {
-        cursor.refuse("a graph's matrix is square, and this is " + std::to_string(rows) + " by " +
-                      std::to_string(columns));
-    }
-    Graph graph{GraphFormat::MatrixMarket, declareVertices(cursor, rows, 1)};
-    const std::uint64_t declared = isDense ? 0 : cursor.number("the number of entries");
-    cursor.skipLine();
-    if (isDense) {
-        readArrayEntries(cursor, graph, banner);
+    Graph graph = declaredGraph(GraphFormat::MatrixMarket, sizes, reader);
+    if (banner.find(" array") != nowhere) {
+        readArrayEntries(reader, sizes, banner, graph);
         return graph;
     }
-    reserveEdges(graph, cursor, declared);
-    for (cursor.skipToData(); !cursor.atEnd(); cursor.skipToData()) {
-        if (graph.edges.size() == declared) {
-            refuseLong(cursor, declared, "entries");
-        }
-        const Vertex row = cursor.vertex(rows);
-        graph.edges.push_back({row, cursor.vertex(rows)});
-        if (hasValues && isLineEnd(cursor.peek())) {
-            cursor.refuse("the entry has no value; the file may be cut short");
-        }
-        cursor.skipLine();
+    sizes.edges = numberIn(top, 2, "the number of entries", head);
+    const bool hasValues =
+        banner.find(" coordinate ") != nowhere && banner.find(" pattern") == nowhere;
+    const std::uint64_t found = scanRecords(
+        reader, sizes.plan, sizes.edges, beyond(sizes.edges, "entries"), graph,
+        [&](const Row& row, const BlockRows& rows, Records& records) {
+            const Edge edge{vertexIn(row, 0, sizes, rows), vertexIn(row, 1, sizes, rows)};
+            if (hasValues && row.cells.size() < 3) {
+                rows.refuse("the entry has no value; the file may be cut short");
+            }
+            // A stored 0 is an edge, but NaN and inf are not.
+            if (!hasValues || row.cells[2].empty() || row.cells[2].back() <= '9' ||
+                isEdgeEntry(row.cells[2]) != false) {
+                records.edges.push_back(edge);
+            }
+            return true;
+        },
+        leaveInPlace);
+    if (found < sizes.edges) {
+        reader.refuseEnd(shortOf(found, sizes.edges, "entries"));
     }
-    if (graph.edges.size() < declared) {
-        refuseShort(cursor, graph.edges.size(), declared, "entries");
+    graph.dropped = found - graph.edges.size();
+    return graph;
+}
+
+// "c d" may be an edge between two names, so only the line "p" tells.
+bool looksLikeDimacs(const Reader& reader) {
+    BlockRows rows = reader.openingRows(wordsPlan);
+    const Row* row = problemLineOf(rows);
+    return row != nullptr && row->cells.size() >= 4 && !integerId(row->cells[1]) &&
+           integerId(row->cells[2]) && integerId(row->cells[3]);
+}
+
+Graph readDimacs(Reader& reader) {
+    BlockRows head = reader.openingRows(wordsPlan);
+    const Row* top = problemLineOf(head);
+    if (top == nullptr) {
+        head.refuse("expected the line \"p\", with the sizes");
+    }
+    Sizes sizes{numberIn(*top, 2, "the number of vertices", head),
+                numberIn(*top, 3, "the number of edges", head)};
+    sizes.standOn(*top);
+    Graph graph = declaredGraph(GraphFormat::Dimacs, sizes, reader);
+    while ((top = head.next()) != nullptr && top->cells[0] != "a") {
+    }
+    const bool hasArcs = top != nullptr;
+    const bool hasWeights = hasArcs && top->cells.size() > 3;
+
+    // Colouring problems may count an edge once and list it both ways.
+    const std::uint64_t found = scanRecords(
+        reader, wordsPlan, (hasArcs ? 1 : 2) * sizes.edges, beyond(sizes.edges, "edges"), graph,
+        [&](const Row& row, BlockRows& rows, Records& records) {
+            const std::string_view kind = row.cells[0];
+            // PACE's kind of the format has no letter before an edge.
+            const std::size_t first = kind == "a" || kind == "e" ? 1 : 0;
+            if (first == 1 || (!kind.empty() && isDigit(kind[0]))) {
+                records.edges.push_back(
+                    {vertexIn(row, first, sizes, rows), vertexIn(row, first + 1, sizes, rows)});
+                if (hasWeights && kind == "a" && row.cells.size() < 4) {
+                    rows.refuse("the arc has no weight; the file may be cut short");
+                }
+                return true;
+            }
+            if (kind == "p") {
+                rows.requireTurn();
+            }
+            const bool isHeader =
+                kind == "n" || kind == "v" ||
+                (kind == "p" && rows.firstLine() + row.line == sizes.plan.headerLine);
+            if (!isHeader && !kind.starts_with('c')) {
+                rows.refuse(quote(kind) + " starts no line of DIMACS here");
+            }
+            rows.skip(isHeader ? Skip::Header : Skip::Comment);
+            return false;
+        },
+        leaveInPlace);
+    if (found < sizes.edges) {
+        reader.refuseEnd(shortOf(found, sizes.edges, "edges"));
+    }
+    if (found != sizes.edges && found != 2 * sizes.edges) {
+        reader.refuseEnd(fmt::format(
+            "there are {} edges, which is neither the {} declared nor each of them both ways",
+            found, sizes.edges));
     }
     return graph;
 }
 
-Graph readDimacs(Cursor cursor) {
-    Graph graph{GraphFormat::Dimacs};
-    std::optional<std::uint64_t> declared;
-    bool hasWeights = false;
-    for (cursor.skipToData(); !cursor.atEnd(); cursor.skipLine(), cursor.skipToData()) {
-        // PACE's kind of the format has no letter before an edge.
-        const std::string_view kind = isDigit(cursor.peek()) ? "e" : cursor.word();
-        if (kind == "p" && !declared) {
-            cursor.word();
-            graph.ids = declareVertices(cursor, cursor.number("the number of vertices"), 1);
-            declared = cursor.number("the number of edges");
-            reserveEdges(graph, cursor, *declared);
-        } else if ((kind == "a" || kind == "e") && declared) {
-            // Colouring problems may count an edge once and list it both ways.
-            if (graph.edges.size() == (kind == "e" ? 2 : 1) * *declared) {
-                refuseLong(cursor, *declared, "edges");
+// METIS has no mark of its own, so the opening is tried as it.
+bool looksLikeMetis(const Reader& reader) {
+    Records records;
+    try {
+        const MetisSizes sizes(reader);
+        BlockRows rows = reader.openingRows(sizes.plan);
+        std::size_t width = 0;
+        bool isRagged = false;
+        for (; const Row* row = rows.next(); ++records.count) {
+            if (row->kind == Row::Kind::Cells) {
+                if (records.count >= sizes.vertices) {
+                    rows.refuse(beyond(sizes.vertices, "vertices"));
+                }
+                width = width == 0 ? row->cells.size() : width;
+                isRagged |= row->cells.size() != width;
+                sizes(*row, rows, records);
             }
-            const Vertex from = cursor.vertex(graph.ids.count);
-            graph.edges.push_back({from, cursor.vertex(graph.ids.count)});
-            if (hasWeights && isLineEnd(cursor.peek())) {
-                cursor.refuse("the arc has no weight; the file may be cut short");
-            }
-            hasWeights = kind == "a" && !isLineEnd(cursor.peek());
-        } else if (kind.front() != 'c' && kind != "n" && kind != "v") {
-            cursor.refuse(declared ? quote(kind) + " starts no line of DIMACS here"
-                                   : "expected the line \"p\", with the sizes, before this one");
         }
-    }
-    if (!declared) {
-        cursor.refuse("the file ends before the line \"p\", with the sizes");
-    }
-    if (graph.edges.size() < *declared) {
-        refuseShort(cursor, graph.edges.size(), *declared, "edges");
-    }
-    if (graph.edges.size() != *declared && graph.edges.size() != 2 * *declared) {
-        cursor.refuse("there are " + std::to_string(graph.edges.size()) +
-                      " edges, which is neither the " + std::to_string(*declared) +
-                      " declared nor each of them both ways");
-    }
-    return graph;
-}
-
-void readMetis(Cursor cursor, Graph& graph) {
-    cursor.skipToData();
-    requireMore(cursor, "the line of its sizes");
-    const Cursor header = cursor;
-    const std::uint64_t vertices = cursor.number("the number of vertices");
-    const std::uint64_t declared = cursor.number("the number of edges");
-    // Its digits say whether there are vertex sizes, vertex weights and edge weights.
-    const std::uint64_t kinds = isLineEnd(cursor.peek()) ? 0 : cursor.number("METIS's fmt");
-    const std::uint64_t weights = isLineEnd(cursor.peek()) ? 1 : cursor.number("METIS's ncon");
-    if (kinds > 111 || kinds % 10 > 1 || kinds / 10 % 10 > 1 || !isLineEnd(cursor.peek())) {
-        cursor.refuse("expected METIS's header: vertices, edges, and perhaps fmt and ncon");
-    }
-    cursor.skipLine();
-
-    graph.format = GraphFormat::Metis;
-    reserveEdges(graph, cursor, 2 * declared);
-    std::uint64_t imbalance = 0;
-    std::uint64_t vertex = 0;
-    for (; !cursor.atEnd(); cursor.skipLine()) {
-        if (cursor.peek() == '%' || (vertex == vertices && isLineEnd(cursor.peek()))) {
-            continue;
-        }
-        if (vertex == vertices) {
-            refuseLong(cursor, vertices, "vertices");
-        }
-        for (std::uint64_t i = 0; i < kinds / 100 + kinds / 10 % 10 * weights; ++i) {
-            cursor.number("a vertex's weight");
-        }
-        while (!isLineEnd(cursor.peek())) {
-            const Edge edge{static_cast<Vertex>(vertex), cursor.vertex(vertices)};
-            graph.edges.push_back(edge);
+        std::uint64_t imbalance = 0;
+        for (const Edge& edge : records.edges) {
             imbalance += imbalanceOf(edge);
-            if (kinds % 10 == 1 && cursor.word().empty()) {
-                cursor.refuse("an edge has no weight; the file may be cut short");
-            }
         }
-        ++vertex;
+        if (!reader.opening().isLast ? isRagged
+                                     : imbalance == 0 && records.edges.size() == 2 * sizes.edges &&
+                                           (sizes.edges > 0 || records.count >= sizes.vertices)) {
+            return true;
+        }
+    } catch (const InputError&) { // NOLINT(bugprone-empty-catch): it may be broken, and still METIS
     }
+    // The vertices so far, but for the last, list each other both ways, as by chance they would
+    // not.
+    std::uint64_t imbalance = 0;
+    std::size_t count = 0;
+    for (const Edge& edge : records.edges) {
+        if (std::max(edge.from, edge.to) < records.edges.back().from && edge.from != edge.to) {
+            imbalance += imbalanceOf(edge);
+            ++count;
+        }
+    }
+    return count >= 4 && imbalance == 0;
+}
+
+Graph readMetis(Reader& reader) {
+    const MetisSizes sizes(reader);
+    Graph graph = declaredGraph(GraphFormat::Metis, sizes, reader);
+    std::uint64_t neighbours = 0;
+    std::uint64_t imbalance = 0;
+    const std::uint64_t found =
+        scanRecords(reader, sizes.plan, sizes.vertices, beyond(sizes.vertices, "vertices"), graph,
+                    sizes, [&](std::vector<Edge>& edges, std::uint64_t before) {
+                        neighbours += edges.size();
+                        for (Edge& edge : edges) {
+                            edge.from += static_cast<Vertex>(before);
+                            imbalance += imbalanceOf(edge);
+                        }
+                        std::erase_if(edges, [](const Edge& edge) { return edge.from > edge.to; });
+                    });
     // Editors drop the last empty lines, which are vertices without edges.
-    const bool hasAllEdges = graph.edges.size() == 2 * declared && declared > 0;
-    if (vertex < vertices && !(hasAllEdges && imbalance == 0)) {
-        refuseShort(cursor, vertex, vertices, "vertices");
+    const bool hasAllEdges = neighbours == 2 * sizes.edges;
+    if (found < sizes.vertices && !(hasAllEdges && sizes.edges > 0 && imbalance == 0)) {
+        reader.refuseEnd(shortOf(found, sizes.vertices, "vertices"));
     }
-    if (graph.edges.size() != 2 * declared) {
-        header.refuse(std::to_string(declared) +
-                      " edges need twice as many neighbours, and the file lists " +
-                      std::to_string(graph.edges.size()) + "; it may be cut short");
+    if (!hasAllEdges || imbalance != 0) {
+        refuseLine(reader.name(), sizes.plan.headerLine,
+                   hasAllEdges ? "METIS lists each edge at both its ends, and this file does not"
+                               : fmt::format("{} edges need twice as many neighbours, and the file "
+                                             "lists {}; it may be cut short",
+                                             sizes.edges, neighbours));
     }
-    if (imbalance != 0) {
-        header.refuse("METIS lists each edge at both its ends, and this file does not");
-    }
-    graph.ids = declareVertices(header, vertices, 1);
+    return graph;
 }
 
 } // namespace GpuLab::Files

@@ -1,312 +1,411 @@
-// The rows of an edge list. They are read as integers, and from the start again as names if one is
-// not.
-#include <algorithm>
+// An edge list is two cells of each row. In an adjacency list, and in SIF, a row's first cell is
+// joined to the others.
+#include <fmt/format.h>
 
-#include <gpulab/detail/host_memory.h>
+#include <gpulab/files/printable.h>
 
-#include "../cell.h"
-#include "edge_layout.h"
+#include "formats.h"
 #include "ids.h"
 
 namespace GpuLab::Files {
 namespace {
 
-class EdgeRows {
-public:
-    EdgeRows(const EdgeLayout& layout, Graph& graph)
-        : layout_(layout), graph_(graph), cursor_(layout.start),
-          width_(std::max(layout.from, layout.to) + 1) {
-        graph_.dropped = 0;
-        for (const char letter : {'\r', '\n', '"', '#', layout.dialect.separator}) {
-            endsPlainCell_[static_cast<unsigned char>(letter)] = true;
-        }
-        endsPlainCell_['\t'] |= layout.dialect.separator == blanks;
-    }
+using SampleRows = std::vector<const SampleRow*>;
 
-    // Calls use(from, to) with the cells of each row, until it returns false. Returns whether none
-    // did.
-    // Before each, hurry(cursor) may take rows by itself.
-    template <class Hurry, class Use>
-    bool forEach(Hurry hurry, Use use) {
-        for (;;) {
-            hurry(cursor_);
-            cursor_.skipToData();
-            if (cursor_.atEnd()) {
-                return true;
-            }
-            row_ = cursor_;
-            if ((takePlain() || takeAny()) && !use(from_, to_)) {
-                return false;
-            }
-        }
-    }
-
-    const Cursor& row() const { return row_; }
-
-private:
-    // Most rows: no quotes, no comment and no empty cell, up to the last that is wanted.
-    bool takePlain() {
-        const char* at = cursor_.rest().data();
-        const bool byBlanks = layout_.dialect.separator == blanks;
-        for (std::size_t column = 0; column < width_; ++column) {
-            while (byBlanks && (*at == ' ' || *at == '\t')) {
-                ++at;
-            }
-            const char* const begin = at;
-            while (!endsPlainCell_[static_cast<unsigned char>(*at)]) {
-                ++at;
-            }
-            if (at == begin || *at == '"' || *at == '#' ||
-                (isLineEnd(*at) && column + 1 < width_)) {
-                return false;
-            }
-            std::string_view cell(begin, static_cast<std::size_t>(at - begin));
-            cell = isDigit(cell.front()) && isDigit(cell.back()) ? cell : unquote(cell);
-            from_ = column == layout_.from ? cell : from_;
-            to_ = column == layout_.to ? cell : to_;
-            at += isLineEnd(*at) ? 0 : 1;
-        }
-        // A quote further on may hold line ends.
-        while (!isLineEnd(*at) && *at != '"') {
-            ++at;
-        }
-        if (*at == '"' || from_.empty() || to_.empty() || isHeaderAgain()) {
-            return false;
-        }
-        cursor_.moveTo(at);
-        cursor_.skipLine();
-        return true;
-    }
-
-    bool takeAny() {
-        cursor_.take(layout_.dialect, record_);
-        if (record_.text.find(" #") != nowhere || record_.text.find("\t#") != nowhere) {
-            splitDataRecord(record_.text, layout_.dialect, width_, record_);
-        }
-        // Files of tabs often have a row typed with a space.
-        if (layout_.dialect.separator == '\t' && record_.cells.size() == 1 &&
-            layout_.startsWithIntegers) {
-            splitRecord(record_.text, {blanks}, record_);
-        }
-        if (record_.usedWidth() == 0) {
-            return false;
-        }
-        if (record_.cells.size() < width_) {
-            row_.refuse(quote(row_.peekLine()) + " has no column " + std::to_string(width_) +
-                        ", and so is no edge" +
-                        (cursor_.atEnd() ? "; the file may be cut short" : ""));
-        }
-        from_ = record_.cells[layout_.from];
-        to_ = record_.cells[layout_.to];
-        if (from_.empty() || to_.empty()) {
-            ++graph_.dropped;
-            return false;
-        }
-        return !isHeaderAgain();
-    }
-
-    // As in files that were joined.
-    bool isHeaderAgain() const {
-        return width_ <= layout_.header.size() && !isDigit(from_.front()) &&
-               from_ == layout_.header[layout_.from] && to_ == layout_.header[layout_.to];
-    }
-
-    const EdgeLayout& layout_;
-    Graph& graph_;
-    Cursor cursor_;
-    Cursor row_ = cursor_;
-    std::size_t width_;
-    bool endsPlainCell_[256]{};
-    Record record_;
-    std::string_view from_;
-    std::string_view to_;
-};
-
-std::optional<std::int64_t> quickInteger(std::string_view cell) {
-    std::uint64_t value = 0;
-    const bool isPlain = readDigits(cell.data(), value) == cell.data() + cell.size() &&
-                         (cell[0] != '0' || cell.size() == 1);
-    return isPlain ? std::optional(static_cast<std::int64_t>(value)) : integerId(cell);
+// Whether there are three columns or more, and the first counts the rows from 0 or 1.
+bool startsWithRowNumbers(const SampleRows& rows) {
+    std::int64_t next = !rows.empty() && rows[0]->cells[0] == "1" ? 1 : 0;
+    return rows.size() > 1 && std::ranges::all_of(rows, [&](const SampleRow* row) {
+               return row->usedWidth() > 2 && integerId(row->cells[0]) == next++;
+           });
 }
 
-// Nearly all rows of a large file: two plain integers first, with one separator between.
-void takeIntegerRows(Cursor& cursor, char separator, std::vector<std::int64_t>& ends) {
-    const auto separates = [&](char letter) {
-        return letter == separator || (separator == blanks && letter == '\t');
-    };
-    const auto isInteger = [](const char* begin, const char* end) {
-        return end != begin && (*begin != '0' || end == begin + 1);
-    };
-    for (; !cursor.atEnd(); cursor.skipLine()) {
-        const char* const line = cursor.rest().data();
-        std::uint64_t from = 0;
-        std::uint64_t to = 0;
-        const char* const gap = readDigits(line, from);
-        if (!isInteger(line, gap) || !separates(*gap)) {
+// As in "a -> b".
+bool isArrow(std::string_view cell) {
+    return !cell.empty() && cell.find_first_not_of("<->=:") == nowhere;
+}
+
+std::string_view idOf(const Row& row, std::string_view cell, IdTable::Batch& batch) {
+    return row.isQuoted(cell) && cell.find('"') != nowhere ? IdTable::keep(batch, unescape(cell))
+                                                           : cell;
+}
+
+class EdgeList {
+public:
+    EdgeList(Reader& reader, const GraphOptions& options)
+        : reader_(reader), options_(options), layout_(reader.layout()), rows_(layout_.dataRows()),
+          plan_(reader.planOfLayout()), ids_(reader.name()) {
+        for (const TableColumn& column : layout_.columns) {
+            names_.emplace_back(column.name);
+        }
+        hasHeader_ = layout_.headerLine < layout_.dataLine ||
+                     (layout_.isNamedByComment && namedEnds(names_));
+        if (options.from.empty() != options.to.empty()) {
+            throw InputError("give both --from and --to, or neither");
+        }
+        if (options.from.empty()) {
+            chooseEnds();
+        } else {
+            from_ = columnNamed(options.from);
+            to_ = columnNamed(options.to);
+        }
+        if (from_ == to_) {
+            throw InputError("--from and --to are the same column");
+        }
+        needed_ = std::max(from_, to_) + 1;
+        const auto hasIntegers = [&](const SampleRow* row) {
+            return row->cells.size() < needed_ ||
+                   ((integerId(row->cells[from_]) || isMissing(row->cells[from_])) &&
+                    (integerId(row->cells[to_]) || isMissing(row->cells[to_])));
+        };
+        startsWithIntegers_ = rows_.empty() || hasIntegers(rows_[0]);
+        areIntegers_ = std::ranges::all_of(rows_, hasIntegers);
+    }
+
+    Graph read() {
+        refuseStrayMark();
+        if (layout_.sample.width == 1 && !options_.text.headerLine) { // No header heads one column.
+            plan_ = {plan_.dialect};
+        }
+        Graph graph;
+        reader_.scan<IdTable::Batch>(
+            plan_, [&](BlockRows& rows, IdTable::Batch& batch) { parse(rows, batch); },
+            [&](BlockRows&, IdTable::Batch& batch) { reader_.append(graph.edges, batch.edges); });
+        graph.ids = ids_.finish(graph.edges);
+        graph.dropped = reader_.sighting(Sight::Missing).count;
+        if (graph.edges.empty() && graph.dropped > 0) {
+            refuseLine(reader_.name(), layout_.dataLine,
+                       fmt::format("no row has both of columns {} and {}; choose the ends with "
+                                   "--from and --to",
+                                   from_ + 1, to_ + 1));
+        }
+        checkComments(graph);
+        reader_.noteSighting(Sight::Name,
+                             "{0} is no plain integer, so it is read as a vertex's name");
+        reader_.noteSighting(
+            Sight::Unused,
+            fmt::format(
+                "the ends are the columns {} and {}, and {{1}} row(s) have more, such as "
+                "{{0}}; --from and --to choose others, and --format adjacency takes them all",
+                from_ + 1, to_ + 1));
+        doubtNames(graph);
+        doubtFirstRow(graph);
+        return graph;
+    }
+
+private:
+    std::size_t columnNamed(const std::string& wanted) const {
+        const auto named = std::ranges::find(names_, foldName(tidyText(wanted)), foldName);
+        if (named != names_.end()) {
+            return static_cast<std::size_t>(named - names_.begin());
+        }
+        if (const std::optional<std::int64_t> position = integerId(wanted); position > 0) {
+            return static_cast<std::size_t>(*position - 1);
+        }
+        std::string known;
+        for (const std::string_view name : names_) {
+            known += (known.empty() ? "; it has: " : ", ") + printable(name);
+        }
+        throw InputError("no column " + quote(wanted) + " in " + reader_.name() +
+                         (hasHeader_ ? known : ", which has no header; give a position from 1"));
+    }
+
+    void chooseEnds() {
+        constexpr std::array indexNames{"rownames", "index", "id", "row", "unnamed: 0"};
+        const bool hasMore = hasHeader_ && names_.size() > 2;
+        const auto named = hasHeader_ ? namedEnds(names_) : std::nullopt;
+        if (named) {
+            std::tie(from_, to_) = *named;
+        } else if (hasMore && (names_[0].empty() ||
+                               (startsWithRowNumbers(rows_) &&
+                                std::ranges::count(indexNames, foldName(names_[0])) > 0))) {
+            from_ = 1;
+            to_ = 2;
+        } else if (!rows_.empty() && std::ranges::all_of(rows_, [](const SampleRow* row) {
+                       return row->cells.size() > 2 && isArrow(row->cells[1]);
+                   })) {
+            to_ = 2;
             return;
         }
-        const char* at = readDigits(gap + 1, to);
-        if (!isInteger(gap + 1, at) || !(isLineEnd(*at) || separates(*at))) {
+        if (from_ + to_ > 1 || (!named && hasMore)) {
+            reader_.note("the ends are the columns " + quote(names_[from_]) + " and " +
+                         quote(names_[to_]) + "; --from and --to change that");
+        }
+    }
+
+    // With one, the same vertex would have two names.
+    void refuseStrayMark() const {
+        if (options_.format || rows_.empty() || rows_[0]->cells.size() < needed_) {
             return;
         }
-        for (; !isLineEnd(*at); ++at) {
-            if (*at == '"') {
+        const std::string_view to = rows_[0]->cells[to_];
+        if (integerId(rows_[0]->cells[from_]) && (to.ends_with(';') || to.ends_with(',')) &&
+            integerId(to.substr(0, to.size() - 1))) {
+            refuseLine(reader_.name(), rows_[0]->line,
+                       quote(to) + " ends in a mark that is no separator here; remove those");
+        }
+    }
+
+    void checkWidth(const Row& row, const BlockRows& rows) const {
+        if (row.cells.size() < needed_) {
+            rows.refuse(fmt::format("{} has no column {}, and so is no edge; the file may be cut "
+                                    "short, or an adjacency list, which --format adjacency reads",
+                                    quote(row.text), needed_));
+        }
+        const std::size_t usual = layout_.usedWidth;
+        const bool isExplained = hasHeader_ && std::max(row.usedWidth(), usual) <= names_.size();
+        const bool isTold = options_.format || !options_.from.empty();
+        if (!isExplained && !isTold && (row.usedWidth() > usual || row.cells.size() < usual)) {
+            rows.refuse(fmt::format(
+                "{} has {} cells, and most rows have {}. For an adjacency list pass --format "
+                "adjacency, and for the first two cells of each row --format edges; names that "
+                "hold the separator need quotes",
+                quote(row.text), row.usedWidth(), usual));
+        }
+    }
+
+    // Among names, NA may be one.
+    bool isNoEnd(const Row& row, std::string_view cell) const {
+        return cell.empty() || (!isDigit(cell[0]) && (areIntegers_ || cell[0] == '#') &&
+                                (areIntegers_ ? isMissing(cell) : isSheetError(cell)) &&
+                                !(row.isQuoted(cell) && isWord(cell, "na")));
+    }
+
+    void parse(BlockRows& rows, IdTable::Batch& batch) {
+        ids_.start(batch);
+        const std::size_t usual = std::max(layout_.usedWidth, needed_);
+        while (const Row* row = rows.next()) {
+            const std::vector<std::string_view>& cells = row->cells;
+            if (cells.size() != usual) {
+                checkWidth(*row, rows);
+            }
+            const std::string_view from = cells[from_];
+            const std::string_view to = cells[to_];
+            if (isNoEnd(*row, from) || isNoEnd(*row, to)) {
+                rows.sight(Sight::Missing, "");
+                continue;
+            }
+            if (!ids_.add(batch, idOf(*row, from, batch), idOf(*row, to, batch)) &&
+                startsWithIntegers_ && !rows.hasSighted(Sight::Name)) {
+                rows.sight(Sight::Name, integerId(from) ? to : from);
+            }
+            for (std::size_t i = 0; cells.size() > 2 && i < cells.size(); ++i) {
+                const bool isNamed =
+                    hasHeader_ && i < names_.size() && (i == 0 || !names_[i].empty());
+                if (i != from_ && i != to_ && !isNamed && !cells[i].empty()) {
+                    rows.sight(Sight::Unused, cells[i]);
+                    break;
+                }
+            }
+        }
+        ids_.lookUp(batch);
+    }
+
+    // SNAP and KONECT count the edges in a comment. KONECT also says whether the ends have ids of
+    // their own.
+    void checkComments(const Graph& graph) const {
+        bool isKonect = false;
+        for (const SampleRow& row : layout_.sample.rows) {
+            if (!row.isFiller() || options_.format) {
+                return;
+            }
+            const std::string_view line = trim(row.text);
+            const std::size_t snap = line.starts_with("# Nodes: ") ? line.find("Edges: ") : nowhere;
+            const std::string_view rest = snap != nowhere ? line.substr(snap + 7)
+                                          : isKonect && line.starts_with("% ") ? line.substr(2)
+                                                                               : "";
+            if (std::uint64_t declared = 0;
+                readDigits(rest.substr(0, rest.find_first_not_of("0123456789")), declared) &&
+                declared > graph.edges.size() + graph.dropped) {
+                refuseLine(reader_.name(), row.line,
+                           fmt::format("the file is cut short: this comment counts {} edges, and "
+                                       "there are {}; --format edges reads it anyway",
+                                       declared, graph.edges.size()));
+            }
+            if (line.starts_with("% bip ")) {
+                refuseLine(reader_.name(), row.line,
+                           "in a bipartite file of KONECT's, the same id on the left and on the "
+                           "right is two vertices; give the sides different ids, or take them as "
+                           "one with --format edges");
+            }
+            isKonect = line.starts_with("% sym ") || line.starts_with("% asym ");
+        }
+    }
+
+    void doubtNames(const Graph& graph) {
+        const std::vector<std::string>& names = graph.ids.names;
+        if (const auto odd = std::ranges::find_if(
+                names, [](const std::string& name) { return name.size() <= 4 && isMissing(name); });
+            odd != names.end()) {
+            reader_.note("among names, " + quote(*odd) +
+                         " is a vertex like any other; a missing one is an empty cell");
+        }
+        if (!layout_.header.empty() && needed_ <= names_.size() && !names.empty() &&
+            graph.ids.find(names_[from_]) && graph.ids.find(names_[to_])) {
+            reader_.note(quote(names_[from_]) + " and " + quote(names_[to_]) +
+                         " are the header's names, and vertices too; if it is an edge, pass "
+                         "--header 0");
+        }
+    }
+
+    // A first row that may be no edge: two names that occur nowhere else, or, as exercises have it,
+    // the numbers of vertices and of edges.
+    void doubtFirstRow(const Graph& graph) {
+        if (graph.edges.size() < 2 || hasHeader_ || options_.text.headerLine || rows_.empty()) {
+            return;
+        }
+        const Edge first = graph.edges.front();
+        const auto others = std::span(graph.edges).subspan(1);
+        const auto meetsFirst = [&](const Edge& edge) {
+            const bool isSame = edge.from == first.from && edge.to == first.to; // In joined files.
+            return !isSame && (edge.from == first.from || edge.from == first.to ||
+                               edge.to == first.from || edge.to == first.to);
+        };
+        const auto isWithin = [&](const Edge& edge) {
+            return std::max(edge.from, edge.to) <= first.from;
+        };
+        const bool areNames = graph.ids.areNames();
+        if (areNames ? !startsWithIntegers_ && std::ranges::none_of(others, meetsFirst)
+                     : graph.ids.numberOf(first.to) == std::ssize(others) &&
+                           std::ranges::all_of(others, isWithin)) {
+            reader_.note(fmt::format("took {} as an edge; if it {}, skip it with --header {}",
+                                     quote(rows_[0]->text),
+                                     areNames ? "is a header" : "counts the vertices and edges",
+                                     rows_[0]->line),
+                         rows_[0]->line);
+        }
+        for (const SampleRow* row :
+             std::span(rows_).first(std::min<std::size_t>(rows_.size(), 100))) {
+            if (areNames && namedEnds(row->cells)) {
+                reader_.note("took " + quote(row->text) +
+                                 " as an edge, though it looks like a header",
+                             row->line);
                 return;
             }
         }
-        ends.push_back(static_cast<std::int64_t>(from));
-        ends.push_back(static_cast<std::int64_t>(to));
-        cursor.moveTo(at);
     }
-}
 
-// A guess from some lines, so that the ends are seldom copied as they grow.
-std::size_t likelyEnds(const Cursor& start) {
-    const std::string_view sample = start.rest().substr(start.rest().size() / 2, 1 << 16);
-    const auto lines = static_cast<std::size_t>(std::ranges::count(sample, '\n'));
-    return std::min(start.rest().size() / 2,
-                    start.rest().size() / (sample.size() + 1) * lines * 5 / 2);
-}
+    Reader& reader_;
+    const GraphOptions& options_;
+    const Layout& layout_;
+    SampleRows rows_;
+    Plan plan_;
+    IdTable ids_;
+    std::vector<std::string_view> names_;
+    bool hasHeader_ = false;
+    std::size_t from_ = 0;
+    std::size_t to_ = 1;
+    std::size_t needed_ = 2;
+    bool startsWithIntegers_ = true;
+    bool areIntegers_ = true;
+};
 
-std::optional<std::vector<Vertex>> readIntegerEnds(const EdgeLayout& layout, Graph& graph) {
-    std::vector<std::int64_t> ends;
-    detail::reserveLarge(ends, likelyEnds(layout.start));
-    EdgeRows rows(layout, graph);
-    const auto hurry = [&](Cursor& cursor) {
-        if (layout.from == 0 && layout.to == 1) {
-            takeIntegerRows(cursor, layout.dialect.separator, ends);
-        }
-    };
-    const bool areIntegers = rows.forEach(hurry, [&](std::string_view from, std::string_view to) {
-        const std::optional<std::int64_t> first = quickInteger(from);
-        const std::optional<std::int64_t> second = quickInteger(to);
-        if (first && second) {
-            ends.push_back(*first);
-            ends.push_back(*second);
-            return true;
-        }
-        const bool isGap = (first || isMissing(from)) && (second || isMissing(to));
-        graph.dropped += isGap ? 1 : 0;
-        if (!isGap) {
-            graph.notes.push_back(
-                rows.row().remark(quote(first ? to : from) +
-                                  " is no plain integer, so it is read as a vertex's name"));
-        }
-        return isGap;
-    });
-    return areIntegers ? std::optional(numberIntegers(ends, graph.ids)) : std::nullopt;
-}
-
-std::vector<Vertex> readNamedEnds(const EdgeLayout& layout, Graph& graph) {
-    std::vector<std::string_view> ends;
-    detail::reserveLarge(ends, likelyEnds(layout.start));
-    // A hashtag looks like a comment, and so does a row that was put aside.
-    bool isMentioned = !layout.dialect.hasComments;
-    const auto watch = [&](Cursor& cursor) {
-        const std::string_view rest = cursor.rest();
-        if (!isMentioned && rest.size() > 1 && (rest[0] == '#' || rest[0] == '%') &&
-            rest[1] > '%' && !(ends.empty() && layout.header.empty())) {
-            graph.notes.push_back(
-                cursor.remark("skipped " + quote(cursor.peekLine()) +
-                              " and any like it as comments; --no-comments reads them"));
-            isMentioned = true;
-        }
-    };
-    EdgeRows(layout, graph).forEach(watch, [&](std::string_view from, std::string_view to) {
-        ends.push_back(from);
-        ends.push_back(to);
-        return true;
-    });
-    std::vector<Vertex> vertices = numberNames(ends, graph.ids);
-    if (const auto odd = std::ranges::find_if(graph.ids.names,
-                                              [](const std::string& name) {
-                                                  return name.size() <= 4 &&
-                                                         !isDigit(name.back()) && isMissing(name);
-                                              });
-        odd != graph.ids.names.end()) {
-        graph.notes.push_back(layout.start.name() + ": among names, " + quote(*odd) +
-                              " is a vertex like any other; a missing one is an empty cell");
+// Rows of any length leave a header only its words to show by. SIF is parted by tabs if it has any.
+Plan planOfNeighbours(Reader& reader, bool isSif) {
+    const Layout& layout = reader.layout();
+    const TextOptions& options = reader.options();
+    Plan plan{{layout.dialect().separator, options.hasComments}};
+    if (!options.separator && (isSif || plan.dialect.separator == noSeparator)) {
+        plan.dialect.separator = reader.opening().text().find('\t') != nowhere ? '\t' : blanks;
     }
-    return vertices;
-}
-
-// SNAP and KONECT count the edges in a comment. KONECT also says whether the ends have ids of their
-// own.
-void checkComments(Cursor cursor, const Graph& graph, const GraphOptions& options) {
-    bool isKonect = false;
-    for (; !cursor.atEnd() && (cursor.peekLine().empty() || isComment(cursor.peekLine()));
-         cursor.skipLine()) {
-        const std::string_view line = cursor.peekLine();
-        const std::size_t snap = line.starts_with("# Nodes: ") ? line.find("Edges: ") : nowhere;
-        std::uint64_t declared = 0;
-        if (snap != nowhere || (isKonect && line.starts_with("% "))) {
-            readDigits(line.data() + (snap != nowhere ? snap + 7 : 2), declared);
-        }
-        if (declared > graph.edges.size() + graph.dropped && !options.format) {
-            cursor.refuse("the file is cut short: this comment counts " + std::to_string(declared) +
-                          " edges, and there are " + std::to_string(graph.edges.size()) +
-                          "; --format edges reads it anyway");
-        }
-        if (line.starts_with("% bip ") && !options.format) {
-            cursor.refuse("in a bipartite file of KONECT's, the same id on the left and on the "
-                          "right is two vertices; "
-                          "give the sides different ids, or take them as one with --format edges");
-        }
-        isKonect = line.starts_with("% sym ") || line.starts_with("% asym ");
+    BlockRows rows = reader.openingRows(plan);
+    const Row* first = rows.next();
+    constexpr std::array firstNames{"node", "vertex"};
+    if (options.headerLine) {
+        plan.headerLine = *options.headerLine;
+        plan.dataLine = plan.headerLine + 1;
+    } else if (first != nullptr &&
+               (namedEnds(first->cells) ||
+                std::ranges::count(firstNames, foldName(first->cells[0])) > 0)) {
+        plan.headerLine = first->line + 1;
+        plan.dataLine = plan.headerLine + 1;
+        plan.header = first->cells;
+        reader.note("took " + quote(first->text) + " as the header; --header changes that",
+                    plan.headerLine);
     }
+    return plan;
 }
 
-// A first row that may be no edge: two names that occur nowhere else, or, as exercises have it, the
-// numbers of vertices and of edges.
-void doubtFirstRow(const EdgeLayout& layout, Graph& graph) {
-    if (graph.edges.size() < 2 || !layout.header.empty()) {
+struct Neighbours {
+    IdTable::Batch edges;
+    IdTable::Batch loners; // As loops.
+};
+
+void addNeighbours(const Row& row, bool isSif, const IdTable& ids, BlockRows& rows,
+                   Neighbours& part) {
+    std::vector<std::string_view> cells(row.cells.begin(), row.cells.end());
+    if (isSif && row.usedWidth() == 2) {
+        rows.refuse(quote(row.text) + " has a source and an interaction, but no target");
+    }
+    // "a: b, c" and "a: b c".
+    const std::size_t colon = isSif || row.isQuoted(cells[0]) ? nowhere
+                              : cells[0].ends_with(':')       ? cells[0].size() - 1
+                                                              : cells[0].find(": ");
+    if (colon != nowhere) {
+        cells.insert(cells.begin() + 1, trim(cells[0].substr(colon + 1)));
+        cells[0] = trim(cells[0].substr(0, colon));
+    } else if (cells.size() > 1 && (isSif || isArrow(cells[1]))) {
+        cells[1] = "";
+    }
+    if (cells[0].empty() || isSheetError(cells[0])) {
+        rows.sight(Sight::Missing, "");
         return;
     }
-    const Edge first = graph.edges.front();
-    const auto others = std::span(graph.edges).subspan(1);
-    const auto meetsFirst = [&](const Edge& edge) {
-        return edge.from == first.from || edge.from == first.to || edge.to == first.from ||
-               edge.to == first.to;
-    };
-    const auto isWithin = [&](const Edge& edge) {
-        return std::max(edge.from, edge.to) <= first.from;
-    };
-    const bool areNames = graph.ids.areNames();
-    if (areNames ? !layout.startsWithIntegers && std::ranges::none_of(others, meetsFirst)
-                 : graph.ids.numberOf(first.to) == static_cast<std::int64_t>(others.size()) &&
-                       std::ranges::all_of(others, isWithin)) {
-        Cursor start = layout.start;
-        start.skipToData();
-        graph.notes.push_back(
-            start.remark("took " + quote(start.peekLine()) + " as an edge; if it " +
-                         (areNames ? "is a header" : "counts the vertices and edges") +
-                         ", skip it with --header " + std::to_string(start.line())));
+    const std::size_t before = part.edges.edges.size();
+    for (const std::string_view cell : cells) {
+        if (cell.empty() || isSheetError(cell)) {
+            continue;
+        }
+        if (!isSif && !row.isQuoted(cell) && cell[0] != '(') {
+            if (cell.find_first_of(",;|[]{}") != nowhere) {
+                rows.refuse(quote(cell) + " is no single vertex; part all of a row's cells with "
+                                          "one separator, and quote a name that holds another");
+            }
+            if (cell.find(' ') != nowhere || isMissing(cell)) {
+                rows.sight(Sight::Name, cell);
+            }
+        }
+        if (cell.data() != cells[0].data()) {
+            ids.add(part.edges, idOf(row, cells[0], part.edges), idOf(row, cell, part.edges));
+        }
+    }
+    if (part.edges.edges.size() == before) {
+        const std::string_view id = idOf(row, cells[0], part.loners);
+        ids.add(part.loners, id, id);
     }
 }
 
 } // namespace
 
-Graph readEdgeList(const Cursor& file, const Opening& opening, const GraphOptions& options) {
-    Graph graph;
-    const EdgeLayout layout = layoutOfEdges(file, opening, options, graph.notes);
-    std::optional<std::vector<Vertex>> ends =
-        layout.startsWithIntegers ? readIntegerEnds(layout, graph) : std::nullopt;
-    if (!ends) {
-        ends = readNamedEnds(layout, graph);
-    }
-    graph.edges = largeVector<Edge>(ends->size() / 2);
-    for (std::size_t i = 0; i < graph.edges.size(); ++i) {
-        graph.edges[i] = {(*ends)[2 * i], (*ends)[2 * i + 1]};
-    }
-    if (graph.edges.empty() && graph.dropped > 0) {
-        layout.start.refuse("no row has both of columns " + std::to_string(layout.from + 1) +
-                            " and " + std::to_string(layout.to + 1) +
-                            "; choose the ends with --from and --to");
-    }
-    checkComments(file, graph, options);
-    if (!options.headerLine) {
-        doubtFirstRow(layout, graph);
-    }
+Graph readEdgeList(Reader& reader, const GraphOptions& options) {
+    return EdgeList(reader, options).read();
+}
+
+Graph readNeighbours(Reader& reader, GraphFormat format) {
+    const bool isSif = format == GraphFormat::Sif;
+    IdTable ids(reader.name());
+    Graph graph{format};
+    std::vector<Edge> loners;
+    reader.scan<Neighbours>(
+        planOfNeighbours(reader, isSif),
+        [&](BlockRows& rows, Neighbours& part) {
+            ids.start(part.edges);
+            ids.start(part.loners);
+            while (const Row* row = rows.next()) {
+                addNeighbours(*row, isSif, ids, rows, part);
+            }
+            ids.lookUp(part.edges);
+            ids.lookUp(part.loners);
+        },
+        [&](BlockRows&, Neighbours& part) {
+            reader.append(graph.edges, part.edges.edges);
+            reader.append(loners, part.loners.edges);
+        });
+    reader.append(graph.edges, loners);
+    graph.ids = ids.finish(graph.edges);
+    graph.edges.resize(graph.edges.size() - loners.size());
+    graph.dropped = reader.sighting(Sight::Missing).count;
+    reader.noteSighting(Sight::Name, "took {0} as one vertex's name");
     return graph;
 }
 

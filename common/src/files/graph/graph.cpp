@@ -1,217 +1,202 @@
-// Which format a graph file has.
-#include <algorithm>
-#include <cmath>
-
-#include <gpulab/error.h>
+// Which format a graph file has, and graphs in .npy.
+#include <gpulab/detail/parallel.h>
 #include <gpulab/files/npy.h>
 
-#include "../table/names.h"
+#include "formats.h"
 #include "ids.h"
 
 namespace GpuLab::Files {
 namespace {
 
-// Rows of two ends, or two rows of them; or a square matrix.
-template <class T>
-Graph graphOfArray(const std::vector<T>& values, const std::vector<std::size_t>& shape,
-                   const std::string& name, std::optional<GraphFormat> format) {
-    if constexpr (!isComplex<T>) {
-        const bool isTable = shape.size() == 2;
-        if (isTable && shape[0] == shape[1] &&
-            (format ? format == GraphFormat::Matrix : shape[0] != 2)) {
-            Graph graph{GraphFormat::Matrix, {shape[0]}};
-            for (std::size_t i = 0; i < values.size(); ++i) {
-                if (values[i] != 0) {
-                    graph.edges.push_back(
-                        {static_cast<Vertex>(i / shape[0]), static_cast<Vertex>(i % shape[0])});
-                }
+constexpr const char* notAnEdgeList =
+    ": --header, --from and --to are for edge lists in text, and this is not one";
+
+// Calls use(value) with an element of a real array, as an int64, a uint64 or a double.
+template <class Use>
+void withElement(const Values& values, std::size_t i, Use use) {
+    std::visit(
+        [&]<class T>(const std::vector<T>& all) {
+            if constexpr (std::is_floating_point_v<T>) {
+                use(static_cast<double>(all[i]));
+            } else if constexpr (!isComplex<T>) {
+                use(all[i] + std::int64_t{0});
             }
-            return graph;
+        },
+        values);
+}
+
+Graph graphOfSquare(const Array& array) {
+    const std::size_t size = array.shape[0];
+    Graph graph{GraphFormat::Matrix, {size}};
+    for (std::size_t i = 0; i < size * size; ++i) {
+        withElement(array.values, i, [&](auto value) {
+            if (value != 0 && std::isfinite(static_cast<double>(value))) {
+                graph.edges.push_back(
+                    {static_cast<Vertex>(i / size), static_cast<Vertex>(i % size)});
+            }
+        });
+    }
+    return graph;
+}
+
+// Rows of two ends, or two rows of them.
+Graph graphOfPairs(const Array& array, const std::string& name) {
+    const bool isByRow = array.shape[1] == 2;
+    Graph graph;
+    graph.edges.resize(array.shape[isByRow ? 0 : 1]);
+    const auto idAt = [&](std::size_t i) {
+        std::int64_t id = 0;
+        withElement(array.values, i, [&](auto value) {
+            const auto real = static_cast<double>(value);
+            if (!(std::abs(real) < 0x1p63) || real != std::floor(real)) {
+                throw InputError(name + ": the array holds " + std::to_string(value) +
+                                 ", which is no 64-bit integer, and so no vertex");
+            }
+            id = static_cast<std::int64_t>(value);
+        });
+        return id;
+    };
+    IdTable ids(name);
+    detail::parallelRanges(graph.edges.size(), [&](std::size_t begin, std::size_t end) {
+        IdTable::Batch batch;
+        ids.start(batch);
+        for (std::size_t i = begin; i < end; ++i) {
+            ids.add(batch, idAt(isByRow ? 2 * i : i),
+                    idAt(isByRow ? 2 * i + 1 : graph.edges.size() + i));
         }
-        if (isTable && (shape[0] == 2 || shape[1] == 2) &&
-            (format ? format == GraphFormat::EdgeList : shape[0] != shape[1])) {
-            std::vector<std::int64_t> ids(values.size());
-            for (std::size_t i = 0; i < ids.size(); ++i) {
-                const auto real = static_cast<double>(values[i]);
-                if (!(std::abs(real) < 0x1p63) || real != std::floor(real)) {
-                    throw InputError(name + ": element " + std::to_string(i) +
-                                     " is no 64-bit integer, and so no vertex");
-                }
-                ids[i] = static_cast<std::int64_t>(
-                    values[i]); // NOLINT(bugprone-signed-char-misuse): int8
-            }
-            Graph graph;
-            const std::vector<Vertex> ends = numberIntegers(ids, graph.ids);
-            graph.edges.resize(ends.size() / 2);
-            for (std::size_t i = 0; i < graph.edges.size(); ++i) {
-                graph.edges[i] = shape[1] == 2 ? Edge{ends[2 * i], ends[2 * i + 1]}
-                                               : Edge{ends[i], ends[shape[1] + i]};
-            }
-            return graph;
-        }
+        ids.lookUp(batch);
+        std::ranges::copy(batch.edges, graph.edges.data() + begin);
+    });
+    graph.ids = ids.finish(graph.edges);
+    return graph;
+}
+
+Graph graphOfArray(const Array& array, const std::string& name, std::optional<GraphFormat> format) {
+    const std::vector<std::size_t>& shape = array.shape;
+    const bool isTable =
+        shape.size() == 2 &&
+        !std::visit([]<class T>(const std::vector<T>&) { return isComplex<T>; }, array.values);
+    if (isTable && shape[0] == shape[1] &&
+        (format ? format == GraphFormat::Matrix : shape[0] != 2)) {
+        return graphOfSquare(array);
+    }
+    if (isTable && (shape[0] == 2 || shape[1] == 2) &&
+        (format ? format == GraphFormat::EdgeList : shape[0] != shape[1])) {
+        return graphOfPairs(array, name);
     }
     throw InputError(name + ": a graph's array is real, and either square or m by 2; if it is "
                             "both, choose with --format");
 }
 
-bool startsAsMatrixMarket(Cursor cursor) {
-    while (!cursor.atEnd() && cursor.peekLine().empty()) {
-        cursor.skipLine();
-    }
-    const std::string line = foldName(cursor.peekLine().substr(0, 40));
-    return line.starts_with("%%matrixmarket") || line.starts_with("%matrixmarket");
-}
-
-// "c d" may be an edge between two names, so only the line "p" tells.
-bool startsAsDimacs(Cursor cursor) {
-    for (cursor.skipToData(); !cursor.atEnd() && cursor.peek() == 'c'; cursor.skipToData()) {
-        cursor.skipLine();
-    }
-    return !cursor.atEnd() && cursor.word() == "p" && !integerId(cursor.word()) &&
-           integerId(cursor.word()) && integerId(cursor.word());
-}
-
-// Whether the vertices read so far, but for the last, list each other both ways, as by chance they
-// would not.
-bool startsSymmetric(const std::vector<Edge>& edges) {
-    const auto some = std::span(edges).first(std::min<std::size_t>(edges.size(), 1 << 20));
-    std::uint64_t imbalance = 0;
-    std::size_t count = 0;
-    for (const Edge& edge : some) {
-        if (std::max(edge.from, edge.to) < some.back().from && edge.from != edge.to) {
-            imbalance += imbalanceOf(edge);
-            ++count;
-        }
-    }
-    return count >= 4 && imbalance == 0;
-}
-
-// METIS has no mark of its own, and must be tried.
-std::optional<Graph> readIfMetis(const Cursor& file, const Opening& opening) {
-    const auto isCounts = [](const Opening::Row& row) {
-        return std::ranges::all_of(row.cells,
-                                   [](auto cell) { return std::ranges::all_of(cell, isDigit); });
-    };
-    if (opening.rows.empty() ||
-        (opening.dialect.separator != blanks && opening.dialect.separator != '\t') ||
-        !isCounts(opening.rows[0])) {
-        return std::nullopt;
-    }
-    const bool isNamedSo = file.name().ends_with(".graph") || file.name().ends_with(".metis");
-    Graph graph;
-    try {
-        readMetis(file, graph);
-    } catch (const InputError& error) {
-        if (isNamedSo || startsSymmetric(graph.edges)) {
-            throw InputError(error.what() + std::string(" (read as METIS; --format changes that)"));
-        }
-        return std::nullopt;
-    }
-    if (!isNamedSo && std::ranges::all_of(opening.rows, [](const Opening::Row& row) {
-            return row.cells.size() == 2;
-        })) {
-        graph.notes.push_back(
-            file.name() +
-            ": read as METIS, whose counts it meets; --format edges reads an edge list");
-    }
-    return graph;
-}
-
 // Notations that would pass for an edge list with odd names.
-void refuseOtherNotations(Cursor cursor) {
-    cursor.skipToData();
-    const std::string_view line = cursor.peekLine();
-    const bool isLink = line.starts_with("<http");
-    if ((line.find_first_of("<{[(*|") == 0 && !isLink) || line.ends_with('{') ||
+void refuseOtherNotations(const Reader& reader) {
+    const Plan lines{{noSeparator, reader.options().hasComments, false, false}};
+    BlockRows rows = reader.openingRows(lines);
+    const Row* const row = rows.next();
+    const std::string_view line = row != nullptr ? trim(row->text) : "";
+    if ((line.find_first_of("<{[(*|") == 0 && !line.starts_with("<http")) || line.ends_with('{') ||
         line.starts_with("graph [")) {
-        cursor.refuse(quote(line) +
-                      " looks like XML, JSON, DOT, GML, Pajek, Markdown or a printed list, which "
-                      "are not read; "
-                      "save the graph as an edge list, or say that it is one with --format edges");
+        rows.refuse(quote(line) +
+                    " looks like XML, JSON, DOT, GML, Pajek, Markdown or a printed list, which are "
+                    "not read; save the graph as an edge list, or say that it is one with --format "
+                    "edges");
     }
 }
 
-bool describesList(const GraphOptions& options) {
-    return options.headerLine || !options.from.empty() || !options.to.empty();
+bool hasExtension(std::string_view name, std::string_view extension) {
+    name.remove_suffix(name.ends_with(".gz") ? 3 : 0);
+    return isWord(name.substr(std::max(name.size(), extension.size()) - extension.size()),
+                  extension);
 }
 
-void refuseListOptions(const GraphOptions& options, const std::string& name) {
-    if (describesList(options)) {
-        throw InputError(
-            name + ": --header, --from and --to are for edge lists in text, and this is not one");
+GraphFormat formatOf(Reader& reader, const GraphOptions& options) {
+    if (looksLikeMatrixMarket(reader)) {
+        return GraphFormat::MatrixMarket;
     }
-}
-
-Graph readCells(const Cursor& file, const GraphOptions& options) {
-    const Opening opening = openingOf(file, options);
-    const bool isChosen = options.format || describesList(options);
-    if (options.format == GraphFormat::Matrix) {
-        return readMatrix(file, opening);
+    if (looksLikeDimacs(reader)) {
+        return GraphFormat::Dimacs;
     }
-    if (!isChosen && looksLikeMatrix(opening)) {
-        if (opening.rows.size() == 2 && opening.rows[0].cells.size() == 2 &&
-            integerId(opening.rows[0].cells[0])) {
-            file.refuse("this may be two edges or a matrix of two vertices; choose with --format");
+    const bool namesColumns = !options.from.empty() || !options.to.empty();
+    if (hasExtension(reader.name(), ".sif") && !namesColumns) {
+        return GraphFormat::Sif;
+    }
+    refuseOtherNotations(reader);
+    if (namesColumns || options.text.headerLine) {
+        return GraphFormat::EdgeList;
+    }
+    const Layout& layout = reader.layout();
+    const std::vector<const SampleRow*> rows = layout.dataRows();
+    if (looksLikeMatrix(reader)) {
+        if (rows.size() == 2 && layout.usedWidth == 2 && layout.header.empty() &&
+            integerId(rows[0]->cells[0])) {
+            refuseLine(reader.name(), rows[0]->line,
+                       "this may be two edges or a matrix of two vertices; choose with --format");
         }
-        Graph graph = readMatrix(file, opening);
-        if (graph.ids.count <= 3) {
-            graph.notes.push_back(
-                file.name() + ": read as an adjacency matrix; --format edges reads an edge list");
+        if (rows.size() <= 3) {
+            reader.note("read as an adjacency matrix; --format edges reads an edge list");
         }
-        return graph;
+        return GraphFormat::Matrix;
     }
-    std::optional<Graph> metis = isChosen ? std::nullopt : readIfMetis(file, opening);
-    return metis ? std::move(*metis) : readEdgeList(file, opening, options);
+    const auto first = std::ranges::find_if_not(layout.sample.rows, &SampleRow::isFiller);
+    if ((hasExtension(reader.name(), ".graph") || hasExtension(reader.name(), ".metis")) &&
+        first != layout.sample.rows.end() &&
+        first->text.find_first_not_of("0123456789 \t") == nowhere) {
+        return GraphFormat::Metis;
+    }
+    if (!looksLikeMetis(reader)) {
+        return GraphFormat::EdgeList;
+    }
+    if (std::ranges::all_of(rows, [](const SampleRow* row) { return row->cells.size() == 2; })) {
+        reader.note("read as METIS, whose counts it meets; --format edges reads an edge list");
+    }
+    return GraphFormat::Metis;
+}
+
+Graph readAs(GraphFormat format, Reader& reader, const GraphOptions& options) {
+    switch (format) {
+    case GraphFormat::EdgeList:
+        return readEdgeList(reader, options);
+    case GraphFormat::MatrixMarket:
+        return readMatrixMarket(reader);
+    case GraphFormat::Dimacs:
+        return readDimacs(reader);
+    case GraphFormat::Matrix:
+        return readMatrix(reader);
+    case GraphFormat::Metis:
+        try {
+            return readMetis(reader);
+        } catch (const InputError& error) {
+            throw InputError(
+                error.what() +
+                std::string(options.format ? "" : " (read as METIS; --format changes that)"));
+        }
+    default:
+        return readNeighbours(reader, format);
+    }
 }
 
 } // namespace
 
-Graph parseGraph(std::string bytes, const std::string& name, const GraphOptions& options) {
-    if (isNpy(bytes)) {
-        refuseListOptions(options, name);
-        const Array array = parseNpy(bytes, name);
-        return std::visit(
-            [&](const auto& values) {
-                return graphOfArray(values, array.shape, name, options.format);
-            },
-            array.values);
+Graph readGraph(InputFile file, const GraphOptions& options) {
+    const std::string name = file.name();
+    const bool namesColumns = !options.from.empty() || !options.to.empty();
+    if (isNpy(file)) {
+        if (namesColumns || options.text.headerLine) {
+            throw InputError(name + notAnEdgeList);
+        }
+        return graphOfArray(readNpy(std::move(file)), name, options.format);
     }
-    unsigned char unusual = 0;
-    for (const char byte : bytes) {
-        unusual |= static_cast<unsigned char>(
-            byte < '\t' || byte > '~' || (byte > '\r' && byte < ' ') ? 1 : 0);
+    Reader reader(std::move(file), options.text, Purpose::Graph);
+    const GraphFormat format = options.format ? *options.format : formatOf(reader, options);
+    const bool isDeclared = format == GraphFormat::MatrixMarket || format == GraphFormat::Dimacs ||
+                            format == GraphFormat::Metis;
+    if ((namesColumns && format != GraphFormat::EdgeList) ||
+        (options.text.headerLine && isDeclared)) {
+        throw InputError(name + notAnEdgeList);
     }
-    if (unusual != 0) {
-        bytes = decodeText(bytes, name);
-    }
-    if (!bytes.empty() && !isLineEnd(bytes.back())) {
-        bytes += '\n';
-    }
-
-    const Cursor file(bytes, name, options.hasComments);
-    const std::optional<GraphFormat> format =
-        options.format               ? options.format
-        : startsAsMatrixMarket(file) ? std::optional(GraphFormat::MatrixMarket)
-        : startsAsDimacs(file)       ? std::optional(GraphFormat::Dimacs)
-                                     : std::nullopt;
-    if (format && format != GraphFormat::EdgeList) {
-        refuseListOptions(options, name);
-    }
-    if (format == GraphFormat::MatrixMarket) {
-        return readMatrixMarket(file);
-    }
-    if (format == GraphFormat::Dimacs) {
-        return readDimacs(file);
-    }
-    if (format == GraphFormat::Metis) {
-        Graph graph;
-        readMetis(file, graph);
-        return graph;
-    }
-    if (!format) {
-        refuseOtherNotations(file);
-    }
-    return readCells(file, options);
+    Graph graph = readAs(format, reader, options);
+    graph.account = reader.takeAccount();
+    return graph;
 }
 
 } // namespace GpuLab::Files

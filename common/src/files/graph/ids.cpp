@@ -1,17 +1,16 @@
 #include "ids.h"
 
-#include <algorithm>
-#include <atomic>
 #include <bit>
 #include <charconv>
-#include <cmath>
-#include <cstring>
+#include <span>
 #include <utility>
 
+#include <gpulab/detail/host_memory.h>
 #include <gpulab/detail/parallel.h>
+#include <gpulab/detail/wide_vectors.h>
 #include <gpulab/error.h>
 
-#include "../table/names.h"
+#include "../text/text.h"
 
 namespace GpuLab::Files {
 namespace {
@@ -22,179 +21,130 @@ void prefetch([[maybe_unused]] const void* address) {
 #endif
 }
 
-[[noreturn]] void refuseTooMany() {
-    throw InputError("a graph may have at most 2^32 - 1 vertices");
+template <class T>
+std::vector<T> largeVector(std::size_t size) {
+    std::vector<T> values;
+    detail::reserveLarge(values, size);
+    values.resize(size);
+    return values;
 }
 
-// Numbers keys as they first occur, by open addressing. Its slots are far apart in memory, so the
-// keys of a batch are worked out, and their slots asked for, before the first is looked at.
-template <class KeyOf>
-std::vector<Vertex> numberAsMet(std::size_t count, KeyOf keyOf, std::vector<std::size_t>& firsts) {
-    struct Slot {
-        std::uint64_t key = 0;
-        Vertex number = UINT32_MAX;
-    };
-    constexpr std::size_t batch = 64;
-    std::vector<Slot> slots(1024);
-    const auto homeOf = [&](std::uint64_t key) { return mixBits(key) & (slots.size() - 1); };
-    const auto slotFor = [&](std::uint64_t key) -> Slot& {
-        std::size_t place = homeOf(key);
-        while (slots[place].number != UINT32_MAX && slots[place].key != key) {
-            place = (place + 1) & (slots.size() - 1);
-        }
-        return slots[place];
-    };
+std::uint64_t wordAt(const char* at) {
+    std::uint64_t word = 0;
+    std::memcpy(&word, at, sizeof(word));
+    return word;
+}
 
-    std::vector<Vertex> numbers = largeVector<Vertex>(count);
-    std::uint64_t keys[batch];
-    for (std::size_t first = 0; first < count; first += batch) {
-        if (2 * (firsts.size() + batch) > slots.size()) {
-            for (const Slot& slot : std::exchange(slots, largeVector<Slot>(2 * slots.size()))) {
-                if (slot.number != UINT32_MAX) {
-                    slotFor(slot.key) = slot;
-                }
+// A bit for each number that is an end of some edge, and its rank among them.
+class UsedNumbers {
+public:
+    UsedNumbers(const std::vector<Edge>& edges, Vertex largest) : words_(largest / 64 + 1) {
+        detail::parallelRanges(edges.size(), [&](std::size_t begin, std::size_t end) {
+            for (std::size_t i = begin; i < end; ++i) {
+                mark(edges[i].from);
+                mark(edges[i].to);
+            }
+        });
+        for (std::size_t i = 0; i < words_.size(); ++i) {
+            words_[i].before = static_cast<Vertex>(all_.size());
+            for (std::uint64_t bits = words_[i].bits; bits != 0; bits &= bits - 1) {
+                all_.push_back(static_cast<Vertex>(64 * i) +
+                               static_cast<Vertex>(std::countr_zero(bits)));
             }
         }
-        const std::size_t size = std::min(batch, count - first);
-        for (std::size_t k = 0; k < size; ++k) {
-            keys[k] = keyOf(first + k);
-            prefetch(&slots[homeOf(keys[k])]);
-        }
-        for (std::size_t k = 0; k < size; ++k) {
-            Slot& slot = slotFor(keys[k]);
-            if (slot.number == UINT32_MAX) {
-                if (firsts.size() == maxVertices) {
-                    refuseTooMany();
-                }
-                slot = {keys[k], static_cast<Vertex>(firsts.size())};
-                firsts.push_back(first + k);
-            }
-            numbers[first + k] = slot.number;
-        }
     }
-    return numbers;
-}
 
-// Sorts the ids, joins equal ones, and renumbers the vertices to match.
-template <class Id>
-std::vector<Id> putInOrder(std::vector<std::pair<Id, Vertex>> ids, std::vector<Vertex>& vertices) {
-    std::ranges::sort(ids);
-    std::vector<Id> distinct;
-    std::vector<Vertex> ranks(ids.size());
-    for (auto& [id, number] : ids) {
-        if (distinct.empty() || distinct.back() != id) {
-            distinct.push_back(std::move(id));
-        }
-        ranks[number] = static_cast<Vertex>(distinct.size() - 1);
+    const std::vector<Vertex>& all() const { return all_; }
+    bool has(Vertex number) const { return (words_[number / 64].bits & bitOf(number)) != 0; }
+    Vertex rankOf(Vertex number) const {
+        const Word& word = words_[number / 64];
+        return word.before + static_cast<Vertex>(std::popcount(word.bits & (bitOf(number) - 1)));
     }
-    detail::parallelRanges(vertices.size(), [&](std::size_t begin, std::size_t end) {
-        for (std::size_t i = begin; i < end; ++i) {
-            vertices[i] = ranks[vertices[i]];
-        }
-    });
-    return distinct;
-}
 
-// For ids with few gaps: a bit for each that occurs, whose rank is its vertex.
-std::vector<Vertex> numberByBits(std::span<const std::int64_t> given, std::int64_t least,
-                                 std::uint64_t range, VertexIds& ids) {
+private:
     struct Word {
-        std::uint64_t bits = 0;
-        std::uint64_t before = 0;
+        std::atomic<std::uint64_t> bits = 0;
+        Vertex before = 0;
     };
-    std::vector<Word> words(range / 64 + 1);
-    for (const std::int64_t id : given) {
-        const auto place = static_cast<std::uint64_t>(id - least);
-        words[place / 64].bits |= std::uint64_t{1} << place % 64;
-    }
-    for (std::size_t i = 0; i < words.size(); ++i) {
-        words[i].before = ids.numbers.size();
-        for (std::uint64_t bits = words[i].bits; bits != 0; bits &= bits - 1) {
-            ids.numbers.push_back(least + static_cast<std::int64_t>(64 * i) +
-                                  std::countr_zero(bits));
-        }
-    }
-    if (ids.numbers.size() > maxVertices) {
-        refuseTooMany();
-    }
-    std::vector<Vertex> vertices = largeVector<Vertex>(given.size());
-    detail::parallelRanges(given.size(), [&](std::size_t begin, std::size_t end) {
-        for (std::size_t i = begin; i < end; ++i) {
-            const auto place = static_cast<std::uint64_t>(given[i] - least);
-            const Word& word = words[place / 64];
-            vertices[i] = static_cast<Vertex>(
-                word.before + std::popcount(word.bits & ((std::uint64_t{1} << place % 64) - 1)));
-        }
-    });
-    return vertices;
-}
 
-constexpr std::size_t bytesInKey = 7;
-
-// A short name is its own key, after its length. A longer one's is a hash.
-std::uint64_t keyOfName(std::string_view name, std::uint64_t seed) {
-    std::uint64_t key = name.size();
-    if (name.size() <= bytesInKey) {
-        for (const char letter : name) {
-            key = key << 8 | static_cast<unsigned char>(letter);
+    static std::uint64_t bitOf(Vertex number) { return std::uint64_t{1} << number % 64; }
+    void mark(Vertex number) {
+        if (!has(number)) { // Reading leaves the line in every core's cache.
+            words_[number / 64].bits |= bitOf(number);
         }
-        return key;
     }
-    key = mixBits(key + (seed << 32));
-    for (std::size_t at = 0; at < name.size(); at += sizeof(key)) {
-        std::uint64_t word = 0;
-        std::memcpy(&word, name.data() + std::min(at, name.size() - sizeof(key)), sizeof(key));
-        key = mixBits(key ^ word);
-    }
-    return key | std::uint64_t{1} << 63;
-}
 
-// Whether two names got one number. Apart from the numbering, this can run on all cores, and ask
-// for many names at once.
-bool hasCollision(std::span<const std::string_view> given, std::span<const Vertex> numbers,
-                  std::span<const std::size_t> firsts) {
-    std::atomic<bool> found = false;
-    detail::parallelRanges(given.size(), [&](std::size_t begin, std::size_t end) {
-        std::array<std::string_view, 64> others;
-        for (std::size_t first = begin; first < end; first += others.size()) {
-            const std::size_t size = std::min(others.size(), end - first);
-            for (std::size_t k = 0; k < size; ++k) {
-                others[k] = given[given[first + k].size() > bytesInKey ? firsts[numbers[first + k]]
-                                                                       : first + k];
-                prefetch(others[k].data());
-            }
-            if (!std::ranges::equal(given.subspan(first, size), std::span(others).first(size))) {
-                found = true;
-            }
-        }
-    });
-    return found;
-}
+    std::vector<Word> words_;
+    std::vector<Vertex> all_;
+};
 
 // Integers come first, by value; then names of digits alone, shortest first; then the rest.
-struct NameKey {
-    int kind = 0;
-    std::int64_t value = 0;
-    std::string text;
+struct SortedId {
+    enum Kind : std::uint32_t { Integer, Digits, Name };
 
-    explicit NameKey(std::string_view cell) {
-        if (const std::optional<std::int64_t> integer = integerId(cell)) {
-            value = *integer;
-            text = std::to_string(value);
-            return;
-        }
-        text = std::ranges::all_of(cell, [](unsigned char letter) { return letter < 0x80; })
-                   ? std::string(cell)
-                   : composeAccents(std::string(cell));
-        for (std::size_t at = text.find("\"\""); at != nowhere; at = text.find("\"\"", at + 1)) {
-            text.erase(at, 1);
-        }
-        kind = std::ranges::all_of(text, isDigit) ? 1 : 2;
-        value = kind == 1 ? static_cast<std::int64_t>(text.size()) : 0;
-    }
+    std::uint64_t high = 0; // With `low`, enough of the id to decide most comparisons.
+    std::uint64_t low = 0;
+    Kind kind = Integer;
+    Vertex rank = 0; // Of its provisional number.
 
-    auto operator<=>(const NameKey&) const = default;
+    static constexpr std::uint64_t bias = std::uint64_t{1} << 63;
+    std::int64_t value() const { return static_cast<std::int64_t>(high ^ bias); }
 };
+
+// Eight bytes from `at`, as a number that sorts as they do.
+std::uint64_t sortKeyOf(std::string_view text, std::size_t at) {
+    std::uint64_t key = 0;
+    for (std::size_t i = at; i < at + sizeof(key); ++i) {
+        key = key << 8 | (i < text.size() ? static_cast<unsigned char>(text[i]) : 0U);
+    }
+    return key;
+}
+
+// `texts` is by rank, and empty for a small integer.
+std::vector<SortedId> sortIds(const std::vector<std::string_view>& texts,
+                              const std::vector<Vertex>& numbers) {
+    // Names such as URLs start alike.
+    std::optional<std::string_view> shared;
+    for (std::size_t i = 0; i < texts.size() && shared != ""; ++i) {
+        prefetch(texts[std::min(i + 16, texts.size() - 1)].data());
+        if (const std::string_view text = texts[i]; !text.empty()) {
+            const auto end = std::ranges::mismatch(text, shared.value_or(text)).in1;
+            shared = std::string_view(text.begin(), end);
+        }
+    }
+    const std::size_t skip = shared.value_or("").size();
+
+    std::vector<SortedId> ids = largeVector<SortedId>(texts.size());
+    const auto isBefore = [&](const SortedId& a, const SortedId& b) {
+        const auto order = std::tie(a.kind, a.high, a.low) <=> std::tie(b.kind, b.high, b.low);
+        return order != 0 ? order < 0 : texts[a.rank] < texts[b.rank];
+    };
+    const detail::Chunks runs{ids.size(), ids.size() / detail::threadCount() + 4096};
+    const auto startOf = [&](std::size_t run) { return ids.data() + runs.begin(run); };
+    detail::parallelFor(runs.count(), [&](std::size_t run, std::size_t) {
+        for (std::size_t i = runs.begin(run); i < runs.end(run); ++i) {
+            prefetch(texts[std::min(i + 16, texts.size() - 1)].data());
+            const std::string_view text = texts[i];
+            const auto value = text.empty() ? std::int64_t{numbers[i] / 2} : integerId(text);
+            ids[i] =
+                value ? SortedId{static_cast<std::uint64_t>(*value) ^ SortedId::bias}
+                : std::ranges::all_of(text, isDigit)
+                    ? SortedId{text.size(), sortKeyOf(text, skip), SortedId::Digits}
+                    : SortedId{sortKeyOf(text, skip), sortKeyOf(text, skip + 8), SortedId::Name};
+            ids[i].rank = static_cast<Vertex>(i);
+        }
+        std::sort(startOf(run), startOf(run + 1), isBefore);
+    });
+    for (std::size_t step = 1; step < runs.count(); step *= 2) {
+        detail::parallelFor((runs.count() + step - 1) / (2 * step),
+                            [&](std::size_t pair, std::size_t) {
+                                const std::size_t first = 2 * step * pair;
+                                std::inplace_merge(startOf(first), startOf(first + step),
+                                                   startOf(first + 2 * step), isBefore);
+                            });
+    }
+    return ids;
+}
 
 } // namespace
 
@@ -210,64 +160,211 @@ std::optional<std::int64_t> integerId(std::string_view text) {
     if (error != std::errc{} || stop == end) {
         return error == std::errc{} ? std::optional(value) : std::nullopt;
     }
-    // A float, as NumPy, pandas and R write one. 12e3 may well be a name in hexadecimal.
+    // A float, as NumPy, R and Excel write one. 12e3 may well be a name in hexadecimal.
     double real = 0;
-    const bool isFloat = (*stop == '.' || text.find("e+") != nowhere) &&
-                         std::from_chars(text.data(), end, real) == std::from_chars_result{end, {}};
-    return isFloat && real == std::floor(real) && std::abs(real) <= 0x1p53
-               ? std::optional(static_cast<std::int64_t>(real))
-               : std::nullopt;
+    const bool isFloat =
+        (*stop == '.' || (stop + 1 < end && stop[1] == '+')) && readUsualNumber(text, '.', real);
+    return isFloat && real == std::floor(real) ? std::optional(static_cast<std::int64_t>(real))
+                                               : std::nullopt;
 }
 
-std::vector<Vertex> numberIntegers(std::span<const std::int64_t> given, VertexIds& ids) {
-    ids = {};
-    if (given.empty()) {
-        return {};
+std::string_view IdTable::Key::text() const {
+    if (isLong()) {
+        return {std::bit_cast<const char*>(tail), static_cast<std::uint32_t>(head >> 8)};
     }
-    const auto [least, most] = std::ranges::minmax(given);
-    const std::uint64_t range =
-        static_cast<std::uint64_t>(most) - static_cast<std::uint64_t>(least);
-    std::vector<Vertex> vertices;
-    if (range / 16 <= given.size()) {
-        vertices = numberByBits(given, least, range, ids);
+    const std::string_view padded(reinterpret_cast<const char*>(this), 2 * sizeof(head));
+    return padded.substr(0, padded.find('\0'));
+}
+
+// With several shards to a thread, few threads wait for one.
+IdTable::IdTable(std::string name)
+    : name_(std::move(name)), shards_(std::bit_ceil(2 * detail::threadCount())) {}
+
+void IdTable::start(Batch& batch) const {
+    batch.edges.clear();
+    batch.texts.clear();
+    batch.largest = 0;
+    batch.keysByShard.resize(shards_.size());
+    for (std::vector<Key>& keys : batch.keysByShard) {
+        keys.clear();
+    }
+}
+
+std::string_view IdTable::keep(Batch& batch, std::string text) {
+    const std::size_t size = text.size();
+    return {batch.texts.emplace_back(std::move(text.append(sizeof(Key), ' '))).data(), size};
+}
+
+void IdTable::add(Batch& batch, std::int64_t from, std::int64_t to) const {
+    if (static_cast<std::uint64_t>(from | to) >= smallLimit) {
+        add(batch, keep(batch, std::to_string(from)), keep(batch, std::to_string(to)));
+        return;
+    }
+    const Edge edge{static_cast<Vertex>(2 * from), static_cast<Vertex>(2 * to)};
+    batch.edges.push_back(edge);
+    batch.largest = std::max({batch.largest, edge.from, edge.to});
+}
+
+void IdTable::addKey(Batch& batch, std::string_view id, std::uint32_t end) const {
+    Key key{.number = end};
+    std::uint64_t hash = id.size();
+    if (id.size() <= 16) {
+        const auto firstBytes = [](std::uint64_t word, std::size_t count) {
+            return word & ~(~std::uint64_t{0} << 4 * count << 4 * count);
+        };
+        const std::size_t inHead = std::min<std::size_t>(id.size(), 8);
+        key.head = firstBytes(wordAt(id.data()), inHead);
+        key.tail = firstBytes(wordAt(id.data() + 8), id.size() - inHead);
+        hash = mixBits(key.head ^ std::rotl(key.tail * 0x9E3779B97F4A7C15, 29));
     } else {
-        std::vector<std::size_t> firsts;
-        vertices = numberAsMet(
-            given.size(), [&](std::size_t i) { return static_cast<std::uint64_t>(given[i]); },
-            firsts);
-        std::vector<std::pair<std::int64_t, Vertex>> met(firsts.size());
-        for (Vertex number = 0; number < met.size(); ++number) {
-            met[number] = {given[firsts[number]], number};
+        for (std::size_t at = 0; at < id.size(); at += 8) {
+            hash = mixBits(hash ^ wordAt(id.data() + std::min(at, id.size() - 8)));
         }
-        ids.numbers = putInOrder(std::move(met), vertices);
+        key.head = hash >> 40 << 40 | id.size() << 8;
+        key.tail = std::bit_cast<std::uint64_t>(id.data());
     }
-    ids.count = ids.numbers.size();
-    return vertices;
+    key.hash = static_cast<std::uint32_t>(hash);
+    batch.keysByShard[hash >> 32 & (shards_.size() - 1)].push_back(key);
 }
 
-std::vector<Vertex> numberNames(std::span<const std::string_view> given, VertexIds& ids) {
-    std::vector<std::size_t> firsts;
-    std::vector<Vertex> vertices;
-    std::uint64_t seed = 0;
-    do {
-        ++seed;
-        firsts.clear();
-        vertices = numberAsMet(
-            given.size(), [&](std::size_t i) { return keyOfName(given[i], seed); }, firsts);
-    } while (hasCollision(given, vertices, firsts));
+void IdTable::grow(Shard& shard) const {
+    const std::size_t size = std::max<std::size_t>(2 * shard.slots.size(), 64);
+    if (size * shards_.size() > maxVertices / 2 + 1) {
+        throw InputError(name_ + ": a graph may have at most a billion names or large ids");
+    }
+    detail::requireHostMemory(size * shards_.size() * sizeof(Key), name_);
+    for (const Key& key : std::exchange(shard.slots, largeVector<Key>(size))) {
+        if (key.head != 0) {
+            std::size_t place = key.hash & (size - 1);
+            while (shard.slots[place].head != 0) {
+                place = (place + 1) & (size - 1);
+            }
+            shard.slots[place] = key;
+        }
+    }
+}
 
-    std::vector<std::pair<NameKey, Vertex>> met;
-    met.reserve(firsts.size());
-    for (const std::size_t first : firsts) {
-        met.emplace_back(NameKey(given[first]), static_cast<Vertex>(met.size()));
+// Open addressing. Slots are far apart in memory, so each is asked for well before it is needed,
+// and then the long name that it points to.
+void IdTable::lookUpIn(std::size_t index, Batch& batch) {
+    constexpr std::size_t ahead = 12;
+    Shard& shard = shards_[index];
+    const std::vector<Key>& keys = batch.keysByShard[index];
+    for (std::size_t i = 0; i < keys.size(); ++i) {
+        if (2 * shard.count >= shard.slots.size()) {
+            grow(shard);
+        }
+        const std::size_t mask = shard.slots.size() - 1;
+        if (i + 2 * ahead < keys.size()) {
+            const Key* const home = &shard.slots[keys[i + 2 * ahead].hash & mask];
+            prefetch(home);
+            prefetch(reinterpret_cast<const char*>(home + 1) + sizeof(Key) - 1);
+            if (keys[i + ahead].isLong()) {
+                prefetch(std::bit_cast<const char*>(shard.slots[keys[i + ahead].hash & mask].tail));
+            }
+        }
+        const Key& key = keys[i];
+        const auto endsSearch = [&](const Key& slot) {
+            return slot.head == key.head
+                       ? slot.tail == key.tail || (key.isLong() && slot.text() == key.text())
+                       : slot.head == 0;
+        };
+        std::size_t place = key.hash & mask;
+        while (!endsSearch(shard.slots[place])) {
+            place = (place + 1) & mask;
+        }
+        Key& slot = shard.slots[place];
+        if (slot.head == 0) {
+            slot = {key.head, key.tail, key.hash, numberOf(index, shard.count++)};
+            if (key.isLong()) {
+                const std::string_view text = key.text();
+                slot.tail = std::bit_cast<std::uint64_t>(std::memcpy(
+                    shard.longNames.allocate(text.size(), 1), text.data(), text.size()));
+            }
+        }
+        Edge& edge = batch.edges[key.number / 2];
+        (key.number % 2 == 0 ? edge.from : edge.to) = slot.number;
     }
-    std::vector<NameKey> keys = putInOrder(std::move(met), vertices);
-    ids = {keys.size()};
-    const bool areIntegers = keys.empty() || keys.back().kind == 0;
-    for (NameKey& key : keys) {
-        areIntegers ? ids.numbers.push_back(key.value) : ids.names.push_back(std::move(key.text));
+    batch.largest = std::max(batch.largest, numberOf(index, shard.count));
+}
+
+void IdTable::lookUp(Batch& batch) {
+    // First the shards that are free, and then the others.
+    for (const bool waits : {false, true}) {
+        for (std::size_t index = 0; index < shards_.size(); ++index) {
+            std::unique_lock lock(shards_[index].mutex, std::defer_lock);
+            if (!batch.keysByShard[index].empty() &&
+                (waits ? lock.lock(), true : lock.try_lock())) {
+                lookUpIn(index, batch);
+                batch.keysByShard[index].clear();
+            }
+        }
     }
-    return vertices;
+    for (Vertex seen = largest_;
+         seen < batch.largest && !largest_.compare_exchange_weak(seen, batch.largest);) {
+    }
+}
+
+VertexIds IdTable::finish(std::vector<Edge>& edges) const {
+    const UsedNumbers used(edges, largest_);
+    const std::vector<Vertex>& numbers = used.all();
+    VertexIds ids;
+    std::vector<Vertex> vertexOfRank;
+    if (std::ranges::all_of(numbers, [](Vertex number) { return number % 2 == 0; })) {
+        ids.numbers.resize(numbers.size());
+        std::ranges::transform(numbers, ids.numbers.begin(), [](Vertex one) { return one / 2; });
+    } else {
+        auto texts = largeVector<std::string_view>(numbers.size());
+        detail::parallelFor(shards_.size(), [&](std::size_t index, std::size_t) {
+            for (const Key& key : shards_[index].slots) {
+                if (key.head != 0 && key.number <= largest_ && used.has(key.number)) {
+                    texts[used.rankOf(key.number)] = key.text();
+                }
+            }
+        });
+        std::vector<SortedId> sorted = sortIds(texts, numbers);
+        // An integer may have had several spellings.
+        vertexOfRank = largeVector<Vertex>(sorted.size());
+        std::size_t count = 0;
+        for (const SortedId& id : sorted) {
+            if (count == 0 || id.kind != SortedId::Integer || id.high != sorted[count - 1].high) {
+                sorted[count++] = id;
+            }
+            vertexOfRank[id.rank] = static_cast<Vertex>(count - 1);
+        }
+        if (sorted[count - 1].kind == SortedId::Integer) {
+            ids.numbers.resize(count);
+        } else {
+            ids.names = largeVector<std::string>(count);
+        }
+        detail::parallelRanges(count, [&](std::size_t begin, std::size_t end) {
+            for (std::size_t i = begin; i < end; ++i) {
+                prefetch(&texts[sorted[std::min(i + 32, end - 1)].rank]);
+                prefetch(texts[sorted[std::min(i + 16, end - 1)].rank].data());
+                if (!ids.areNames()) {
+                    ids.numbers[i] = sorted[i].value();
+                } else if (sorted[i].kind == SortedId::Integer) {
+                    ids.names[i] = std::to_string(sorted[i].value());
+                } else {
+                    ids.names[i] = texts[sorted[i].rank];
+                }
+            }
+        });
+    }
+    ids.count = ids.numbers.size() + ids.names.size();
+    detail::parallelRanges(edges.size(), [&](std::size_t begin, std::size_t end) {
+        const std::span<Edge> part = std::span(edges).subspan(begin, end - begin);
+        detail::withWideVectors([&] { // For its instruction that counts bits.
+            for (Edge& edge : part) {
+                edge = {used.rankOf(edge.from), used.rankOf(edge.to)};
+            }
+        });
+        // In a loop of its own, many of these wait for memory at once.
+        for (Edge& edge : vertexOfRank.empty() ? part.first(0) : part) {
+            edge = {vertexOfRank[edge.from], vertexOfRank[edge.to]};
+        }
+    });
+    return ids;
 }
 
 std::string VertexIds::textOf(Vertex vertex) const {
@@ -275,14 +372,16 @@ std::string VertexIds::textOf(Vertex vertex) const {
 }
 
 std::optional<Vertex> VertexIds::find(std::string_view id) const {
-    const NameKey key(trim(id));
+    const std::string text = tidyText(trim(id));
+    const std::optional<std::int64_t> value = integerId(text);
     std::size_t place = count;
     if (areNames()) {
-        place = static_cast<std::size_t>(std::ranges::find(names, key.text) - names.begin());
-    } else if (key.kind == 0 && !numbers.empty()) {
-        place = static_cast<std::size_t>(std::ranges::find(numbers, key.value) - numbers.begin());
-    } else if (key.kind == 0 && key.value >= first) {
-        place = static_cast<std::size_t>(key.value - first);
+        place = static_cast<std::size_t>(
+            std::ranges::find(names, value ? std::to_string(*value) : text) - names.begin());
+    } else if (value && !numbers.empty()) {
+        place = static_cast<std::size_t>(std::ranges::find(numbers, *value) - numbers.begin());
+    } else if (value >= first) {
+        place = static_cast<std::size_t>(*value - first);
     }
     return place < count ? std::optional(static_cast<Vertex>(place)) : std::nullopt;
 }

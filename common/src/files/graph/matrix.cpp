@@ -1,198 +1,225 @@
-// An adjacency matrix, perhaps with its size above it, or with names above and beside it.
-#include <algorithm>
+// An adjacency matrix is a square table, perhaps with names above and beside it.
+#include <fmt/format.h>
 
-#include "../cell.h"
-#include "../table/names.h"
+#include "formats.h"
 #include "ids.h"
 
 namespace GpuLab::Files {
 namespace {
 
-// Nothing if the cell is no entry.
-std::optional<bool> entryOf(std::string_view cell) {
-    if (cell.size() == 1 && isDigit(cell[0])) {
-        return cell[0] != '0';
-    }
-    if (!cell.empty() && isNumber(cell) && cell.find_first_of("0123456789") != nowhere) {
-        return cell.substr(0, cell.find_first_of("eE")).find_first_of("123456789") != nowhere;
-    }
-    const std::string word = foldName(cell);
-    return word == "true" || word == "false" ? std::optional(word == "true") : std::nullopt;
-}
-
 bool isBit(std::string_view cell) {
-    const std::optional<bool> entry = entryOf(cell);
-    return entry && (!*entry || !isDigit(cell[0]) || integerId(cell) == 1);
+    const std::optional<bool> entry = isEdgeEntry(cell);
+    return entry && !cell.empty() && (!*entry || isWord(cell, "true") || integerId(cell) == 1);
 }
 
-struct MatrixLayout {
-    std::size_t firstRow = 0;
-    bool hasNamesAbove = false;
-    std::size_t namesBeside = 0; // 1 if the first column is names.
+// Such as 0, 1, 2, 3, which pandas writes above the columns.
+bool rises(std::span<const std::string_view> cells) {
+    return cells.size() > 2 && integerId(cells.back()) >= std::ssize(cells) - 2 &&
+           std::ranges::is_sorted(cells, {}, integerId) &&
+           std::ranges::adjacent_find(cells) == cells.end();
+}
+
+struct Square {
+    std::vector<std::string> names; // Above the columns.
+    std::size_t namesBeside = 0;    // 1 if the first column is names.
     std::size_t size = 0;
-    bool isLabelledAlike = false; // Its rows may then have empty cells, and so any width.
-};
+    bool hasEmptyEntries = false;       // A row of separators alone is then a vertex with no edges.
+    std::vector<const SampleRow*> rows; // The first of them.
+    std::uint64_t dataLine;
 
-bool isEntry(std::string_view cell) {
-    return entryOf(cell) || cell == "-" || isMissing(cell);
-}
-
-// Names above, which the rows then start with in the same order.
-std::optional<MatrixLayout> labelledLayout(const std::vector<Opening::Row>& rows) {
-    for (std::size_t top = 0; top < 4 && top + 2 < rows.size(); ++top) {
-        const std::vector<std::string_view>& cells = rows[top].cells;
-        for (std::size_t corner = 0; corner < 2 && corner + 2 < cells.size() && !entryOf(cells[0]);
-             ++corner) {
-            const std::size_t size = cells.size() - corner;
-            bool isAlike = rows.size() - top - 1 <= size;
-            for (std::size_t i = 0; isAlike && top + 1 + i < rows.size(); ++i) {
-                const std::vector<std::string_view>& row = rows[top + 1 + i].cells;
-                isAlike =
-                    row[0] == cells[corner + i] && std::all_of(row.begin() + 1, row.end(), isEntry);
-            }
-            if (isAlike) {
-                return MatrixLayout{top + 1, true, 1, size, true};
+    explicit Square(const Layout& layout) : rows(layout.dataRows()), dataLine(layout.dataLine) {
+        if (rows.empty()) {
+            return;
+        }
+        const bool hasHeader = layout.headerLine < layout.dataLine;
+        for (const TableColumn& column : layout.columns) {
+            if (hasHeader) {
+                names.push_back(column.name);
             }
         }
+        if (!hasHeader && rows.size() > 1 && rises(rows[0]->cells)) {
+            names.assign(rows[0]->cells.begin(), rows[0]->cells.end());
+            dataLine = rows[0]->line + 1;
+            rows.erase(rows.begin());
+        }
+        const std::string_view corner = rows[0]->cells[0];
+        const bool isNamedBeside =
+            !isEdgeEntry(corner) ||
+            (names.size() > 1 && (names[0].empty() || (corner == names[1] && !isNumber(names[0]))));
+        namesBeside = isNamedBeside ? 1 : 0;
+        names.erase(names.begin(), names.begin() + (isNamedBeside && !names.empty() ? 1 : 0));
+        size = names.empty() ? std::max(layout.usedWidth, namesBeside) - namesBeside : names.size();
+        hasEmptyEntries = !isNamedBeside && std::ranges::any_of(rows, [](const SampleRow* row) {
+            return row->filledCount() < row->usedWidth();
+        });
+        if (hasEmptyEntries) {
+            takeEmptyRows(layout);
+        }
     }
-    return std::nullopt;
-}
 
-// Titles and the size are narrower than the rows. Names differ from each other, as few entries do.
-MatrixLayout layoutOfMatrix(const Opening& opening) {
-    const std::vector<Opening::Row>& rows = opening.rows;
-    if (const std::optional<MatrixLayout> labelled = labelledLayout(rows)) {
-        return *labelled;
+    void takeEmptyRows(const Layout& layout) {
+        rows.clear();
+        for (const SampleRow& row : layout.sample.rows) {
+            if (row.kind != Row::Kind::Comment && row.cells.size() >= size &&
+                (row.line >= dataLine || (names.empty() && row.isFiller()))) {
+                rows.push_back(&row);
+            }
+        }
+        size = names.empty() && rows.size() >= layout.sample.width ? layout.sample.width : size;
+        while (rows.size() > size && rows.back()->isFiller()) {
+            rows.pop_back();
+        }
+        dataLine = rows.empty() ? dataLine : std::min<std::uint64_t>(dataLine, rows[0]->line);
     }
-    MatrixLayout layout;
-    const std::size_t width = rows[rows.size() / 2].cells.size();
-    const auto isTitle = [&](const auto& cells) {
-        return cells.size() + 1 < width || (cells.size() == 1 && width > 1);
-    };
-    while (isTitle(rows[layout.firstRow].cells)) {
-        ++layout.firstRow;
+
+    std::string_view entry(std::size_t row, std::size_t column) const {
+        const std::vector<std::string_view>& cells = rows[row]->cells;
+        return namesBeside + column < cells.size() ? cells[namesBeside + column] : "no entry";
     }
-    const std::vector<std::string_view>& top = rows[layout.firstRow].cells;
-    const bool isEntries =
-        std::ranges::all_of(top, [](auto cell) { return entryOf(cell).has_value(); });
-    const bool countsUp =
-        top.size() > 2 && integerId(top.back()) >= static_cast<std::int64_t>(top.size()) - 2 &&
-        std::ranges::is_sorted(top, {}, integerId) && std::ranges::adjacent_find(top) == top.end();
-    const bool startsNamedRow = width > 1 && top.size() == width && !top[0].empty() &&
-                                !entryOf(top[0]) && std::all_of(top.begin() + 1, top.end(), isBit);
-    layout.hasNamesAbove = (!isEntries && !startsNamedRow) || countsUp || top.size() < width;
-    layout.firstRow += layout.hasNamesAbove ? 1 : 0;
-    const bool isNamedBeside = top.size() < width || top[0].empty() ||
-                               (layout.firstRow < rows.size() &&
-                                (!entryOf(rows[layout.firstRow].cells[0]) ||
-                                 (layout.hasNamesAbove && width > 1 &&
-                                  rows[layout.firstRow].cells[0] == top[1] && !entryOf(top[0]))));
-    layout.namesBeside = isNamedBeside ? 1 : 0;
-    layout.size = width - layout.namesBeside;
-    return layout;
-}
+};
+
+struct MatrixRows {
+    std::vector<Edge> edges; // From rows within the block.
+    std::vector<std::pair<std::uint32_t, std::string_view>>
+        starts; // Each row's line and first cell.
+};
 
 } // namespace
 
-bool isNonzero(const Cursor& cursor, std::string_view cell) {
-    const std::optional<bool> entry = entryOf(cell);
-    if (!entry && !isEntry(cell)) {
-        cursor.refuse("the matrix holds " + quote(cell) + ", which is not a number");
+std::optional<bool> isEdgeEntry(std::string_view cell) {
+    if (cell.size() == 1 && isDigit(cell[0])) {
+        return cell[0] != '0';
     }
-    return entry.value_or(false);
+    if (isNumber(cell)) {
+        return cell.substr(0, cell.find_first_of("eEdD")).find_first_of("123456789") != nowhere;
+    }
+    const bool isTrue = isWord(cell, "true");
+    return isTrue || isWord(cell, "false") || cell == "-" || isMissing(cell) ? std::optional(isTrue)
+                                                                             : std::nullopt;
 }
 
-bool looksLikeMatrix(const Opening& opening) {
-    if (opening.rows.empty()) {
-        return false;
-    }
-    const MatrixLayout layout = layoutOfMatrix(opening);
-    const auto rows = std::span(opening.rows).subspan(layout.firstRow);
-    if (layout.isLabelledAlike) {
-        return true;
-    }
+bool looksLikeMatrix(Reader& reader) {
+    constexpr std::size_t mostJudged = 60;
+    const Square square(reader.layout());
+    const std::size_t size = square.size;
+    const std::size_t count = square.rows.size();
+    const std::size_t judged = std::min(count, mostJudged);
+    bool isLabelledAlike = square.namesBeside == 1 && square.names.size() > 2 && count > 1;
     bool areBits = true;
-    bool isSymmetric = rows.size() > 2 && rows.size() <= layout.size;
-    bool isDiagonalZero = rows.size() == std::min(layout.size, Opening::mostRows - layout.firstRow);
-    std::size_t index = 0;
-    for (const auto& [start, cells] : rows) {
-        const auto entries = std::span(cells).subspan(layout.namesBeside);
-        areBits = areBits && std::ranges::all_of(entries, isBit);
-        isDiagonalZero =
-            isDiagonalZero && index < entries.size() && entryOf(entries[index]) == false;
-        for (std::size_t other = 0; other <= index && isSymmetric; ++other) {
-            isSymmetric = entries.size() == layout.size && entryOf(entries[other]) &&
-                          entries[other] == rows[other].cells[layout.namesBeside + index];
+    bool isSymmetric = count > 2 && count <= size;
+    bool isDiagonalEmpty =
+        judged == std::min(size, mostJudged) || (!reader.opening().isLast && count <= size);
+    for (std::size_t row = 0; row < judged; ++row) {
+        isLabelledAlike &=
+            row >= square.names.size() || square.rows[row]->cells[0] == square.names[row];
+        isDiagonalEmpty &= isEdgeEntry(square.entry(row, row)) == false;
+        for (std::size_t column = 0; column < std::min(size, 4 * mostJudged); ++column) {
+            const std::string_view entry = square.entry(row, column);
+            areBits &= isBit(entry);
+            isLabelledAlike &= isEdgeEntry(entry).has_value() || entry == "no entry";
+            isSymmetric &=
+                column > row || (isEdgeEntry(entry) && entry == square.entry(column, row));
         }
-        ++index;
     }
     // Edges between just 0 and 1, with a few columns more, would look the same but for their
     // number.
-    const bool isSquare = rows.size() == layout.size;
-    if (isSymmetric && layout.size > 3) {
-        return true;
-    }
-    return !rows.empty() && (isSquare ? areBits || (isDiagonalZero && layout.size > 2)
-                                      : layout.size > 3 && (areBits || isDiagonalZero));
+    return count > 0 && size > 0 &&
+           (isLabelledAlike || (size > 3 && (isSymmetric || areBits || isDiagonalEmpty)) ||
+            (count == size && (areBits || (isDiagonalEmpty && size > 2))));
 }
 
-Graph readMatrix(const Cursor& file, const Opening& opening) {
-    const MatrixLayout layout = opening.rows.empty() ? MatrixLayout{} : layoutOfMatrix(opening);
-    if (layout.firstRow == opening.rows.size()) {
-        file.refuse("found no rows of a matrix");
+Graph readMatrix(Reader& reader) {
+    Square square(reader.layout());
+    if (square.rows.empty()) {
+        reader.refuseEnd("found no rows of a matrix");
     }
-    Cursor cursor = opening.rows[layout.firstRow].start;
-    Graph graph{GraphFormat::Matrix, declareVertices(cursor, layout.size, 0)};
-    std::vector<std::string_view> names;
-    if (layout.hasNamesAbove) {
-        const std::vector<std::string_view>& top = opening.rows[layout.firstRow - 1].cells;
-        names.assign(top.end() - static_cast<std::ptrdiff_t>(std::min(layout.size, top.size())),
-                     top.end());
-    }
-    const std::string width = std::to_string(layout.size);
-    Record record;
-    std::size_t row = 0;
-    for (cursor.skipToData(); !cursor.atEnd(); cursor.skipToData()) {
-        const Cursor start = cursor;
-        cursor.take(opening.dialect, record);
-        if (record.usedWidth() == 0) {
-            continue;
-        }
-        const std::size_t cells = layout.namesBeside + layout.size;
-        if (row == layout.size || record.usedWidth() > cells || record.cells.size() < cells) {
-            start.refuse(row == layout.size
-                             ? "a matrix of " + width +
-                                   " columns has as many rows, and this is one more"
-                             : "the matrix has " + width +
-                                   " columns, and this row does not; it may be cut short");
-        }
-        if (layout.namesBeside == 1 && !layout.hasNamesAbove) {
-            names.push_back(record.cells[0]);
-        } else if (layout.namesBeside == 1 && row < names.size() && record.cells[0] != names[row] &&
-                   names[row] != "X" + std::string(record.cells[0])) {
-            start.refuse("the row is named " + quote(record.cells[0]) + ", and its column " +
-                         quote(names[row]));
-        }
-        for (std::size_t column = 0; column < layout.size; ++column) {
-            if (isNonzero(start, record.cells[layout.namesBeside + column])) {
-                graph.edges.push_back({static_cast<Vertex>(row), static_cast<Vertex>(column)});
+    const std::size_t size = square.size;
+    const std::size_t width = square.namesBeside + size;
+    const bool hasNamesAbove = !square.names.empty();
+    Plan plan = reader.planOfLayout();
+    plan.dataLine = square.dataLine;
+    plan.keepsBlankRows = square.hasEmptyEntries;
+
+    const auto parse = [&](BlockRows& rows, MatrixRows& part) {
+        part.edges.clear();
+        part.starts.clear();
+        while (const Row* row = rows.next()) {
+            if (row->kind == Row::Kind::Blank && row->cells.size() < width) {
+                rows.skip(Skip::Blank);
+                continue;
             }
+            if (row->usedWidth() > width || row->cells.size() < width) {
+                rows.refuse(fmt::format(
+                    "the matrix has {} columns, and this row does not; it may be cut short", size));
+            }
+            for (Vertex column = 0; column < size; ++column) {
+                const std::string_view cell = row->cells[square.namesBeside + column];
+                const std::optional<bool> isEdge = isEdgeEntry(cell);
+                if (!isEdge) {
+                    rows.refuse("the matrix holds " + quote(cell) + ", which is not a number");
+                }
+                if (*isEdge) {
+                    part.edges.push_back({static_cast<Vertex>(part.starts.size()), column});
+                }
+            }
+            const bool isBlank = row->kind == Row::Kind::Blank;
+            part.starts.emplace_back(row->line, isBlank ? std::string_view() : row->cells[0]);
         }
-        ++row;
+    };
+    Graph graph{GraphFormat::Matrix, {size}};
+    std::size_t count = 0;
+    reader.scan<MatrixRows>(plan, parse, [&](BlockRows& rows, MatrixRows& part) {
+        for (Edge& edge : part.edges) {
+            edge.from += static_cast<Vertex>(count);
+        }
+        for (const auto& [line, first] : part.starts) {
+            if (count == size && first.data() == nullptr) {
+                rows.skip(Skip::Blank);
+                continue;
+            }
+            if (count == size) {
+                refuseLine(
+                    reader.name(), rows.firstLine() + line,
+                    fmt::format("a matrix of {} columns has as many rows, and this is one more",
+                                size));
+            }
+            const std::string name = unescape(first);
+            if (square.namesBeside == 1 && !hasNamesAbove) {
+                square.names.push_back(name);
+            } else if (square.namesBeside == 1 && name != square.names[count] &&
+                       "X" + name != square.names[count]) { // R puts X before a number.
+                refuseLine(reader.name(), rows.firstLine() + line,
+                           "the row is named " + quote(name) + ", and its column " +
+                               quote(square.names[count]));
+            }
+            ++count;
+        }
+        reader.append(graph.edges, part.edges);
+    });
+    if (count < size) {
+        reader.refuseEnd(fmt::format(
+            "the file is cut short: a matrix of {} columns ends after {} row(s)", size, count));
     }
-    if (row < layout.size) {
-        cursor.refuse("the file is cut short: a matrix of " + width + " columns ends after " +
-                      std::to_string(row) + " row(s)");
+    if (square.names.empty()) {
+        return graph;
     }
-    if (layout.hasNamesAbove || layout.namesBeside == 1) {
-        const std::vector<Vertex> vertices = numberNames(names, graph.ids);
-        if (graph.ids.count != layout.size) {
-            opening.rows.front().start.refuse("the matrix's " + width +
-                                              " vertices need as many different names");
+
+    IdTable table(reader.name());
+    IdTable::Batch loops;
+    table.start(loops);
+    for (const std::string& name : square.names) {
+        if (const std::string_view id = IdTable::keep(loops, name); !id.empty()) {
+            table.add(loops, id, id);
         }
-        for (Edge& edge : graph.edges) {
-            edge = {vertices[edge.from], vertices[edge.to]};
-        }
+    }
+    table.lookUp(loops);
+    graph.ids = table.finish(loops.edges);
+    if (graph.ids.count != size) {
+        refuseLine(reader.name(), plan.headerLine,
+                   fmt::format("the matrix's {} vertices need as many different names", size));
+    }
+    for (Edge& edge : graph.edges) {
+        edge = {loops.edges[edge.from].from, loops.edges[edge.to].from};
     }
     return graph;
 }

@@ -1,0 +1,31 @@
+// Dates as people write them, with or without a time of day.
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include <gpulab/files/reading.h>
+
+namespace GpuLab::Files {
+
+/// Days since 1970-01-01 under each order, or nothing where that gives no real date. They differ
+/// only for a date such as 01/02/2024.
+struct DateReadings {
+    std::optional<double> dayFirst;
+    std::optional<double> monthFirst;
+
+    bool any() const { return dayFirst || monthFirst; }
+    std::optional<double> under(DateOrder order) const {
+        return order == DateOrder::MonthFirst                           ? monthFirst
+               : order == DateOrder::DayFirst || dayFirst == monthFirst ? dayFirst
+                                                                        : std::nullopt;
+    }
+    /// The order that the date must be in, if it reads under just one.
+    DateOrder orderShown() const;
+};
+
+/// Takes 2024-01-31, 2024/01/31, 2024-01, 31.01.2024, 31/01/2024, 1/31/2024, 31 Jan 2024,
+/// Jan 31, 2024 and Jan 2024. A time without a zone is taken as UTC.
+DateReadings readDate(std::string_view cell);
+
+} // namespace GpuLab::Files
