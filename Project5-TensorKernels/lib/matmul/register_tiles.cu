@@ -9,7 +9,7 @@ namespace TensorKernels::detail {
 namespace {
 
 template <class T>
-using RegisterTile = TileShape<RegisterTuning<T>>;
+using RegisterTile = TileShape<RegisterTileTuning<T>>;
 
 template <class T>
 struct Slabs {

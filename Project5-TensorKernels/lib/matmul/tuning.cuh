@@ -8,7 +8,7 @@
 namespace TensorKernels::detail {
 
 template <class T>
-struct RegisterTuning {
+struct RegisterTileTuning {
     static constexpr int warpRows = sizeof(T) == 4 ? 64 : 32; ///< A warp's part of the tile.
     static constexpr int warpColumns = 64;
     static constexpr int warpsDown = 2;
