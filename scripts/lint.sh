@@ -8,7 +8,7 @@ scripts/dependencies.sh python
 tools=build/lint-tools/bin
 if ! cmp --quiet scripts/lint-requirements.txt build/lint-tools/installed.txt; then
     python3 -m venv build/lint-tools
-    $tools/pip install --quiet --disable-pip-version-check -r scripts/lint-requirements.txt
+    $tools/pip install --quiet --no-compile --disable-pip-version-check -r scripts/lint-requirements.txt
     cp scripts/lint-requirements.txt build/lint-tools/installed.txt
 fi
 

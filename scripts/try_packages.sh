@@ -41,7 +41,8 @@ archived() {
         GpuLab-*/bin/tensor_kernels qr -N 8 -r 1 --only LAPACK
 }
 
-quickly=(-DGPULAB_CUDA=OFF -DGPULAB_QUICK_COMPILE=ON)
+# These builds try the packaging, so they are neither optimised nor given debugging information.
+quickly=(-DGPULAB_CUDA=OFF -DGPULAB_QUICK_COMPILE=ON -DCMAKE_CXX_FLAGS_DEBUG=-O0)
 
 fetched() {
     outside fetched "-DREPOSITORY=file://$root" "-DCOMMIT=$(git -C "$root" rev-parse HEAD)" \
@@ -61,8 +62,8 @@ alone() {
 
 # `build` makes the wheel from the source archive.
 wheel() {
-    "$python" -m build --no-isolation --outdir dist -Ccmake.define.GPULAB_CUDA=OFF \
-        -Ccmake.define.GPULAB_QUICK_COMPILE=ON source &&
+    "$python" -m build --no-isolation --outdir dist -Ccmake.build-type=Debug \
+        "${quickly[@]/#-D/-Ccmake.define.}" source &&
         "$python" -m pip install --no-deps --target site dist/*.whl &&
         PYTHONPATH=site "$python" -c 'import cudalinreg
 slope, intercept = cudalinreg.fit([0, 1, 2], [1, 3, 5])
