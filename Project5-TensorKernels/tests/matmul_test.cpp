@@ -72,13 +72,13 @@ TEST_F(MatmulKernels, SmallProducts) {
 
 // The shapes here and below reach each size of tile on a GPU of up to 170 multiprocessors.
 TEST_F(MatmulKernels, SmallProductsInSlicesAndInMediumTiles) {
-    const auto ladder = only(matmulLadders()[0], {"tensor cores"});
+    const auto ladder = only(matmulLadders()[0], {"register tiles", "tensor cores"});
     EXPECT_TRUE(multipliesEveryWay(ladder, {33, 7, 1031}, Device::Gpu));
     EXPECT_TRUE(multipliesEveryWay(ladder, {771, 769, 67}, Device::Gpu));
 }
 
 TEST_F(MatmulKernels, ProductsInLargeTilesAndInManySlices) {
-    const auto ladder = only(matmulLadders()[0], {"tensor cores"});
+    const auto ladder = only(matmulLadders()[0], {"register tiles", "tensor cores"});
     EXPECT_TRUE(multipliesEveryWay(ladder, {4099, 4097, 1031}, Device::Gpu));
     EXPECT_TRUE(multipliesEveryWay(ladder, {131, 129, 20011}, Device::Gpu));
 }
