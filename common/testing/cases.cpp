@@ -47,8 +47,9 @@ std::size_t expectCases(const Harness::Program& program) {
         std::vector<std::string> paths;
         for (std::string& argument : arguments) {
             if (argument.find('.') != std::string::npos) {
-                const bool isInput = std::filesystem::exists(folder + argument);
-                argument = paths.emplace_back(isInput ? folder + argument : outputs.path(argument));
+                const std::string input = folder + argument;
+                paths.push_back(std::filesystem::exists(input) ? input : outputs.path(argument));
+                argument = paths.back();
             }
         }
         arguments.emplace_back("--json");

@@ -100,7 +100,7 @@ TEST(EdgeList, TellsEndsFromWhatSurroundsThem) {
 
 TEST(EdgeList, AHeaderThatNamesTheEndsWins) {
     for (const char* text :
-         {"source,target\nk,l\nsource,target\nm,n\n", "from,to,year\nk,l,unknown\nm,n,2001\n",
+         {"source,target\nk,l\nSource,Target\nm,n\n", "from,to,year\nk,l,unknown\nm,n,2001\n",
           "from,to,weight\n,,km\nk,l,1\nm,n,2\n", "Roads,\nOwner,Lab\nfrom,to\nk,l\nm,n\n",
           "from to note\nk l\nm n new\n", "k,l # first\nm,n\n", "from,to\n#N/A,x\nk,l\nm,n\n"}) {
         EXPECT_EQ(outline(text), "edges 4: k-l m-n") << text;

@@ -178,6 +178,7 @@ TEST(RandomDialects, AGraphReadsBackOrIsRefused) {
         const Graph graph = readGraph(
             {"f", text}, {isAdjacency ? std::optional(GraphFormat::Adjacency) : std::nullopt});
         std::vector<std::string> found;
+        found.reserve(graph.edges.size());
         for (const Edge& edge : graph.edges) {
             found.push_back(graph.ids.textOf(edge.from) + ">" + graph.ids.textOf(edge.to));
         }

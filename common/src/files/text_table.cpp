@@ -133,7 +133,10 @@ private:
             for (std::size_t i = 0; i < columns.size(); ++i) {
                 const std::string_view cell = cellOf(*row, columns[i]);
                 double value = 0;
-                if (holds_[i] != Holds::Numbers || !readUsualNumber(cell, mark, value)) {
+                const Holds holds = holds_[i];
+                if (!(holds == Holds::Numbers
+                          ? readUsualNumber(cell, mark, value)
+                          : holds == Holds::Dates && readUsualDate(cell, value))) {
                     value = convert(cell, i, rows, plain);
                     mark = conventions_->mark();
                 }
@@ -164,7 +167,7 @@ private:
         }
     }
 
-    // Any cell but a usual number. The first value settles whether its column holds dates.
+    // Any cell but a usual number or date. The first value settles whether its column holds dates.
     double convert(std::string_view cell, std::size_t selected, BlockRows& rows,
                    std::string& plain) {
         if (isMissing(cell)) {

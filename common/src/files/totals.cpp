@@ -70,7 +70,8 @@ std::optional<std::size_t> firstSummaryRow(const Rows& rows,
                                            std::span<const std::string_view> names) {
     constexpr std::size_t mostRows = 30;
     std::optional<std::size_t> first;
-    for (std::size_t row = names.size(); row-- > 0 && row + mostRows >= names.size();) {
+    for (std::size_t back = 1; back <= std::min(mostRows, names.size()); ++back) {
+        const std::size_t row = names.size() - back;
         if (std::ranges::all_of(rows.numbers, [&](auto& all) { return std::isnan(all[row]); })) {
             continue;
         }

@@ -24,10 +24,9 @@ inline bool isDigit(char character) {
 }
 
 /// In any case of ASCII letters.
-inline bool isWord(std::string_view text, std::string_view lower) {
-    return std::ranges::equal(text, lower, {}, [](char letter) {
-        return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
-    });
+inline bool isWord(std::string_view text, std::string_view word) {
+    const auto lower = [](char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; };
+    return std::ranges::equal(text, word, {}, lower, lower);
 }
 
 std::string_view trim(std::string_view text);

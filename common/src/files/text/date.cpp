@@ -132,27 +132,6 @@ std::optional<double> daysOf(const Part& year, const Part& month, const Part& da
            seconds / 86400;
 }
 
-// 2024-01-31 or 2024-01-31 12:30:00, as nearly every large file has them, read by position.
-std::optional<double> readIsoDate(std::string_view cell) {
-    if ((cell.size() != 10 && cell.size() != 19) || cell[4] != '-' || cell[7] != '-') {
-        return std::nullopt;
-    }
-    bool isValid = true;
-    const auto pairAt = [&](std::size_t at, int most) {
-        const int value = 10 * (cell[at] - '0') + (cell[at + 1] - '0');
-        isValid &= isDigit(cell[at]) && isDigit(cell[at + 1]) && value <= most;
-        return value;
-    };
-    int seconds = 0;
-    if (cell.size() > 10) {
-        isValid = (cell[10] == ' ' || cell[10] == 'T') && cell[13] == ':' && cell[16] == ':';
-        seconds = 3600 * pairAt(11, 23) + 60 * pairAt(14, 59) + pairAt(17, 59);
-    }
-    const std::optional<double> days = daysOf({100 * pairAt(0, 99) + pairAt(2, 99), 4},
-                                              {pairAt(5, 12), 2}, {pairAt(8, 31), 2}, seconds);
-    return isValid ? days : std::nullopt;
-}
-
 DateReadings either(std::optional<double> days) {
     return {days, days};
 }
@@ -165,10 +144,34 @@ DateOrder DateReadings::orderShown() const {
                                                           : DateOrder::MonthFirst;
 }
 
-DateReadings readDate(std::string_view cell) {
-    if (const std::optional<double> days = readIsoDate(cell)) {
-        return either(days);
+bool readUsualDate(std::string_view cell, double& days) {
+    if ((cell.size() != 10 && cell.size() != 19) || cell[4] != '-' || cell[7] != '-') {
+        return false;
     }
+    bool isValid = true;
+    const auto pairAt = [&](std::size_t at, unsigned most) {
+        const auto tens = static_cast<unsigned>(cell[at] - '0');
+        const auto ones = static_cast<unsigned>(cell[at + 1] - '0');
+        isValid &= std::max(tens, ones) <= 9 && 10 * tens + ones <= most;
+        return isValid ? 10 * tens + ones : 1;
+    };
+    unsigned seconds = 0;
+    if (cell.size() > 10) {
+        isValid = (cell[10] == ' ' || cell[10] == 'T') && cell[13] == ':' && cell[16] == ':';
+        seconds = 3600 * pairAt(11, 23) + 60 * pairAt(14, 59) + pairAt(17, 59);
+    }
+    const std::chrono::year_month_day date{
+        std::chrono::year(static_cast<int>(100 * pairAt(0, 99) + pairAt(2, 99))),
+        std::chrono::month(pairAt(5, 12)), std::chrono::day(pairAt(8, 31))};
+    if (!isValid || !date.ok()) {
+        return false;
+    }
+    days = static_cast<double>(std::chrono::sys_days(date).time_since_epoch().count()) +
+           seconds / 86400.0;
+    return true;
+}
+
+DateReadings readDate(std::string_view cell) {
     constexpr Part firstDay{1, 1};
     Scanner text(cell);
     const Part first = text.takePart();

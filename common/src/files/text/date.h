@@ -24,6 +24,9 @@ struct DateReadings {
     DateOrder orderShown() const;
 };
 
+/// Just 2024-01-31 and 2024-01-31 12:30:00, as nearly every large file has them, and quickly.
+bool readUsualDate(std::string_view cell, double& days);
+
 /// Takes 2024-01-31, 2024/01/31, 2024-01, 31.01.2024, 31/01/2024, 1/31/2024, 31 Jan 2024,
 /// Jan 31, 2024 and Jan 2024. A time without a zone is taken as UTC.
 DateReadings readDate(std::string_view cell);

@@ -433,7 +433,7 @@ std::string explain(const Layout& layout, const SampleRow* header, Purpose purpo
 std::vector<const SampleRow*> Layout::dataRows() const {
     std::vector<const SampleRow*> found;
     for (const SampleRow& row : rows()) {
-        if (!row.isFiller() && row.cells != header) {
+        if (!row.isFiller() && !std::ranges::equal(row.cells, header, isWord)) {
             found.push_back(&row);
         }
     }
@@ -465,8 +465,9 @@ Layout findLayout(std::string_view text, const std::string& name, const TextOpti
     const SampleRow* header = nullptr;
     if (data > top && rows[top].kind != Row::Kind::Blank) {
         header = &nameColumns(layout, finder, std::span(rows).subspan(top, data - top));
-    } else if (!options.headerLine && (header = commentThatNames(layout, finder.usedWidth()))) {
-        nameColumns(layout, finder, {header, 1});
+    } else if (const SampleRow* comment = commentThatNames(layout, finder.usedWidth());
+               comment != nullptr && !options.headerLine) {
+        header = &nameColumns(layout, finder, {comment, 1});
         layout.isNamedByComment = true;
     }
     // A row that repeats a header of numbers, or a comment, may well be data.

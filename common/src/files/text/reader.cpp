@@ -145,7 +145,7 @@ bool BlockRows::isData(const Row& row) {
             sight(Sight::Gap, "");
         }
         skip(Skip::Blank, row.lineCount);
-    } else if (isAbove || row.cells == plan_.header) {
+    } else if (isAbove || std::ranges::equal(row.cells, plan_.header, isWord)) {
         skip(isAbove && firstLine() + row.line < plan_.headerLine ? Skip::Title : Skip::Header,
              row.lineCount);
     } else if (row.quotes != Row::Quotes::Closed) {
@@ -249,7 +249,8 @@ void Reader::scanSlots(const Plan& plan, const Stage& parse, const Stage& take) 
         Slot& slot = slots[index];
         slot.rows.reset();
         try {
-            text_.read(slot.block, blockBytes, cutAt);
+            // A piece of a row has all its cells listed at once, and they should fit the cache.
+            text_.read(slot.block, plan.isOneRow ? blockBytes / 8 : blockBytes, cutAt);
         } catch (const InputError&) {
             slot.readFailure = std::current_exception();
         }

@@ -47,7 +47,8 @@ public:
         while (splitter_.next()) {
             const Row& row = splitter_.row();
             if ((row.kind == Row::Kind::Cells && row.quotes == Row::Quotes::Closed &&
-                 row.lineCount == 1 && row.line >= linesAbove_ && row.cells[0] != headerStart_) ||
+                 row.lineCount == 1 && row.line >= linesAbove_ &&
+                 !isWord(row.cells[0], headerStart_)) ||
                 isData(row)) {
                 endOfData_ = row.line + row.lineCount;
                 return &row;

@@ -224,8 +224,12 @@ void TextFile::read(Block& block, std::size_t size, std::string_view separators)
     for (; fill(block, size + tailBytes), !atEnd_; size = 2 * block.size) {
         const std::string_view head =
             block.text().substr(0, block.size - std::min(block.size, tailBytes));
-        std::size_t cut = head.rfind('\n') + 1;
-        cut = cut > 0 ? cut : head.substr(0, head.size() - 1).rfind('\r') + 1;
+        // Searching forwards is far quicker, where there is nothing to find.
+        const auto endOfLast = [](std::string_view text, char end) {
+            return text.find(end) == nowhere ? 0 : text.rfind(end) + 1;
+        };
+        std::size_t cut = endOfLast(head, '\n');
+        cut = cut > 0 ? cut : endOfLast(head.substr(0, head.size() - 1), '\r');
         block.endsMidRow = cut == 0;
         cut = cut > 0 ? cut : head.find_last_of(separators) + 1;
         if (cut > 0 || head.size() >= Block::maxRowBytes) {
