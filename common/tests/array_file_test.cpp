@@ -35,8 +35,9 @@ TEST(ArrayFile, ALargeNpyIsReadInPiecesInEitherOrder) {
 }
 
 TEST(ArrayFile, AMatrixLosesItsLabels) {
-    for (const char* text : {"1 2\n3 4\n", "a,b\n1,2\n3,4", ",a,b\n0,1,2\n1,3,4\n",
-                             "1,0;2;x\r\n3;4;y\r\n", "\"\",\"a\",\"b\"\n\"1\",1,2\n\"2\",3,4\n"}) {
+    for (const char* text :
+         {"1 2\n3 4\n", "a,b,note\n1,2\n3,4,odd\n", "a,b\n1,2\n3,4", ",a,b\n0,1,2\n1,3,4\n",
+          "1,0;2;x\r\n3;4;y\r\n", "\"\",\"a\",\"b\"\n\"1\",1,2\n\"2\",3,4\n"}) {
         expectArray<double>(text, {2, 2}, {1, 2, 3, 4});
     }
     EXPECT_TRUE(Testing::holds(readArray("who,a,b\nx,1,2\ny,3,4\n").account.notes.back(),

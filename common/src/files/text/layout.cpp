@@ -86,7 +86,8 @@ public:
     bool isText(std::size_t column, std::size_t firstRow) const {
         bool hasWords = false;
         for (const SampleRow& row : std::span(rows_).subspan(firstRow)) {
-            if (isFull(row) && column < sample_.width && row.kinds[column] != CellKind::Missing) {
+            if (!row.isFiller() && column < row.cells.size() &&
+                row.kinds[column] != CellKind::Missing) {
                 const std::string_view cell = row.cells[column];
                 const bool isTruth = isWord(cell, "true") || isWord(cell, "false");
                 if ((row.kinds[column] == CellKind::Value && !isTruth) || startsLikeValue(cell)) {
