@@ -1,4 +1,5 @@
 // The calls of tucker.h.
+#include <future>
 #include <numeric>
 
 #include "tensor/two_parts.h"
@@ -19,12 +20,22 @@ Shape usefulRanks(Shape ranks, const Shape& shape) {
 }
 
 template <class T>
-TwoParts<T> partsOf(const TuckerModel<T>& model, Place place) {
-    PlacedTensor<T> front(model.core, place);
+TwoParts<T> partsOf(const PlacedTucker<T>& model, Place place) {
+    PlacedTensor<T> front = model.core;
     for (std::size_t mode = model.factors.size() - 1; mode-- > 0;) {
         front = front.times(mode, transposeOf(model.factors[mode]).values);
     }
     return {front, {model.factors.back(), place}};
+}
+
+// Clearing host memory for a large core takes about as long as the GPU takes to find that core. So
+// where its size is known, another thread does that meanwhile.
+template <class T>
+std::future<std::vector<T>> roomForCore(const TuckerOptions& options, Place place) {
+    constexpr std::size_t leastWorthThread = std::size_t{1} << 17;
+    const std::size_t size = place.onGpu && !options.tolerance ? productOf(options.ranks) : 0;
+    return std::async(size < leastWorthThread ? std::launch::deferred : std::launch::async,
+                      [size] { return std::vector<T>(size); });
 }
 
 } // namespace
@@ -37,7 +48,7 @@ Shape modesBy(std::size_t count, const std::function<double(std::size_t)>& cost)
 }
 
 template <class T>
-double errorOf(const TuckerModel<T>& model, const Source<T>& source) {
+double errorOf(const PlacedTucker<T>& model, const Source<T>& source) {
     return partsOf(model, source.place()).errorOn(source);
 }
 
@@ -57,8 +68,11 @@ Decomposition<TuckerModel<T>> tuckerCall(std::span<const T> x, const Shape& shap
     found.device = call.run(costOfCuts(shape, options.iterations), [&](Place place) {
         const Source<T> source(call, values, shape, Gaps::Refused, place);
         const auto decompose = [&](const TuckerOptions& wanted) {
-            found = {sequentialHosvd(source, wanted, Route::Best)};
-            return found.error = errorOf(found.model, source);
+            std::future<std::vector<T>> room = roomForCore<T>(wanted, place);
+            PlacedTucker<T> model = sequentialHosvd(source, wanted, Route::Best);
+            found.error = errorOf(model, source);
+            found.model = std::move(model).onHost(room.get());
+            return found.error;
         };
         decomposeWithinLimits(checked, !options.ranks.empty(), decompose);
         if (options.iterations > 0) {
@@ -69,8 +83,8 @@ Decomposition<TuckerModel<T>> tuckerCall(std::span<const T> x, const Shape& shap
     return found;
 }
 
-template double errorOf(const TuckerModel<float>&, const Source<float>&);
-template double errorOf(const TuckerModel<double>&, const Source<double>&);
+template double errorOf(const PlacedTucker<float>&, const Source<float>&);
+template double errorOf(const PlacedTucker<double>&, const Source<double>&);
 template Decomposition<TuckerModel<float>> tuckerCall(std::span<const float>, const Shape&,
                                                       const TuckerOptions&, Target);
 template Decomposition<TuckerModel<double>> tuckerCall(std::span<const double>, const Shape&,
@@ -92,7 +106,8 @@ Tensor<T> rebuild(const TuckerModel<T>& model) {
         shape.push_back(factor.shape[0]);
     }
     requireRebuildable(call, shape, sizeof(T));
-    return rebuildAs(shape, detail::partsOf(model, {}).asMatrix());
+    const detail::PlacedTucker<T> placed{{core.values.data(), core.shape, {}}, model.factors};
+    return rebuildAs(shape, detail::partsOf(placed, {}).asMatrix());
 }
 
 template Tensor<float> rebuild(const TuckerModel<float>&);

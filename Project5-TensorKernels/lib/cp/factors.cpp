@@ -109,7 +109,7 @@ UpdateEffect Factors<T>::effect() {
 }
 
 template <class T>
-Totals Factors<T>::compareWith(const T* x, T* filled) {
+double Factors<T>::compareWith(const T* x, T* filled) {
     KhatriRao<T> whole = productOf([](std::size_t) { return true; });
     whole.weights = weights_.data();
     GrowingWorkspace<T> room(place_);

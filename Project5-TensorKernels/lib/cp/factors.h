@@ -36,7 +36,7 @@ public:
     /// Of the last sweep. These three wait for the stream.
     UpdateEffect effect();
     /// compare() with this model.
-    Totals compareWith(const T* x, T* filled);
+    double compareWith(const T* x, T* filled);
     CpModel<T> model();
 
 private:

@@ -11,25 +11,25 @@ Decomposition<CpModel<T>> iterate(const Source<T>& source, const std::vector<Ten
     Factors<T> factors(from, source.place());
     Sweeper<T> sweeper(filled != nullptr ? filled : source.values(), factors);
     const auto measureError = [&] {
-        return source.errorFor(factors.compareWith(source.values(), filled).squares);
+        return source.errorFor(factors.compareWith(source.values(), filled));
     };
 
     Decomposition<CpModel<T>> found{.model = {}, .error = HUGE_VAL, .converged = false};
-    bool isMeasured = false;
+    bool isMeasured = filled != nullptr;
     while (!found.converged && found.iterations < options.iterations) {
         sweeper.sweepByDimensionTree();
-        // The sweep gives the error for nothing, as a difference that a close fit loses in
-        // rounding.
-        const UpdateEffect effect = factors.effect();
-        const double rest = source.squares() - effect.explained;
         double before = isMeasured ? found.error : HUGE_VAL;
-        isMeasured =
-            isMeasured || filled != nullptr || rest <= 100 * epsilonOf<T> * source.squares();
+        if (!isMeasured) {
+            // The sweep gives the error for nothing, but as a difference of two squares. Once the
+            // fit is close, rounding loses that, and the error must be measured.
+            const UpdateEffect effect = factors.effect();
+            const double rest = source.squares() - effect.explained;
+            isMeasured = rest <= 100 * epsilonOf<T> * source.squares();
+            before = isMeasured ? HUGE_VAL : source.errorFor(rest + effect.gain);
+            found.error = source.errorFor(rest);
+        }
         if (isMeasured) {
             found.error = measureError();
-        } else {
-            before = source.errorFor(rest + effect.gain);
-            found.error = source.errorFor(rest);
         }
         if (filled != nullptr) {
             sweeper.forget();

@@ -82,7 +82,8 @@ std::vector<Tensor<T>> startFromCore(const Source<T>& source, const CpOptions& o
                                      const Shape& ranks, unsigned starts) {
     const TuckerModel<T> small =
         sequentialHosvd(source, {.ranks = ranks, .onProgress = options.onProgress},
-                        options.stop < 1e-10 ? Route::Best : Route::Gram);
+                        options.stop < 1e-10 ? Route::Best : Route::Gram)
+            .onHost();
     const Place place = small.core.values.size() > 1 << 15 ? source.place() : Place{};
     const PlacedTensor<T> placed(small.core, place);
     const Call call("TensorKernels::cp", GpuLab::Device::Cpu);

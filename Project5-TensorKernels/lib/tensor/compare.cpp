@@ -30,15 +30,15 @@ void writeRowsOnCpu(const KhatriRao<T>& product, std::size_t first, std::size_t 
 template <class T>
 class WindowTotals {
 public:
-    void add(const Stretch<T>& stretch) {
+    void add(const Segment<T>& segment) {
         std::array<T, window> constant{};
-        constant.fill(stretch.value);
+        constant.fill(segment.value);
         withWideVectors([&] {
-            for (std::size_t first = 0; first < stretch.size; first += window) {
-                addWindow(stretch.x + first,
-                          stretch.model != nullptr ? stretch.model + first : constant.data(),
-                          stretch.filled != nullptr ? stretch.filled + first : nullptr,
-                          std::min(window, stretch.size - first));
+            for (std::size_t first = 0; first < segment.size; first += window) {
+                addWindow(segment.x + first,
+                          segment.model != nullptr ? segment.model + first : constant.data(),
+                          segment.filled != nullptr ? segment.filled + first : nullptr,
+                          std::min(window, segment.size - first));
             }
         });
     }
@@ -89,15 +89,13 @@ Totals sumOf(const std::vector<Totals>& parts) {
     return all;
 }
 
-// Calls work(add), where add() takes a Stretch.
+// Calls work(totals), which adds to one for each block.
 template <class T, class Work>
 Totals totalsOnGpu(Place place, Work work) {
     constexpr std::size_t blocks = GpuCompare<T>::blocks;
     Workspace<Totals> parts(blocks, place);
     fillDeviceBytes(parts.data(), 0, blocks * sizeof(Totals), place.stream);
-    work([&](const Stretch<T>& stretch) {
-        GPULAB_ON_GPU(GpuCompare<T>::addTotals(stretch, parts.data(), place.stream));
-    });
+    work(parts.data());
     return sumOf(fetch(parts.data(), blocks, place));
 }
 
@@ -160,17 +158,24 @@ const T* rowsOf(const KhatriRao<T>& product, std::size_t first, std::size_t coun
 }
 
 template <class T>
-Totals compare(const T* x, const MatrixModel<T>& model, T* filled, Place place) {
+double compare(const T* x, const MatrixModel<T>& model, T* filled, Place place) {
     if (!place.onGpu) {
-        return compareOnCpu(x, model, filled);
+        return compareOnCpu(x, model, filled).squares;
     }
     const std::size_t rank = model.left.rank;
+    bool isLowRank = false;
+    GPULAB_ON_GPU(isLowRank = suitsRegisters(model));
+    if (isLowRank) {
+        double squares = 0;
+        GPULAB_ON_GPU(squares = compareInRegisters(x, model, filled, place.stream));
+        return squares;
+    }
     const std::size_t widest = std::max(model.columns, rank);
     const Chunks blocks{model.left.rows,
-                        std::max((model.left.rows + 15) / 16, (std::size_t{1} << 20) / widest + 1)};
+                        std::max((model.left.rows + 15) / 16, (std::size_t{1} << 21) / widest + 1)};
     GrowingWorkspace<T> room(place);
     Workspace<T> block(blocks.end(0) * model.columns, place);
-    return totalsOnGpu<T>(place, [&](auto add) {
+    const auto compareBlocks = [&](Totals* totals) {
         for (std::size_t i = 0; i < blocks.count(); ++i) {
             const std::size_t height = blocks.end(i) - blocks.begin(i);
             const std::size_t at = blocks.begin(i) * model.columns;
@@ -179,15 +184,21 @@ Totals compare(const T* x, const MatrixModel<T>& model, T* filled, Place place) 
                            block.data(),
                            {height, model.columns, rank, false, true},
                            place});
-            add({x + at, height * model.columns, block.data(), 0, shifted(filled, at)});
+            GPULAB_ON_GPU(GpuCompare<T>::addTotals(
+                {x + at, height * model.columns, block.data(), 0, shifted(filled, at)}, totals,
+                place.stream));
         }
-    });
+    };
+    return totalsOnGpu<T>(place, compareBlocks).squares;
 }
 
 template <class T>
 Totals compare(const T* x, std::size_t size, T value, T* filled, Place place) {
     if (place.onGpu) {
-        return totalsOnGpu<T>(place, [&](auto add) { add({x, size, nullptr, value, filled}); });
+        return totalsOnGpu<T>(place, [&](Totals* totals) {
+            GPULAB_ON_GPU(
+                GpuCompare<T>::addTotals({x, size, nullptr, value, filled}, totals, place.stream));
+        });
     }
     const Chunks tasks{size, mostForOneThread};
     std::vector<Totals> parts(tasks.count());
@@ -210,7 +221,7 @@ Tensor<T> rebuildAs(const Shape& shape, const MatrixModel<T>& model) {
 #define GPULAB_INSTANTIATE_COMPARE(T)                                                              \
     template const T* rowsOf(const KhatriRao<T>&, std::size_t, std::size_t, GrowingWorkspace<T>&,  \
                              Place);                                                               \
-    template Totals compare(const T*, const MatrixModel<T>&, std::add_pointer_t<T>, Place);        \
+    template double compare(const T*, const MatrixModel<T>&, std::add_pointer_t<T>, Place);        \
     template Totals compare(const T*, std::size_t, T, std::add_pointer_t<T>, Place);               \
     template Tensor<T> rebuildAs(const Shape&, const MatrixModel<T>&);
 GPULAB_INSTANTIATE_COMPARE(float)

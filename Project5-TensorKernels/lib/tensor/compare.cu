@@ -31,19 +31,19 @@ __global__ void multiplyRows(KhatriRao<T> product, std::size_t first, std::size_
 // Each thread totals its own entries, and starts four loads before it uses the first.
 template <class T>
 __global__ void __launch_bounds__(compareThreads)
-    addDifferences(Stretch<T> stretch, Totals* totals) {
+    addDifferences(Segment<T> segment, Totals* totals) {
     constexpr unsigned inFlight = 4;
     Totals own;
     for (std::size_t first = std::size_t{blockIdx.x} * inFlight * compareThreads + threadIdx.x;
-         first < stretch.size; first += inFlight * gridThreads()) {
+         first < segment.size; first += inFlight * gridThreads()) {
         T values[inFlight];
         T guesses[inFlight];
 #pragma unroll
         for (unsigned k = 0; k < inFlight; ++k) {
             const std::size_t i = first + k * compareThreads;
             guesses[k] =
-                stretch.model != nullptr && i < stretch.size ? stretch.model[i] : stretch.value;
-            values[k] = i < stretch.size ? stretch.x[i] : guesses[k];
+                segment.model != nullptr && i < segment.size ? segment.model[i] : segment.value;
+            values[k] = i < segment.size ? segment.x[i] : guesses[k];
         }
 #pragma unroll
         for (unsigned k = 0; k < inFlight; ++k) {
@@ -51,8 +51,8 @@ __global__ void __launch_bounds__(compareThreads)
             const T value = isMissing ? guesses[k] : values[k];
             const double difference = static_cast<double>(value) - guesses[k];
             own += {difference, difference * difference, fabs(difference), isMissing ? 1.0 : 0.0};
-            if (stretch.filled != nullptr && first + k * compareThreads < stretch.size) {
-                stretch.filled[first + k * compareThreads] = value;
+            if (segment.filled != nullptr && first + k * compareThreads < segment.size) {
+                segment.filled[first + k * compareThreads] = value;
             }
         }
     }
@@ -86,9 +86,9 @@ void GpuCompare<T>::writeRows(const KhatriRao<T>& product, std::size_t first, st
 }
 
 template <class T>
-void GpuCompare<T>::addTotals(const Stretch<T>& stretch, Totals* totals, GpuLab::Stream stream) {
-    addDifferences<<<std::min(blocks, blocksFor(stretch.size, 4 * compareThreads)), compareThreads,
-                     0, stream>>>(stretch, totals);
+void GpuCompare<T>::addTotals(const Segment<T>& segment, Totals* totals, GpuLab::Stream stream) {
+    addDifferences<<<std::min(blocks, blocksFor(segment.size, 4 * compareThreads)), compareThreads,
+                     0, stream>>>(segment, totals);
     GpuLab::checkLaunch("addDifferences");
 }
 

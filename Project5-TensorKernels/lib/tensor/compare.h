@@ -52,11 +52,12 @@ struct Totals {
     }
 };
 
-/// `filled` is null, or gets the tensor with the model's value in place of each NaN. It may be `x`.
+/// The sum of the squared differences, where the tensor has no NaN. `filled` is null, or a copy of
+/// the tensor, which gets the model's value wherever `x` has a NaN. It may be `x`.
 template <class T>
-Totals compare(const T* x, const MatrixModel<T>& model, T* filled, Place place);
+double compare(const T* x, const MatrixModel<T>& model, T* filled, Place place);
 
-/// The same with a model whose entries are all `value`.
+/// The same with a model whose entries are all `value`. This one writes all of `filled`.
 template <class T>
 Totals compare(const T* x, std::size_t size, T value, T* filled, Place place);
 
@@ -66,7 +67,7 @@ Tensor<T> rebuildAs(const Shape& shape, const MatrixModel<T>& model);
 
 /// Some consecutive entries. Without `model`, they are compared with `value`.
 template <class T>
-struct Stretch {
+struct Segment {
     const T* x;
     std::size_t size;
     const T* model;
@@ -82,7 +83,15 @@ struct GpuCompare {
     static void writeRows(const KhatriRao<T>& product, std::size_t first, std::size_t count, T* to,
                           GpuLab::Stream stream);
     /// Each block adds to its own of the `totals`.
-    static void addTotals(const Stretch<T>& stretch, Totals* totals, GpuLab::Stream stream);
+    static void addTotals(const Segment<T>& segment, Totals* totals, GpuLab::Stream stream);
 };
+
+/// compare() on the GPU for a model of low rank, which is never written out, and whether that is
+/// the quicker way.
+template <class T>
+double compareInRegisters(const T* x, const MatrixModel<T>& model, T* filled,
+                          GpuLab::Stream stream);
+template <class T>
+bool suitsRegisters(const MatrixModel<T>& model);
 
 } // namespace TensorKernels::detail

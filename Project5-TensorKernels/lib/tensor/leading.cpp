@@ -2,8 +2,8 @@
 
 #include <numeric>
 
-#include "core/eigen.h"
 #include "core/openblas.h"
+#include "eigen/eigensystem.h"
 #include "svd/rungs.h"
 
 namespace TensorKernels::detail {
@@ -65,37 +65,43 @@ void solveSmall(std::size_t entries, Place place, const std::function<void()>& s
     }
 }
 
-// Nothing if the route fails, or if it is free to and the cut lies among values lost in rounding.
-template <class T>
+// The Gram matrix's terms have type Term. Nothing if the route fails, or if the cut lies among
+// values lost in rounding and another route may be taken.
+template <class Term, class T>
 std::optional<Leading<T>> byGram(const T* x, ModeView view, const Cut& cut, Place place) {
     const std::size_t n = view.size;
-    Workspace<double> gram(n * n, place);
-    Workspace<double> values(n, place);
-    gramOfFibres(x, view, gram.data(), place);
-    const auto scale = scaleFor<double>(largestExponent(gram.data(), n * n, place));
-    scaleValues(gram.data(), n * n, gram.data(), scale, place);
-    bool isSolved = false;
-    solveSmall(n * n, place,
-               [&] { isSolved = findEigenvectors(gram.data(), n, values.data(), place); });
-    if (!isSolved) {
+    if (cut.allowance && *cut.allowance < resolution * gramNoise<Term>(n, cut.squares)) {
         return std::nullopt;
     }
-    std::vector<double> squares = fetch(values.data(), n, place);
-    std::ranges::reverse(squares);
+    Workspace<double> gram(n * n, place);
+    if constexpr (std::same_as<Term, T>) {
+        gramOfFibres(x, view, gram.data(), place);
+    } else {
+        gramInDoubles(x, view, gram.data(), place.stream);
+    }
+    const auto scale = scaleFor<double>(largestExponent(gram.data(), n * n, place));
+    scaleValues(gram.data(), n * n, gram.data(), scale, place);
+    std::optional<Eigensystem> system;
+    solveSmall(n * n, place, [&] { system.emplace(gram.data(), n, place); });
+    std::vector<double> squares = system->values();
+    if (squares.empty()) {
+        return std::nullopt;
+    }
     std::ranges::transform(squares, squares.begin(), [=](double value) { return value / scale; });
-    const double noise = gramNoise<T>(n, std::accumulate(squares.begin(), squares.end(), 0.0));
+    const double noise = gramNoise<Term>(n, std::accumulate(squares.begin(), squares.end(), 0.0));
     const Kept kept = chooseRank(squares, cut, noise);
     // A vector's error adds about epsilon times the largest singular value over its own, which
     // shows if little is dropped.
     const bool isRough = squares[kept.rank - 1] < std::max(squares[0] / 1000, resolution * noise);
-    if (cut.route == Route::Best && !cut.allowance && kept.rank < n && isRough &&
-        kept.dropped < resolution * noise) {
+    if (std::same_as<Term, T> && cut.route == Route::Best && !cut.allowance && kept.rank < n &&
+        isRough && kept.dropped < resolution * noise) {
         return std::nullopt;
     }
-    const std::vector<double> rows = fetch(gram.data() + (n - kept.rank) * n, kept.rank * n, place);
-    const auto entry = [&](std::size_t i, std::size_t r) {
-        return rows[(kept.rank - 1 - r) * n + i];
-    };
+    const std::vector<double> vectors = system->leadingVectors(kept.rank);
+    if (vectors.empty()) {
+        return std::nullopt;
+    }
+    const auto entry = [&](std::size_t i, std::size_t r) { return vectors[i * kept.rank + r]; };
     return Leading<T>{withSignsFixed<T>(n, kept.rank, entry), kept.dropped};
 }
 
@@ -209,14 +215,17 @@ Leading<T> leadingVectors(const T* x, ModeView view, const Cut& cut, Place place
     if (view.size > view.fibres()) {
         return byOtherSide(x, view, cut, place);
     }
-    const bool isTooFine =
-        cut.allowance && *cut.allowance < resolution * gramNoise<T>(view.size, cut.squares);
-    if (cut.route != Route::Qr && !isTooFine) {
-        if (std::optional<Leading<T>> found = byGram(x, view, cut, place)) {
-            return std::move(*found);
+    std::optional<Leading<T>> found;
+    if (cut.route != Route::Qr) {
+        found = byGram<T>(x, view, cut, place);
+    }
+    // The squares of floats, kept in doubles, resolve as much as a QR in floats does.
+    if constexpr (std::same_as<T, float>) {
+        if (!found && cut.route != Route::Qr && place.onGpu) {
+            found = byGram<double>(x, view, cut, place);
         }
     }
-    return byQr(x, view, cut, place);
+    return found ? std::move(*found) : byQr(x, view, cut, place);
 }
 
 template Leading<float> leadingVectors(const float*, ModeView, const Cut&, Place);

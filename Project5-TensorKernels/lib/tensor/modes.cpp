@@ -93,6 +93,22 @@ void gramOnCpu(const T* x, ModeView view, double* gram) {
     }
 }
 
+// rowsOf(some fibres) returns them as a matrix, and is given an eighth of them at a time.
+template <class T, class RowsOf>
+void gramByPieces(const T* x, ModeView view, double* gram, GpuLab::Stream stream, RowsOf rowsOf) {
+    constexpr std::size_t leastInPiece = std::size_t{1} << 22; // Fewer would not fill the GPU.
+    fillDeviceBytes(gram, 0, view.size * view.size * sizeof(double), stream);
+    const Chunks pieces{view.fibres(),
+                        std::max((view.fibres() + 7) / 8, leastInPiece / view.size + 1)};
+    for (std::size_t piece = 0; piece < pieces.count(); ++piece) {
+        const Fibres<T> some{x, view, pieces.begin(piece), pieces.end(piece) - pieces.begin(piece)};
+        [[maybe_unused]] const auto* const rows = rowsOf(some);
+        GPULAB_ON_GPU(
+            addGramOnGpu(RowBlock<std::remove_pointer_t<decltype(rows)>>{rows, some.count},
+                         view.size, gram, stream));
+    }
+}
+
 } // namespace
 
 ModeView viewAlong(const Shape& shape, std::size_t first, std::size_t last) {
@@ -138,15 +154,27 @@ void gramOfFibres(const T* x, ModeView view, double* gram, Place place) {
         gramOnCpu(x, view, gram);
         return;
     }
-    fillDeviceBytes(gram, 0, view.size * view.size * sizeof(double), place.stream);
-    const Chunks pieces{view.fibres(),
-                        std::max((view.fibres() + 7) / 8, (std::size_t{1} << 20) / view.size + 1)};
-    GrowingWorkspace<T> room(place);
-    for (std::size_t piece = 0; piece < pieces.count(); ++piece) {
-        const Fibres<T> some{x, view, pieces.begin(piece), pieces.end(piece) - pieces.begin(piece)};
-        const RowBlock<const T> rows{fibresAsRows(some, room, place), some.count};
-        GPULAB_ON_GPU(addGramOnGpu(rows, view.size, gram, place.stream));
+    if (view.before == 1) {
+        GPULAB_ON_GPU(GpuModes<T>::gramOfColumns(x, view, gram, place.stream));
+        return;
     }
+    if (view.after == 1) {
+        fillDeviceBytes(gram, 0, view.size * view.size * sizeof(double), place.stream);
+        GPULAB_ON_GPU(addGramOnGpu<T>({x, view.before}, view.size, gram, place.stream));
+        return;
+    }
+    GrowingWorkspace<T> room(place);
+    gramByPieces(x, view, gram, place.stream,
+                 [&](const Fibres<T>& some) { return fibresAsRows(some, room, place); });
+}
+
+void gramInDoubles(const float* x, ModeView view, double* gram, GpuLab::Stream stream) {
+    GrowingWorkspace<double> room({true, stream});
+    gramByPieces(x, view, gram, stream, [&](const Fibres<float>& some) {
+        double* const rows = room.get(some.count * view.size);
+        GPULAB_ON_GPU(GpuModes<float>::gatherAsDoubles(some, rows, stream));
+        return rows;
+    });
 }
 
 template void multiplyFibres(const ModeProduct<float>&, Place);

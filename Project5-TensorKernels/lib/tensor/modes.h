@@ -75,11 +75,21 @@ const T* fibresAsRows(const Fibres<T>& fibres, GrowingWorkspace<T>& room, Place 
 template <class T>
 void gramOfFibres(const T* x, ModeView view, double* gram, Place place);
 
+/// The same on the GPU, with each product and sum in doubles.
+void gramInDoubles(const float* x, ModeView view, double* gram, GpuLab::Stream stream);
+
 /// The halves of these that are in modes.cu.
 template <class T>
 struct GpuModes {
     static void multiplyFibres(const ModeProduct<T>& product, GpuLab::Stream stream);
     static void gatherFibres(const Fibres<T>& fibres, T* to, GpuLab::Stream stream);
+    /// gramOfFibres() where the fibres are the columns of one matrix.
+    static void gramOfColumns(const T* x, ModeView view, double* gram, GpuLab::Stream stream);
+    static void gatherAsDoubles(const Fibres<T>& fibres, double* to, GpuLab::Stream stream);
 };
+
+/// multiplyFibres() on the GPU for a matrix with few columns, and whether it beats cuBLAS there.
+void multiplyByThinMatrix(const ModeProduct<float>& product, GpuLab::Stream stream);
+bool suitsThinProduct(const ModeProduct<float>& product);
 
 } // namespace TensorKernels::detail

@@ -30,7 +30,17 @@ public:
     const T* values() const { return values_; }
     const Shape& shape() const { return shape_; }
     std::size_t size() const { return productOf(shape_); }
-    Tensor<T> onHost() const { return {shape_, fetch(values_, size(), place_)}; }
+
+    /// It may be given memory for the values.
+    Tensor<T> onHost(std::vector<T> room = {}) const {
+        if (place_.onGpu) {
+            room.resize(size());
+            GpuLab::download(GpuLab::DeviceSpan(values_, size()), room, place_.stream);
+        } else {
+            room.assign(values_, values_ + size());
+        }
+        return {shape_, std::move(room)};
+    }
 
     PlacedTensor reshaped(Shape shape) const {
         PlacedTensor other = *this;

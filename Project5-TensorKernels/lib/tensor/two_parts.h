@@ -19,8 +19,7 @@ struct TwoParts {
     }
 
     double errorOn(const Source<T>& source) const {
-        return source.errorFor(
-            compare<T>(source.values(), asMatrix(), nullptr, source.place()).squares);
+        return source.errorFor(compare<T>(source.values(), asMatrix(), nullptr, source.place()));
     }
 };
 

@@ -41,9 +41,10 @@ void sweepByHooi(const Source<T>& source, const TuckerOptions& options,
             update(order[i], shared);
         }
         const PlacedTensor<T> nearlyCore = update(first, whole);
-        found.model.core = nearlyCore.times(first, factors[first].values).onHost();
+        const PlacedTucker<T> model{nearlyCore.times(first, factors[first].values), factors};
+        found.model.core = model.core.onHost();
 
-        const double before = std::exchange(found.error, errorOf(found.model, source));
+        const double before = std::exchange(found.error, errorOf(model, source));
         found.converged = before - found.error <= options.stop || found.error < 16 * epsilonOf<T>;
         tell(options.onProgress, {0, order.size(), ++found.iterations, found.error});
     }

@@ -4,9 +4,21 @@
 #include <tensor_kernels/tucker.h>
 
 #include "tensor/leading.h"
+#include "tensor/placed.h"
 #include "tensor/source.h"
 
 namespace TensorKernels::detail {
+
+/// A model whose core is still where the tensor is.
+template <class T>
+struct PlacedTucker {
+    PlacedTensor<T> core;
+    std::vector<Tensor<T>> factors;
+
+    TuckerModel<T> onHost(std::vector<T> room = {}) && {
+        return {core.onHost(std::move(room)), std::move(factors)};
+    }
+};
 
 /// The ranks are limits, as in TuckerOptions.
 template <class T>
@@ -15,7 +27,7 @@ TuckerModel<T> classicHosvd(const Source<T>& source, const Shape& ranks,
 
 /// The options have a rank for each mode, which is not above its size.
 template <class T>
-TuckerModel<T> sequentialHosvd(const Source<T>& source, const TuckerOptions& options, Route route);
+PlacedTucker<T> sequentialHosvd(const Source<T>& source, const TuckerOptions& options, Route route);
 
 /// Improves a model whose error is known.
 template <class T>
@@ -23,7 +35,11 @@ void sweepByHooi(const Source<T>& source, const TuckerOptions& options,
                  Decomposition<TuckerModel<T>>& found);
 
 template <class T>
-double errorOf(const TuckerModel<T>& model, const Source<T>& source);
+double errorOf(const PlacedTucker<T>& model, const Source<T>& source);
+template <class T>
+double errorOf(const TuckerModel<T>& model, const Source<T>& source) {
+    return errorOf<T>(PlacedTucker<T>{{model.core, source.place()}, model.factors}, source);
+}
 
 /// The modes, from the lowest cost(mode) up.
 Shape modesBy(std::size_t count, const std::function<double(std::size_t)>& cost);
