@@ -56,6 +56,8 @@ TEST_P(Cp, SmallSweepsAreTheTextbooks) {
     const auto ladder = cpLadders().front();
     EXPECT_TRUE(allRungsPass(ladder, *sweepProblem<double>({35, 37, 9}, 3, 1), GetParam()));
     EXPECT_TRUE(allRungsPass(ladder, *sweepProblem<float>({5, 40, 3, 6}, 2, 2), GetParam()));
+    EXPECT_TRUE(allRungsPass(ladder, *sweepProblem<double>({20, 19, 21}, 35, 3), GetParam()));
+    EXPECT_TRUE(allRungsPass(ladder, *sweepProblem<float>({37, 35, 33}, 4, 4), GetParam()));
 }
 
 TEST_P(Cp, SmallFitWithGaps) {
@@ -67,6 +69,7 @@ TEST_P(Cp, SweepsOfManyShapesAndRanks) {
     const auto ladder = cpLadders().front();
     for (const auto& [shape, rank] : {std::pair<Shape, std::size_t>{{90, 80, 85}, 70},
                                       {{6, 5000, 7}, 3},
+                                      {{3000, 12, 14}, 32},
                                       {{12, 11, 10, 13}, 17},
                                       {{4, 5, 3, 4, 3, 4, 5, 3}, 2}}) {
         EXPECT_TRUE(allRungsPass(ladder, *sweepProblem<double>(shape, rank, 1), GetParam()))

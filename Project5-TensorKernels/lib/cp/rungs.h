@@ -7,6 +7,17 @@
 
 namespace TensorKernels::detail {
 
+/// The modes from `first` to before `last`. Contracted along them, the tensor serves the next
+/// `updates`, until the turn of one of those.
+struct Contraction {
+    std::size_t first = 0;
+    std::size_t last = 0;
+    std::size_t updates = 0;
+};
+
+/// For each mode, the contraction to make if one is due at its turn.
+std::vector<Contraction> planContractions(const Shape& shape, std::size_t rank);
+
 template <class T>
 class Sweeper {
 public:
@@ -16,20 +27,20 @@ public:
     void sweepByDimensionTree();
 
     /// Call it when the tensor has changed.
-    void forget() { updatesLeft_ = 0; }
+    void forget() { current_.updates = 0; }
 
 private:
     void contractFor(std::size_t mode);
+    std::span<const T> finishFor(std::size_t mode);
 
     const T* x_;
     Factors<T>& factors_;
     GrowingWorkspace<T> large_{factors_.place()}; // The tensor, unfolded or contracted.
     GrowingWorkspace<T> product_{factors_.place()};
     GrowingWorkspace<T> parts_{factors_.place()};
+    std::vector<Contraction> plan_ = planContractions(factors_.shape(), factors_.rank());
+    Contraction current_; // With the updates that it has yet to serve.
     const T* contracted_ = nullptr;
-    std::size_t first_ = 0; // It is contracted along the modes from first_ to before last_.
-    std::size_t last_ = 0;
-    std::size_t updatesLeft_ = 0; // Until the turn of one of those.
 };
 
 /// The factors for start number `start`, in a tensor without gaps.

@@ -3,6 +3,40 @@
 #include <gpulab/detail/wide_vectors.h>
 
 namespace TensorKernels::detail {
+namespace {
+
+// Writes H, and inv(H + ridge I) by Gauss-Jordan elimination, which needs no pivoting here.
+template <class T>
+void invertOnCpu(const Update<T>& update, double* h, double* inverse) {
+    const unsigned n = update.rank;
+    std::fill_n(h, n * n, 1);
+    for (unsigned mode = 0; mode < update.modes; ++mode) {
+        if (mode != update.mode) {
+            std::transform(h, h + n * n, update.gramOf(mode), h, std::multiplies{});
+        }
+    }
+    std::copy_n(h, n * n, inverse);
+    for (unsigned i = 0; i < n; ++i) {
+        inverse[i * n + i] += ridgeOf<T>;
+    }
+    std::vector<double> row(n);
+    for (unsigned p = 0; p < n; ++p) {
+        // With -1 in the pivot's place, its row and column follow the same rule as the rest.
+        const double reciprocal = 1 / std::max(inverse[p * n + p], ridgeOf<T> / 2);
+        for (unsigned j = 0; j < n; ++j) {
+            row[j] = j == p ? -1 : inverse[p * n + j];
+            inverse[p * n + j] = inverse[j * n + p] = 0;
+        }
+        for (unsigned i = 0; i < n; ++i) {
+            for (unsigned j = 0; j < n; ++j) {
+                inverse[i * n + j] -= row[i] * row[j] * reciprocal;
+            }
+        }
+    }
+    std::transform(inverse, inverse + n * n, inverse, std::negate{});
+}
+
+} // namespace
 
 void mirrorScaled(const double* upper, std::span<const double> scales, double* gram) {
     const std::size_t n = scales.size();
@@ -63,7 +97,7 @@ void updateOnCpu(const Update<T>& update, GrowingWorkspace<double>& room) {
         }
     };
 
-    invertGrams(update, h, inverse, inverse, row, OneThread{});
+    invertOnCpu(update, h, inverse);
     forEachEntry(
         [&](std::size_t i, std::size_t r) { a[i] = update.factor[i] * update.weights[r]; });
     multiplyFibres<double>({a, byRows, h, rank, slope}, {});
@@ -86,7 +120,7 @@ void updateOnCpu(const Update<T>& update, GrowingWorkspace<double>& room) {
     }
     forEachEntry(
         [&](std::size_t i, std::size_t r) { update.factor[i] = static_cast<T>(a[i] * row[r]); });
-    mirrorScaled(h, {row, rank}, update.grams + update.mode * rank * rank);
+    mirrorScaled(h, {row, rank}, update.gramOf(update.mode));
 }
 
 template std::span<const float> finishOnCpu(const Remainder<float>&, GrowingWorkspace<float>&);

@@ -1,230 +1,300 @@
-// The matrices here are so small that a launch costs more than its arithmetic. So an update is
-// three kernels, and the host never waits for it. Sums are made in parts, which the next kernel
-// adds in a fixed order.
+// The update of update.h on the GPU, in three phases that the host never waits for:
+//
+//     invert      H and inv(H + ridge I), in invert.cu
+//     step        A += (M - A H) inv(H + ridge I), with the new A's Gram matrix and the effect
+//     normalise   the factor is A with columns of length 1, and the weights are their lengths
+//
+// At a low rank a launch costs more than its arithmetic, so the step is one kernel. At a high rank
+// its products go to cuBLAS. Sums are made in parts, which the last phase adds in a fixed order.
 #include "cp/update.h"
 
 #include <gpulab/detail/launch.cuh>
-#include <gpulab/detail/warp.cuh>
+
+#include "core/products.h"
+#include "tensor/block_sum.cuh"
 
 namespace TensorKernels::detail {
 namespace {
 
-constexpr unsigned cpThreads = 256;
-constexpr unsigned cpWarps = cpThreads / warpLanes;
+constexpr unsigned updateThreads = 256;
+constexpr unsigned mostFusedStepRank = 32;
+constexpr unsigned fusedBlocksPerMultiprocessor = 2; // Each leaves a Gram matrix to add.
+constexpr unsigned plainBlocksPerMultiprocessor = 8;
 
-// A block takes 32 entries of M and one part of the fibres, and each of its warps a share of those.
-template <class T>
-__global__ void __launch_bounds__(cpThreads)
-    sumFibres(Remainder<T> remainder, unsigned partCount, T* parts) {
-    __shared__ double sums[cpWarps][warpLanes];
-    const auto [y, view, others, rank] = remainder;
-    const std::size_t entries = view.size * rank;
-    const std::size_t entry = std::size_t{blockIdx.x / partCount} * warpLanes + laneIndex();
-    const unsigned part = blockIdx.x % partCount;
-    double sum = 0;
-    if (entry < entries) {
-        const auto after = static_cast<unsigned>(view.after);
-        const auto fibres = static_cast<unsigned>(view.fibres());
-        const std::size_t i = entry / rank;
-        const std::size_t r = entry - i * rank;
-#pragma unroll 8
-        for (unsigned fibre = part * cpWarps + warpIndex(); fibre < fibres;
-             fibre += partCount * cpWarps) {
-            const std::size_t row = (fibre / after * view.size + i) * after + fibre % after;
-            sum += static_cast<double>(y[row * rank + r]) * others[std::size_t{fibre} * rank + r];
-        }
-    }
-    sums[warpIndex()][laneIndex()] = sum;
-    __syncthreads();
-    if (warpIndex() == 0 && entry < entries) {
-        for (unsigned warp = 1; warp < cpWarps; ++warp) {
-            sum += sums[warp][laneIndex()];
-        }
-        parts[part * entries + entry] = static_cast<T>(sum);
-    }
-}
-
-// What the three kernels pass on.
-struct Between {
-    double* h;
-    double* inverse;
-    double* a;
-    double* sums; // For each block of stepRows, its rows' Gram matrix and then an UpdateEffect.
-    unsigned blocks;
+// What the step leaves for the last phase.
+struct Stepped {
+    double* a;         // rows x rank.
+    double* gramParts; // Each is rank x rank, and right in its upper triangle.
+    unsigned gramPartCount;
+    UpdateEffect* effects; // One for each block of the step.
+    unsigned effectCount;
 };
 
+// Entry i of A, before the step.
 template <class T>
-__global__ void __launch_bounds__(OneBlock::threads)
-    invertInBlock(Update<T> update, Between between) {
-    constexpr unsigned mostInShared = 64;
-    __shared__ double row[mostCpRank];
-    __shared__ double work[mostInShared * mostInShared];
-    const OneBlock team{warpIndex(), laneIndex()};
-    if (update.rank <= mostInShared) {
-        invertGrams(update, between.h, between.inverse, work, row, team);
-    } else {
-        invertGrams(update, between.h, between.inverse, between.inverse, row, team);
+__device__ double weightedFactor(const Update<T>& update, std::size_t i, unsigned column) {
+    return update.factor[i] * update.weights[column];
+}
+
+// Entry i of M.
+template <class T>
+__device__ double mttkrpAt(const Update<T>& update, std::size_t i) {
+    double sum = 0;
+#pragma unroll 8
+    for (std::size_t part = 0; part < update.partCount; ++part) {
+        sum += update.parts[part * update.rows * update.rank + i];
+    }
+    return sum;
+}
+
+// One entry's share of the effect, from its entries of A, M, M - A H and the step.
+template <class T>
+__device__ void addEffect(UpdateEffect& effect, double a, double m, double slope, double step) {
+    const double gain = step * (slope + ridgeOf<T> * step);
+    effect.explained += a * (m + slope) + gain;
+    effect.gain += gain;
+}
+
+__device__ void storeBlockEffect(UpdateEffect own, UpdateEffect* to) {
+    __shared__ double explained[warpLanes];
+    __shared__ double gains[warpLanes];
+    const UpdateEffect sum{sumOverBlock(own.explained, explained), sumOverBlock(own.gain, gains)};
+    if (threadIdx.x == 0) {
+        *to = sum;
     }
 }
 
-constexpr unsigned tileEntries = 2 * mostCpRank;
+// As many whole rows as the block has threads for, in shared memory, with an entry for each thread.
+class RowTile {
+public:
+    static constexpr unsigned ownGramEntries =
+        mostFusedStepRank * mostFusedStepRank / updateThreads;
 
-// Each row of A takes its step alone. A block takes a tile of rows at a time.
-template <class T>
-__global__ void __launch_bounds__(cpThreads)
-    stepRows(Update<T> update, Between between, unsigned tileRows) {
-    __shared__ double a[tileEntries];
-    __shared__ double slope[tileEntries];
-    __shared__ double effects[2][cpWarps];
-    const unsigned rank = update.rank;
-    double* const sums = between.sums + std::size_t{blockIdx.x} * (rank * rank + 2);
-    double explained = 0;
-    double gain = 0;
-    for (unsigned top = blockIdx.x * tileRows; top < update.rows; top += gridDim.x * tileRows) {
-        const unsigned size = min(tileRows, update.rows - top) * rank;
-        const std::size_t first = std::size_t{top} * rank;
-        const auto rowTimes = [&](const double* tile, const double* matrix, unsigned i) {
-            const unsigned r = i % rank;
-            double sum = 0;
-#pragma unroll 8
-            for (unsigned q = 0; q < rank; ++q) {
-                sum += tile[i - r + q] * matrix[q * rank + r];
-            }
-            return sum;
-        };
-        // Load the rows of A, and add up the parts of M.
-        for (unsigned i = threadIdx.x; i < size; i += cpThreads) {
-            a[i] = update.factor[first + i] * update.weights[i % rank];
-            double m = 0;
-#pragma unroll 4
-            for (std::size_t part = 0; part < update.partCount; ++part) {
-                m += update.parts[part * update.rows * rank + first + i];
-            }
-            slope[i] = m;
-        }
+    __device__ RowTile(double* entries, unsigned rank) : entries_(entries), rank_(rank) {}
+
+    __device__ unsigned rows() const { return updateThreads / rank_; }
+    __device__ unsigned ownRow() const { return threadIdx.x / rank_; }
+    __device__ unsigned ownColumn() const { return threadIdx.x % rank_; }
+
+    __device__ void set(double ownEntry) const {
         __syncthreads();
-        // The slope is M - A H.
-        for (unsigned i = threadIdx.x; i < size; i += cpThreads) {
-            const double m = slope[i];
-            slope[i] = m - rowTimes(a, between.h, i);
-            explained += a[i] * (m + slope[i]);
-        }
-        __syncthreads();
-        // The step is the slope times the inverse.
-        for (unsigned i = threadIdx.x; i < size; i += cpThreads) {
-            const double step = rowTimes(slope, between.inverse, i);
-            gain += step * (slope[i] + ridgeOf<T> * step);
-            between.a[first + i] = a[i] += step;
-        }
-        __syncthreads();
-        // Add the new rows to this block's Gram matrix.
-        for (unsigned entry = threadIdx.x; entry < rank * rank; entry += cpThreads) {
-            double sum = top == blockIdx.x * tileRows ? 0 : sums[entry];
-            for (unsigned row = 0; row < size; row += rank) {
-                sum += a[row + entry / rank] * a[row + entry % rank];
-            }
-            sums[entry] = sum;
-        }
+        entries_[threadIdx.x] = ownEntry;
         __syncthreads();
     }
-    // Sum the effect over each warp, and then over the warps.
-    explained = warpSum(explained + gain);
-    gain = warpSum(gain);
-    if (laneIndex() == 0) {
-        effects[0][warpIndex()] = explained;
-        effects[1][warpIndex()] = gain;
-    }
-    __syncthreads();
-    if (threadIdx.x < 2) {
+
+    // This thread's entry of the tile times a square matrix.
+    __device__ double times(const double* matrix) const {
+        const double* const row = entries_ + ownRow() * rank_;
+        const double* const column = matrix + ownColumn();
         double sum = 0;
-        for (const double each : effects[threadIdx.x]) {
-            sum += each;
+#pragma unroll 4
+        for (unsigned q = 0; q < rank_; ++q) {
+            sum += row[q] * column[q * rank_];
         }
-        sums[rank * rank + threadIdx.x] = sum;
+        return sum;
     }
+
+    // Calls visit(k, place in the matrix) for this thread's entries of a square matrix.
+    template <class Visit>
+    __device__ void forEachOwnGramEntry(Visit visit) const {
+#pragma unroll
+        for (unsigned k = 0; k < ownGramEntries; ++k) {
+            if (const unsigned entry = k * updateThreads + threadIdx.x; entry < rank_ * rank_) {
+                visit(k, entry);
+            }
+        }
+    }
+
+    __device__ double gramEntry(unsigned entry) const {
+        const double* const first = entries_ + entry / rank_;
+        const double* const second = entries_ + entry % rank_;
+        double sum = 0;
+#pragma unroll 4
+        for (unsigned row = 0; row < rows(); ++row) {
+            sum += first[row * rank_] * second[row * rank_];
+        }
+        return sum;
+    }
+
+private:
+    double* entries_;
+    unsigned rank_;
+};
+
+// The whole step at a low rank. Each row of A takes its step alone.
+template <class T>
+__global__ void __launch_bounds__(updateThreads)
+    stepRows(Update<T> update, NormalEquations equations, Stepped stepped) {
+    __shared__ double h[mostFusedStepRank * mostFusedStepRank];
+    __shared__ double inverse[mostFusedStepRank * mostFusedStepRank];
+    __shared__ double entries[updateThreads];
+    const unsigned rank = update.rank;
+    const RowTile tile(entries, rank);
+    tile.forEachOwnGramEntry([&](unsigned, unsigned entry) {
+        h[entry] = equations.h[entry];
+        inverse[entry] = equations.inverse[entry];
+    });
+
+    double gram[RowTile::ownGramEntries]{};
+    UpdateEffect effect{0, 0};
+    for (unsigned top = blockIdx.x * tile.rows(); top < update.rows;
+         top += gridDim.x * tile.rows()) {
+        const bool hasEntry = tile.ownRow() < min(tile.rows(), update.rows - top);
+        const std::size_t i = std::size_t{top} * rank + threadIdx.x;
+        const double a = hasEntry ? weightedFactor(update, i, tile.ownColumn()) : 0;
+        const double m = hasEntry ? mttkrpAt(update, i) : 0;
+
+        tile.set(a);
+        const double slope = hasEntry ? m - tile.times(h) : 0;
+        tile.set(slope);
+        const double step = hasEntry ? tile.times(inverse) : 0;
+        addEffect<T>(effect, a, m, slope, step);
+
+        tile.set(a + step);
+        tile.forEachOwnGramEntry(
+            [&](unsigned k, unsigned entry) { gram[k] += tile.gramEntry(entry); });
+        if (hasEntry) {
+            stepped.a[i] = a + step;
+        }
+    }
+    double* const part = stepped.gramParts + blockIdx.x * rank * rank;
+    tile.forEachOwnGramEntry([&](unsigned k, unsigned entry) { part[entry] = gram[k]; });
+    storeBlockEffect(effect, stepped.effects + blockIdx.x);
+}
+
+// At a high rank, what comes before the products and what comes after.
+template <class T>
+__global__ void loadOperands(Update<T> update, double* a, double* m) {
+    if (const std::size_t i = globalThread(); i < std::size_t{update.rows} * update.rank) {
+        a[i] = weightedFactor(update, i, i % update.rank);
+        m[i] = mttkrpAt(update, i);
+    }
+}
+
+template <class T>
+__global__ void __launch_bounds__(updateThreads)
+    takeStep(Update<T> update, const double* slope, const double* step, Stepped stepped) {
+    UpdateEffect effect{0, 0};
+    for (std::size_t i = globalThread(); i < std::size_t{update.rows} * update.rank;
+         i += gridThreads()) {
+        addEffect<T>(effect, stepped.a[i], mttkrpAt(update, i), slope[i], step[i]);
+        stepped.a[i] += step[i];
+    }
+    storeBlockEffect(effect, stepped.effects + blockIdx.x);
+}
+
+// Entry (i, j) of the new A's Gram matrix.
+__device__ double gramOfStepped(const Stepped& stepped, unsigned rank, unsigned i, unsigned j) {
+    const double* const parts = stepped.gramParts + min(i, j) * rank + max(i, j);
+    double sum = 0;
+#pragma unroll 16
+    for (unsigned part = 0; part < stepped.gramPartCount; ++part) {
+        sum += parts[part * rank * rank];
+    }
+    return sum;
+}
+
+__device__ void addUpEffects(const Stepped& stepped, UpdateEffect* to) {
+    UpdateEffect own{0, 0};
+    for (unsigned block = threadIdx.x; block < stepped.effectCount; block += updateThreads) {
+        own.explained += stepped.effects[block].explained;
+        own.gain += stepped.effects[block].gain;
+    }
+    storeBlockEffect(own, to);
 }
 
 // Each block works out the columns' lengths for itself, and then takes a share of the entries.
 template <class T>
-__global__ void __launch_bounds__(cpThreads) normaliseColumns(Update<T> update, Between between) {
+__global__ void __launch_bounds__(updateThreads)
+    normaliseColumns(Update<T> update, Stepped stepped) {
     __shared__ double normalisers[mostCpRank];
     const unsigned rank = update.rank;
-    // The whole warp calls this.
-    const auto total = [&](std::size_t entry) {
-        double sum = 0;
-        for (std::size_t block = laneIndex(); block < between.blocks; block += warpLanes) {
-            sum += between.sums[block * (rank * rank + 2) + entry];
-        }
-        return warpSum(sum);
-    };
-    // The squared lengths are the Gram matrix's diagonal.
-    for (unsigned r = warpIndex(); r < rank; r += cpWarps) {
-        if (const double squares = total(r * rank + r); laneIndex() == 0) {
-            normalisers[r] = normaliserOf(squares);
-            if (blockIdx.x == 0) {
-                update.weights[r] = sqrt(squares);
-            }
+    for (unsigned r = threadIdx.x; r < rank; r += updateThreads) {
+        const double squares = gramOfStepped(stepped, rank, r, r);
+        normalisers[r] = normaliserOf(squares);
+        if (blockIdx.x == 0) {
+            update.weights[r] = sqrt(squares);
         }
     }
     __syncthreads();
-    // Scale the factor, and then its Gram matrix. The two entries after that are the effect.
+
     for (std::size_t i = globalThread(); i < std::size_t{update.rows} * rank; i += gridThreads()) {
-        update.factor[i] = static_cast<T>(between.a[i] * normalisers[i % rank]);
+        update.factor[i] = static_cast<T>(stepped.a[i] * normalisers[i % rank]);
     }
-    for (unsigned entry = blockIdx.x * cpWarps + warpIndex(); entry < rank * rank + 2;
-         entry += gridDim.x * cpWarps) {
-        const double sum = total(entry);
-        if (laneIndex() == 0 && entry < rank * rank) {
-            update.grams[update.mode * rank * rank + entry] =
-                sum * (normalisers[entry / rank] * normalisers[entry % rank]);
-        } else if (laneIndex() == 0) {
-            (entry == rank * rank ? update.effect->explained : update.effect->gain) = sum;
-        }
+    for (auto entry = static_cast<unsigned>(globalThread()); entry < rank * rank;
+         entry += gridDim.x * updateThreads) {
+        const unsigned i = entry / rank;
+        const unsigned j = entry % rank;
+        update.gramOf(update.mode)[entry] =
+            gramOfStepped(stepped, rank, i, j) * (normalisers[i] * normalisers[j]);
     }
+    if (blockIdx.x == gridDim.x - 1) {
+        addUpEffects(stepped, update.effect);
+    }
+}
+
+template <class T>
+void stepByProducts(const Update<T>& update, NormalEquations equations, const Stepped& stepped,
+                    GpuLab::Stream stream) {
+    const std::size_t size = std::size_t{update.rows} * update.rank;
+    const DeviceScratch<double> slope(size, stream);
+    const DeviceScratch<double> step(size, stream);
+    loadOperands<<<blocksFor(size, updateThreads), updateThreads, 0, stream>>>(update, stepped.a,
+                                                                               slope.data());
+    GpuLab::checkLaunch("loadOperands");
+    // M becomes the slope, M - A H. The step is that times the inverse.
+    const auto matrix = [&](double* values) { return packed(values, update.rows, update.rank); };
+    const ProductShape shape{update.rows, update.rank, update.rank};
+    multiplyEachOnGpu<double>({.a = matrix(stepped.a),
+                               .b = matrix(equations.h),
+                               .c = matrix(slope.data()),
+                               .shape = shape,
+                               .alpha = -1,
+                               .beta = 1},
+                              stream);
+    multiplyEachOnGpu<double>(
+        {matrix(slope.data()), matrix(equations.inverse), matrix(step.data()), shape}, stream);
+    takeStep<<<stepped.effectCount, updateThreads, 0, stream>>>(update, slope.data(), step.data(),
+                                                                stepped);
+    GpuLab::checkLaunch("takeStep");
+    gramOfFibres(stepped.a, {update.rows, update.rank, 1}, stepped.gramParts, {true, stream});
 }
 
 } // namespace
 
 template <class T>
-std::span<const T> finishOnGpu(const Remainder<T>& remainder, GrowingWorkspace<T>& room,
-                               GpuLab::Stream stream) {
-    const std::size_t entries = remainder.view.size * remainder.rank;
-    const unsigned tiles = blocksFor(entries, warpLanes);
-    const unsigned partCount = std::clamp(std::min(8 * GpuLab::gpuInfo().multiprocessors / tiles,
-                                                   blocksFor(remainder.view.fibres(), 8 * cpWarps)),
-                                          1U, 128U);
-    T* const parts = room.get(partCount * entries);
-    sumFibres<<<tiles * partCount, cpThreads, 0, stream>>>(remainder, partCount, parts);
-    GpuLab::checkLaunch("sumFibres");
-    return {parts, partCount * entries};
-}
-
-template <class T>
 void updateOnGpu(const Update<T>& update, GrowingWorkspace<double>& room, GpuLab::Stream stream) {
     const std::size_t area = std::size_t{update.rank} * update.rank;
     const std::size_t size = std::size_t{update.rows} * update.rank;
-    const unsigned enough = 2 * GpuLab::gpuInfo().multiprocessors;
-    const unsigned tileRows =
-        std::min(std::max(blocksFor(update.rows, enough), blocksFor(cpThreads, update.rank)),
-                 tileEntries / update.rank);
+    const bool isFused = update.rank <= mostFusedStepRank;
+    const unsigned mostBlocks =
+        (isFused ? fusedBlocksPerMultiprocessor : plainBlocksPerMultiprocessor) *
+        GpuLab::gpuInfo().multiprocessors;
+    const auto blocksOver = [&](std::size_t entries) {
+        return std::min(blocksFor(entries, updateThreads), mostBlocks);
+    };
     const unsigned blocks =
-        std::min({blocksFor(update.rows, tileRows), enough, blocksFor(std::size_t{1} << 23, area)});
-    double* const h = room.get(2 * area + size + blocks * (area + 2));
-    const Between between{h, h + area, h + 2 * area, h + 2 * area + size, blocks};
+        isFused ? std::min(blocksFor(update.rows, updateThreads / update.rank), mostBlocks)
+                : blocksOver(size);
+    const unsigned gramParts = isFused ? blocks : 1;
 
-    invertInBlock<<<1, OneBlock::threads, 0, stream>>>(update, between);
-    GpuLab::checkLaunch("invertInBlock");
-    stepRows<<<blocks, cpThreads, 0, stream>>>(update, between, tileRows);
-    GpuLab::checkLaunch("stepRows");
-    const unsigned shares = std::max(blocksFor(size, cpThreads), blocksFor(area + 2, cpWarps));
-    normaliseColumns<<<std::min(shares, enough), cpThreads, 0, stream>>>(update, between);
+    double* const memory = room.get((3 + gramParts) * area + size);
+    const DeviceScratch<UpdateEffect> effects(blocks, stream);
+    const NormalEquations equations{memory + size, memory + size + area, memory + size + 2 * area};
+    const Stepped stepped{memory, memory + size + 3 * area, gramParts, effects.data(), blocks};
+
+    invertOnGpu(update, equations, stream);
+    if (isFused) {
+        stepRows<<<blocks, updateThreads, 0, stream>>>(update, equations, stepped);
+        GpuLab::checkLaunch("stepRows");
+    } else {
+        stepByProducts(update, equations, stepped, stream);
+    }
+    normaliseColumns<<<blocksOver(std::max(size, area)), updateThreads, 0, stream>>>(update,
+                                                                                     stepped);
     GpuLab::checkLaunch("normaliseColumns");
 }
 
-template std::span<const float> finishOnGpu(const Remainder<float>&, GrowingWorkspace<float>&,
-                                            GpuLab::Stream);
-template std::span<const double> finishOnGpu(const Remainder<double>&, GrowingWorkspace<double>&,
-                                             GpuLab::Stream);
 template void updateOnGpu(const Update<float>&, GrowingWorkspace<double>&, GpuLab::Stream);
 template void updateOnGpu(const Update<double>&, GrowingWorkspace<double>&, GpuLab::Stream);
 

@@ -9,7 +9,6 @@
 // which never worsens the fit, and comes to rest where it would with no ridge.
 #pragma once
 
-#include "core/team.h"
 #include "tensor/modes.h"
 
 namespace TensorKernels::detail {
@@ -38,6 +37,8 @@ struct Update {
     double* weights; ///< A is the factor with these for lengths.
     double* grams;   ///< Of each mode's factor.
     UpdateEffect* effect;
+
+    GPULAB_HOST_DEVICE double* gramOf(unsigned which) const { return grams + which * rank * rank; }
 };
 
 template <class T>
@@ -45,7 +46,7 @@ void updateOnCpu(const Update<T>& update, GrowingWorkspace<double>& room);
 template <class T>
 void updateOnGpu(const Update<T>& update, GrowingWorkspace<double>& room, GpuLab::Stream stream);
 
-/// M from a tensor that is contracted in part already.
+/// M from a tensor that is contracted in part already. Both arrays start on 16 bytes.
 template <class T>
 struct Remainder {
     const T* y; ///< view.before x view.size x view.after x rank.
@@ -61,31 +62,15 @@ template <class T>
 std::span<const T> finishOnGpu(const Remainder<T>& remainder, GrowingWorkspace<T>& room,
                                GpuLab::Stream stream);
 
-/// Writes H, and inv(H + ridge I) by Gauss-Jordan elimination, which needs no pivoting here. `work`
-/// may be `inverse`, and `row` has room for a row.
-template <class T, class Team>
-GPULAB_HOST_DEVICE void invertGrams(const Update<T>& update, double* h, double* inverse,
-                                    double* work, double* row, Team team) {
-    const unsigned n = update.rank;
-    shareEntries(team, n, [&](unsigned i, unsigned j) {
-        double product = 1;
-        for (unsigned mode = 0; mode < update.modes; ++mode) {
-            product *= mode == update.mode ? 1 : update.grams[(mode * n + i) * n + j];
-        }
-        h[i * n + j] = product;
-        work[i * n + j] = i == j ? product + ridgeOf<T> : product;
-    });
-    for (unsigned p = 0; p < n; ++p) {
-        // With -1 in the pivot's place, its row and column follow the same rule as the rest.
-        const double reciprocal = 1 / fmax(work[p * n + p], ridgeOf<T> / 2);
-        shareIndices(team, n, [&](unsigned j) { row[j] = j == p ? -1 : work[p * n + j]; });
-        shareEntries(team, n, [&](unsigned i, unsigned j) {
-            work[i * n + j] =
-                (i == p || j == p ? 0 : work[i * n + j]) - row[i] * row[j] * reciprocal;
-        });
-    }
-    shareEntries(team, n, [&](unsigned i, unsigned j) { inverse[i * n + j] = -work[i * n + j]; });
-}
+/// H and inv(H + ridge I), and room for a third matrix of their size.
+struct NormalEquations {
+    double* h;
+    double* inverse;
+    double* spare;
+};
+
+template <class T>
+void invertOnGpu(const Update<T>& update, NormalEquations equations, GpuLab::Stream stream);
 
 /// What brings a column with that squared length to length 1, or leaves it 0.
 GPULAB_HOST_DEVICE inline double normaliserOf(double squares) {
