@@ -55,9 +55,9 @@ std::vector<PricedContraction> choicesAt(std::size_t mode, const Shape& shape, s
 
 std::vector<Contraction> planContractions(const Shape& shape, std::size_t rank) {
     const std::size_t modes = shape.size();
-    std::vector<std::vector<PricedContraction>> choices;
+    std::vector<std::vector<PricedContraction>> choices(modes);
     for (std::size_t mode = 0; mode < modes; ++mode) {
-        choices.push_back(choicesAt(mode, shape, rank));
+        choices[mode] = choicesAt(mode, shape, rank);
     }
     // least[updates * modes + mode] is the cost of that many updates, from that mode's turn on.
     const std::size_t horizon = modes * (modes - 1);
