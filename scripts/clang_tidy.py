@@ -82,8 +82,6 @@ def main() -> int:
     groups: dict[str, list[Path]] = {}
     for file in checked:
         target = targets.get(file)
-        if file.match("Project*/src/main.cpp"):  # It reads the same headers as its commands.
-            target = targets[next(file.parent.glob("commands/*.cpp"))]
         groups.setdefault(target[1] + file.suffix if target else str(file), []).append(file)
     jobs = sorted(groups.values(), key=len, reverse=True)
     with ThreadPoolExecutor(os.cpu_count()) as pool:
