@@ -73,7 +73,7 @@ SHORTFALLS = {
 SPELLINGS = {"cub": "CUB", "thrust": "Thrust", "cublas": "cuBLAS", "cufft": "cuFFT"}
 
 # These take one matrix, so on a batch they are a loop.
-UNBATCHED = {"geqrf and orgqr", "gesvd", "gesvdj", "gesvdp"}
+UNBATCHED = {"geqrf and orgqr", "gesvdj", "gesvdp"}
 
 OPERATIONS = {"qr": "QR", "svd": "SVD", "cp": "CP sweep", "tucker": "Tucker"}
 
@@ -165,7 +165,12 @@ def headline_table(rows: Json, with_keys: bool) -> str:
         fastest = peers[0]
         exact = next((peer for peer in peers if peer.kind == "exact"), fastest)
         cells += [fastest.label, digits(fastest.ms), f"**{standing(fastest.ms / row['ms'])}**"]
-        cells.append("" if exact is fastest else f"{exact.label}: {standing(exact.ms / row['ms'])}")
+        if exact is fastest:
+            cells.append("")
+        elif exact.label.startswith("loop"):
+            cells.append("None but a loop")
+        else:
+            cells.append(f"{exact.label}: {standing(exact.ms / row['ms'])}")
         table.append(cells)
     header = ["Work", "Ours, ms", "Fastest peer", "Its ms", "Ratio", "Fastest exact peer, if other"]
     columns = len(header) if any(cells[-1] for cells in table) else -1
@@ -239,6 +244,8 @@ def grid(run: Json, picture: str) -> str:
     table = []
     for key, operation in OPERATIONS.items():
         cells = rated_cells(run, key)
+        if not cells:
+            continue
         ratios = [cell["ratio"] for cell in cells]
         counts = [len(cells), sum(map(is_loss, ratios)), sum(value < 0.95 for value in ratios)]
         worst = f"{ratio(ratios[0])}x: {cells[0]['work']}, against {cells[0]['peer']}"
@@ -282,6 +289,8 @@ def by_size(run: Json, ladder: str) -> str:
 def times(run: Json, ladder: str, *shape: str) -> str:
     """Just the times, at every size. A column is headed by `shape`, with the size for each n."""
     rows = rows_of(run, ladder, "size")
+    if not rows:
+        return "The saved run has no such times.\n"
     sizes = sorted({row["n"] for row in rows})
     found = {(row["rung"], row["n"]): digits(row["ms"]) for row in rows}
     labels = [

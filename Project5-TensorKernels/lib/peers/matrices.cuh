@@ -35,10 +35,14 @@ struct View {
     View transposed() const {
         return {first, columns, rows, count, columnStep, rowStep, matrixStep, !isByRows};
     }
-    /// These two are for pack() alone.
+    /// These three are for pack() alone.
     View lastColumnFirst() const {
         const T* const last = first + static_cast<std::ptrdiff_t>(columns - 1) * columnStep;
         return {last, rows, columns, count, rowStep, -columnStep, matrixStep};
+    }
+    View someColumns(std::size_t from, std::size_t kept) const {
+        const T* const start = first + static_cast<std::ptrdiff_t>(from) * columnStep;
+        return {start, rows, kept, count, rowStep, columnStep, matrixStep};
     }
     View topRows(std::size_t kept) const {
         return {first, kept, columns, count, rowStep, columnStep, matrixStep};

@@ -35,6 +35,11 @@ using OwnedPlan = std::unique_ptr<Plan>;
 template <class T>
 OwnedPlan batchedGeqrf(const QrJob<T>& job);
 
+/// The same of A with the identity beside it, which the reflections turn into Qt. For
+/// rows <= columns.
+template <class T>
+OwnedPlan batchedGeqrfWithQ(const QrJob<T>& job);
+
 /// How CholeskyQR2 divides by R. A product with the inverse is faster, and loses digits sooner.
 enum class Division { Solve, Inverse };
 

@@ -49,11 +49,7 @@ public:
              words_, info_.data());
     }
 
-    View<T> left() const {
-        View<T> thin = left_.view();
-        thin.columns = right().columns;
-        return thin;
-    }
+    View<T> left() const { return left_.view().someColumns(0, right().columns); }
     View<T> right() const { return right_.view(); }
 
 private:

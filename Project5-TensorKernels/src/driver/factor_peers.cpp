@@ -33,6 +33,10 @@ bool suitsBatchedGeqrf(const MatrixRecipe& recipe) {
     return rows * columns <= (count == 1 ? 1 << 13 : 1 << 17);
 }
 
+bool suitsGeqrfWithQ(const MatrixRecipe& recipe) {
+    return recipe.shape.rows <= recipe.shape.columns && suitsBatchedGeqrf(recipe);
+}
+
 bool isNotWide(const MatrixRecipe& recipe) {
     return recipe.shape.rows >= recipe.shape.columns;
 }
@@ -65,19 +69,14 @@ bool suitsCholeskyLoop(const MatrixRecipe& recipe) {
     return isOblong(recipe) && !suitsCholeskyFirst(recipe);
 }
 
-// The batched Jacobi is ahead of the next three wherever it takes the matrix, or its R.
+// The batched Jacobi is ahead of the next two wherever it takes the matrix, or its R. gesvd is
+// never ahead of them all.
 bool suitsGesvdpPeer(const MatrixRecipe& recipe) {
     return !suitsBatchedGesvdj(recipe) && !(isOblong(recipe) && hasSmallR(recipe));
 }
 
 bool suitsGesvdjPeer(const MatrixRecipe& recipe) {
     return suitsGesvdpPeer(recipe) && !isOblong(recipe) && shorterSide(recipe) <= 600;
-}
-
-// It is behind those two, but on large matrices of floats they may both miss the bound.
-template <class T>
-bool suitsGesvdPeer(const MatrixRecipe& recipe) {
-    return std::same_as<T, float> && shorterSide(recipe) > 256;
 }
 
 bool suitsSyevjBatched(const MatrixRecipe& recipe) {
@@ -102,6 +101,8 @@ template <class T>
 std::vector<FactorRung<QrJob<T>>> qrPeers() {
     return {{peerNamed("batched geqrf"), nullptr, suitsBatchedGeqrf,
              GPULAB_PLAN(Peers::batchedGeqrf<T>), SIZE_MAX, Peer::Kind::DoesLess},
+            {peerNamed("batched geqrf of A and I"), nullptr, suitsGeqrfWithQ,
+             GPULAB_PLAN(Peers::batchedGeqrfWithQ<T>)},
             {peerNamed("CholeskyQR2 with inverses"), nullptr, isTwiceAsTall,
              GPULAB_PLAN(Peers::choleskyQr2<T>, Division::Inverse), batchedMatrices},
             {peerNamed("CholeskyQR2"), nullptr, isNotWide,
@@ -123,7 +124,6 @@ std::vector<FactorRung<SvdJob<T>>> svdPeers() {
              GPULAB_PLAN(Peers::choleskyQr2Svd<T>, Division::Inverse), 1},
             {peerNamed("gesvdp"), GPULAB_IF_CUDA(gesvdp<T>), suitsGesvdpPeer, nullptr, 1},
             {peerNamed("gesvdj"), GPULAB_IF_CUDA(gesvdj<T>), suitsGesvdjPeer, nullptr, 1},
-            {peerNamed("gesvd"), GPULAB_IF_CUDA(gesvd<T>), suitsGesvdPeer<T>, nullptr, 1},
             {peerNamed("gesvda"), nullptr, isBatch, GPULAB_PLAN(Peers::gesvda<T>),
              eigensolvedMatrices, approximate},
             {peerNamed("Gram and eigenvectors"), nullptr, nullptr,

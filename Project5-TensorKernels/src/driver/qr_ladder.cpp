@@ -90,6 +90,7 @@ private:
         return {};
     }
 
+    // A planned peer delivers just the triangle of R, and promises no signs.
     Verdict judgeFactors(const QrJob<T>& job, const FactorRung<QrJob<T>>& rung) override {
         if (rung.kind == Peer::Kind::DoesLess) {
             return this->judgeResiduals({{"|At A - Rt R| / |At A|", residualOfTriangle(job)}});
@@ -97,7 +98,7 @@ private:
         const Residuals found = residualsOf(job);
         return firstFailure({this->judgeResiduals({{"|A - Q R| / |A|", found.reconstruction},
                                                    {"|Qt Q - I|", found.orthogonality}}),
-                             judgeTriangles(job)});
+                             rung.plan != nullptr ? Verdict{} : judgeTriangles(job)});
     }
 };
 

@@ -45,8 +45,9 @@ void drawCell(Canvas& canvas, const HeatMap::Cell& cell, glm::ivec2 corner, glm:
     canvas.fill(corner, size, fromHex(cell.isOutlined ? 0x000000 : 0xDDDDDD));
     canvas.fill(corner + border, size - 2 * border, shadeOf(cell.ratio));
     const int decimals = cell.ratio < 2 ? 2 : cell.ratio < 10 ? 1 : 0;
-    drawText(canvas, fmt::format("{:.{}f}{}", cell.ratio, decimals, cell.isStarred ? "*" : ""),
-             corner + size / 2, 0.5F, cellTextHeight, static_cast<float>(size.x - 8));
+    const std::string text = cell.ratio > 99 ? ">99" : fmt::format("{:.{}f}", cell.ratio, decimals);
+    drawText(canvas, text + (cell.isStarred ? "*" : ""), corner + size / 2, 0.5F, cellTextHeight,
+             static_cast<float>(size.x - 8));
 }
 
 void drawMap(Canvas& canvas, const HeatMap& map, int top) {
