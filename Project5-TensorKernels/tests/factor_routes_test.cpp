@@ -118,8 +118,8 @@ TEST_F(FactorRoutes, SmallJacobiOverSeveralBlocks) {
     auto rows = GpuLab::toGpu(makeMatrices<double>({{n, n}}, 1));
     GpuLab::DeviceBuffer<double> squares(n);
     const detail::JacobiPlan plan = detail::layOutJacobi({n, 1, sizeof(double)}, 6, 2);
-    GPULAB_ON_GPU(
-        detail::orthogonaliseRows<double>({rows.data(), squares.data(), n, 1, nullptr}, plan, 20));
+    GPULAB_ON_GPU(detail::orthogonaliseRows<double>(
+        rows.data(), {rows.data(), squares.data(), n, 1, nullptr}, plan, 20));
     Doubles values = GpuLab::toHost(squares);
     std::ranges::sort(values, std::greater{});
     std::ranges::transform(values, values.begin(), [largest = values[0]](double square) {
@@ -153,6 +153,23 @@ TEST_F(FactorRoutes, TallAndWideBatches) {
             expectSvd<float>(shape);
             expectSvd<double>(shape);
         }
+    }
+}
+
+// The rounding errors of a sum of equal terms do not cancel, so a long one would show here.
+TEST_F(FactorRoutes, ColumnsOfEqualEntriesStayOrthogonal) {
+    for (const MatrixShape shape : {MatrixShape{32'768, 8, 64}, {4000, 12, 310}, {8000, 40, 40}}) {
+        std::vector<float> a(shape.count * shape.rows * shape.columns);
+        for (std::size_t i = 0; i < a.size(); ++i) {
+            const std::size_t column = i % shape.columns;
+            a[i] = column == 0 || i / shape.columns % shape.rows % shape.columns == column ? 1 : 0;
+        }
+        std::vector<float> q(a.size());
+        std::vector<float> r(shape.count * shape.columns * shape.columns);
+        qr(a, shape, q, r, Device::Gpu);
+        EXPECT_LT(residualsOf<float>({a.data(), q.data(), r.data(), shape}).orthogonality,
+                  120 * detail::epsilonOf<float>)
+            << shape.rows;
     }
 }
 
@@ -193,6 +210,7 @@ TEST_F(FactorRoutes, ABatchNeedsTwoCopiesAtMost) {
                                     {140, 200, 50}}) {
         EXPECT_LE(scratchCopies({shape}, true), 2) << shape.rows << " x " << shape.columns;
     }
+    EXPECT_LE(scratchCopies({.shape = {3000, 20, 100}, .largest = 0}, true), 2);
 }
 
 TEST_F(FactorRoutes, ASolverThatStopsShortSaysSo) {

@@ -1,4 +1,6 @@
 // The call of qr.h, and the choice of a rung.
+#include <bit>
+
 #include "core/call.h"
 #include "core/openblas.h"
 #include "core/products.h"
@@ -19,8 +21,10 @@ QrRoute routeOnGpu(MatrixShape shape) {
     if (std::max(shape.rows, shape.columns) <= mostThreadSide) {
         return QrRoute::Thread;
     }
-    // Columns that span warps make a block's steps slow, and a large batch takes many turns.
-    const bool isLongAndMany = shape.rows > 512 && shape.columns > 8 &&
+    // Such a matrix has a multiprocessor to itself, and long columns make its steps slow. One is
+    // still done sooner than Cholesky QR's launches, but a large batch is not.
+    const bool isLongAndMany = shape.rows > 256 && shape.columns > 8 &&
+                               std::bit_ceil(shape.rows) * shape.columns > 8192 &&
                                shape.count > std::size_t{2} * GpuLab::gpuInfo().multiprocessors;
     if (fits && !isLongAndMany) {
         return QrRoute::Registers;
@@ -122,13 +126,17 @@ void bestQr(const QrJob<T>& job) {
 }
 
 template <class T>
-std::size_t qrScratchEach(MatrixShape shape) {
+std::size_t qrScratchEach(MatrixShape shape, bool hasSpare) {
     const std::size_t k = std::min(shape.rows, shape.columns);
     switch (routeOnGpu<T>(shape)) {
     case QrRoute::Wide:
         return k * k + qrScratchEach<T>({k, k, shape.count});
-    case QrRoute::Cholesky:
-        return (shape.rows + k + CholeskyStep<T>::pitchFor(k) + 7) * k;
+    case QrRoute::Cholesky: {
+        constexpr std::size_t forFacts = 7;
+        const std::size_t forGramParts = shape.rows / 8;
+        const std::size_t forRows = hasSpare ? 0 : shape.rows;
+        return k * (forRows + forGramParts + CholeskyStep<T>::pitchFor(k) + k + forFacts);
+    }
     default:
         return 0;
     }
@@ -158,8 +166,8 @@ GpuLab::Device qrCall(std::span<const T> a, MatrixShape shape, std::span<T> q, s
 
 template void householderQr(const QrJob<float>&, const std::vector<std::size_t>&);
 template void householderQr(const QrJob<double>&, const std::vector<std::size_t>&);
-template std::size_t qrScratchEach<float>(MatrixShape);
-template std::size_t qrScratchEach<double>(MatrixShape);
+template std::size_t qrScratchEach<float>(MatrixShape, bool);
+template std::size_t qrScratchEach<double>(MatrixShape, bool);
 template void bestQr(const QrJob<float>&);
 template void bestQr(const QrJob<double>&);
 template GpuLab::Device qrCall(std::span<const float>, MatrixShape, std::span<float>,

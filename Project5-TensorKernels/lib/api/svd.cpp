@@ -32,16 +32,16 @@ template <class T>
 std::size_t svdScratchEach(MatrixShape shape) {
     const std::size_t length = std::max(shape.rows, shape.columns);
     const std::size_t k = std::min(shape.rows, shape.columns);
-    const std::size_t ofFactors = (length + k) * k;
-    const std::size_t toTranspose = shape.rows < shape.columns ? ofFactors : 0;
-    const std::size_t ofQr = qrScratchEach<T>({length, k, shape.count});
+    const MatrixShape tall{length, k, shape.count};
+    const std::size_t large = length * k;
+    const std::size_t small = k * k;
     switch (svdRouteOnGpu<T>(shape)) {
-    case SvdRoute::QrFirst: // Its QR has U's memory to spare.
-        return toTranspose + ofFactors + k * k +
-               std::max(std::max(ofQr, length * k) - length * k,
+    case SvdRoute::QrFirst: // Q, R and R's two factors, during a QR and then an SVD.
+        return large + 3 * small +
+               std::max(qrScratchEach<T>(tall, shape.rows > shape.columns),
                         svdScratchEach<T>({k, k, shape.count}));
-    case SvdRoute::Jacobi:
-        return toTranspose + ofFactors + ofQr;
+    case SvdRoute::Jacobi: // A V and its R, during a QR. A wide matrix's factors are transposed.
+        return (shape.rows < shape.columns ? 2 : 1) * (large + small) + qrScratchEach<T>(tall);
     default:
         return 0;
     }

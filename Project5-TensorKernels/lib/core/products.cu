@@ -10,12 +10,15 @@ namespace TensorKernels::detail {
 namespace {
 
 constexpr unsigned entryThreads = 256;
+constexpr unsigned termsAtOnce = 6; // Their loads overlap.
 
 // cuBLAS's tiles would be nearly empty for a thin product, and a tiny one is done here before
 // cuBLAS has chosen a kernel.
 bool suitsThreadPerEntry(ProductShape shape, std::size_t count) {
     const std::size_t entries = count * shape.m * shape.n;
-    const bool isThin = std::max(shape.k, std::min(shape.m, shape.n)) <= mostThinSide;
+    // Rows of an odd length also deny cuBLAS its wide loads.
+    const std::size_t mostThin = shape.k % 2 == 0 ? 6 : 11;
+    const bool isThin = std::max(shape.k, std::min(shape.m, shape.n)) <= mostThin;
     const bool isTiny = shape.k <= 36 && entries <= 4096;
     return (isThin || isTiny) && entries <= INT_MAX;
 }
@@ -35,9 +38,9 @@ __global__ void multiplyByEntries(Products<T> products) {
         const auto leftStep = static_cast<unsigned>(shape.transposeA ? a.pitch : 1);
         const auto rightStep = static_cast<unsigned>(shape.transposeB ? 1 : b.pitch);
         T sum = 0;
-        for (unsigned first = 0; first < shape.k; first += mostThinSide) {
+        for (unsigned first = 0; first < shape.k; first += termsAtOnce) {
 #pragma unroll
-            for (unsigned step = 0; step < mostThinSide; ++step) {
+            for (unsigned step = 0; step < termsAtOnce; ++step) {
                 const unsigned p = first + step;
                 sum += (p < shape.k ? left[p * leftStep] : 0) *
                        (p < shape.k ? right[p * rightStep] : 0);

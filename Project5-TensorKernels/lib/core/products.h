@@ -46,9 +46,6 @@ struct Products {
     T beta = 0;
 };
 
-/// A matrix with no more columns than this is too thin for cuBLAS, and has kernels of our own.
-inline constexpr std::size_t mostThinSide = 6;
-
 template <class T>
 void multiplyEachOnCpu(const Products<T>& products);
 template <class T>

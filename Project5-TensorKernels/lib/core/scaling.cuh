@@ -2,6 +2,8 @@
 // that no square that matters overflows or underflows, and scales its results back.
 #pragma once
 
+#include <gpulab/detail/warp.cuh>
+
 #include "core/place.h"
 
 namespace TensorKernels::detail {
@@ -18,8 +20,8 @@ __device__ inline int topWordOf(double value) {
 template <class T>
 class Scaling {
 public:
-    /// `largest` is the largest top word of the entries.
     Scaling() = default;
+    /// `largest` is the largest top word of the entries.
     __device__ explicit Scaling(int largest) : biasedExponent_(largest >> fractionBits) {}
 
     __device__ bool isFinite() const { return biasedExponent_ <= 2 * bias; }
@@ -45,5 +47,25 @@ private:
 
     int biasedExponent_;
 };
+
+/// For `size` entries. All of the block's threads must call it.
+template <class T>
+__device__ Scaling<T> scalingByBlock(const T* entries, unsigned size) {
+    __shared__ int largest;
+    if (threadIdx.x == 0) {
+        largest = 0;
+    }
+    __syncthreads();
+    int most = 0;
+#pragma unroll 4
+    for (unsigned i = threadIdx.x; i < size; i += blockDim.x) {
+        most = max(most, topWordOf(entries[i]));
+    }
+    if (const int inWarp = warpMax(most); laneIndex() == 0) {
+        atomicMax(&largest, inWarp);
+    }
+    __syncthreads();
+    return Scaling<T>(largest);
+}
 
 } // namespace TensorKernels::detail

@@ -39,11 +39,11 @@ __global__ void __launch_bounds__(mostBlockThreads)
 }
 
 template <class T>
-void launchBlocks(const QrJob<T>& job, const std::size_t* chosen) {
+void launchBlocks(const QrJob<T>& job, const std::size_t* chosen, std::size_t mostSpilled) {
     const auto [rows, columns, count] = job.shape;
     // In a large batch, fewer groups repeat less work, and other blocks fill the multiprocessor.
     const bool isCrowded = count > 4 * GpuLab::gpuInfo().multiprocessors && rows * columns <= 4096;
-    const BatchLaunch<T> launch(count, (rows | 1) * columns + 2 * job.k(),
+    const BatchLaunch<T> launch(count, mostSpilled, (rows | 1) * columns + 2 * job.k(),
                                 isCrowded ? columns / 4 : columns, job.place.stream);
     launch.run(factorBatch<T, true>, factorBatch<T, false>, "factorBatch", job, chosen,
                ownSignals());
@@ -53,13 +53,15 @@ void launchBlocks(const QrJob<T>& job, const std::size_t* chosen) {
 
 template <class T>
 void batchedQr(const QrJob<T>& job) {
-    launchBlocks(job, nullptr);
+    launchBlocks(job, nullptr, job.shape.count);
 }
 
 template <class T>
 void batchedQrOf(const QrJob<T>& job, const std::vector<std::size_t>& chosen) {
     Workspace<std::size_t> numbers(chosen, job.place);
-    launchBlocks(job.at(0, chosen.size()), numbers.data());
+    // A caller that lends memory has little scratch left.
+    launchBlocks(job.at(0, chosen.size()), numbers.data(),
+                 job.spare != nullptr ? (job.shape.count + 1) / 2 : job.shape.count);
 }
 
 template void batchedQr(const QrJob<float>&);

@@ -59,20 +59,7 @@ struct BlockMatrix {
     }
 
     __device__ Scaling<T> loadScaled(const T* from) const {
-        __shared__ int largest;
-        if (threadIdx.x == 0) {
-            largest = 0;
-        }
-        __syncthreads();
-        int most = 0;
-        for (unsigned i = threadIdx.x; i < rows * columns; i += blockDim.x) {
-            most = max(most, topWordOf(from[i]));
-        }
-        if (const int inWarp = warpMax(most); laneIndex() == 0) {
-            atomicMax(&largest, inWarp);
-        }
-        __syncthreads();
-        const Scaling<T> scaling(largest);
+        const Scaling<T> scaling = scalingByBlock(from, rows * columns);
         forEachEntry(rows, columns, [&](unsigned index, unsigned i, unsigned j) {
             column(j)[i] = from[index] * scaling.down();
         });
@@ -86,11 +73,14 @@ struct BlockMatrix {
 template <class T>
 class BatchLaunch {
 public:
-    /// A matrix has work for `groups` groups at a time.
-    BatchLaunch(std::size_t count, std::size_t words, std::size_t groups, GpuLab::Stream stream)
+    /// A matrix has work for `groups` groups at a time. At most `mostSpilled` lie in global memory.
+    BatchLaunch(std::size_t count, std::size_t mostSpilled, std::size_t words, std::size_t groups,
+                GpuLab::Stream stream)
         : words_(words), stream_(stream), inShared_(words * sizeof(T) <= sharedRoom()),
           blocks_(static_cast<unsigned>(std::min<std::size_t>(
-              count, inShared_ ? 1U << 30 : GpuLab::gpuInfo().multiprocessors))),
+              count, inShared_
+                         ? 1U << 30
+                         : std::min<std::size_t>(mostSpilled, GpuLab::gpuInfo().multiprocessors)))),
           spill_(inShared_ ? 0 : blocks_ * words, stream) {
         while (threads_ < mostBlockThreads && threads_ < groups * groupLanes) {
             threads_ *= 2;

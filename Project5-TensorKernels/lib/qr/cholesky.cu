@@ -17,8 +17,7 @@
 namespace TensorKernels::detail {
 namespace {
 
-constexpr unsigned panel = panelRows;
-constexpr unsigned panelWarps = 8;
+constexpr unsigned rowsOfWarp = 8; // Of a panel.
 constexpr unsigned rowThreads = 256;
 
 struct WarpOfLanes {
@@ -68,12 +67,12 @@ __global__ void judgeRows(CholeskyStep<T> step, Signals* signals) {
 
 /// A thread's share of its block's part of a panel. The rows are dealt to the warps in turn, and
 /// the columns to the lanes: first the square's, and then the others.
-template <class T>
+template <class T, unsigned Side>
 class PanelShare {
 public:
     __device__ PanelShare(const CholeskyStep<T>& step, unsigned top, unsigned blocksEach)
         : step_(step), matrix_(blockIdx.x / blocksEach), n_(static_cast<unsigned>(step.n)),
-          top_(top), end_(min(top + panel, n_)), left_(blockIdx.x % blocksEach * panel) {}
+          top_(top), end_(min(top + Side, n_)), left_(blockIdx.x % blocksEach * Side) {}
 
     __device__ void load() {
         forEachEntry([&](unsigned row, unsigned column, bool isOfSquare, T& entry) {
@@ -85,11 +84,11 @@ public:
                 entry = *inWork(row, column, isOfSquare);
             }
         });
-#pragma unroll
-        for (unsigned i = 0; i < ownRows; ++i) {
-            const unsigned row = rowOf(i);
-            shifts_[i] = row < end_ ? step_.columns[matrix_ * n_ + row].shift : 0;
-        }
+        forEachEntry([&](unsigned row, unsigned column, bool isOfSquare, T& entry) {
+            entry += isOfSquare && row == column && row < end_
+                         ? step_.columns[matrix_ * n_ + row].shift
+                         : 0;
+        });
     }
 
     __device__ void eliminate() {
@@ -135,8 +134,9 @@ public:
     }
 
 private:
-    static constexpr unsigned ownRows = panel / panelWarps;
-    static constexpr unsigned ownColumns = 2 * panel / warpLanes;
+    static constexpr unsigned panelWarps = Side / rowsOfWarp;
+    static constexpr unsigned ownRows = rowsOfWarp;
+    static constexpr unsigned ownColumns = 2 * Side / warpLanes;
 
     __device__ unsigned rowOf(unsigned i) const { return top_ + i * panelWarps + warpIndex(); }
 
@@ -148,7 +148,7 @@ private:
 #pragma unroll
             for (unsigned j = 0; j < ownColumns; ++j) {
                 const bool isOfSquare = j < ownColumns / 2;
-                visit(rowOf(i), (isOfSquare ? top_ : left_) + j * warpLanes % panel + laneIndex(),
+                visit(rowOf(i), (isOfSquare ? top_ : left_) + j * warpLanes % Side + laneIndex(),
                       isOfSquare, entries_[i][j]);
             }
         }
@@ -162,9 +162,8 @@ private:
     // The warp divides its row i by the root of the pivot, and shows it to the others.
     __device__ void finishRow(unsigned i, T* pivotRow) {
         const unsigned pivotLane = (i * panelWarps + warpIndex()) % warpLanes;
-        T& diagonal = entries_[i][i * panelWarps / warpLanes];
-        diagonal += laneIndex() == pivotLane ? shifts_[i] : 0;
-        const T overRoot = rsqrt(__shfl_sync(allLanes, diagonal, pivotLane));
+        const T overRoot =
+            rsqrt(__shfl_sync(allLanes, entries_[i][i * panelWarps / warpLanes], pivotLane));
 #pragma unroll
         for (unsigned j = 0; j < ownColumns; ++j) {
             entries_[i][j] *= overRoot;
@@ -191,7 +190,6 @@ private:
     }
 
     T entries_[ownRows][ownColumns];
-    T shifts_[ownRows];
     const CholeskyStep<T>& step_;
     std::size_t matrix_;
     unsigned n_;
@@ -200,28 +198,29 @@ private:
     unsigned left_; // Of the other columns. Past the panel they are G's, and else the inverse's.
 };
 
-template <class T>
-__global__ void __launch_bounds__(panelWarps* warpLanes, 2)
+template <class T, unsigned Side>
+__global__ void __launch_bounds__(Side / rowsOfWarp * warpLanes, Side == panelRows ? 2 : 8)
     eliminatePanel(CholeskyStep<T> step, unsigned top, unsigned blocksEach) {
-    PanelShare<T> share(step, top, blocksEach);
+    PanelShare<T, Side> share(step, top, blocksEach);
     share.load();
     share.eliminate();
     share.store();
     share.clearBelow();
 }
 
-template <class T>
+template <class T, unsigned Side>
 void eliminateInPanels(const CholeskyStep<T>& step, GpuLab::Stream stream) {
     const std::size_t n = step.n;
-    const unsigned blocksEach = blocksFor(n, panel);
-    for (unsigned top = 0; top < n; top += panel) {
-        eliminatePanel<<<static_cast<unsigned>(step.count) * blocksEach, panelWarps * warpLanes, 0,
-                         stream>>>(step, top, blocksEach);
-        if (const std::size_t end = top + panel; end < n) {
+    const unsigned blocksEach = blocksFor(n, Side);
+    for (unsigned top = 0; top < n; top += Side) {
+        eliminatePanel<T, Side>
+            <<<static_cast<unsigned>(step.count) * blocksEach, Side / rowsOfWarp * warpLanes, 0,
+               stream>>>(step, top, blocksEach);
+        if (const std::size_t end = top + Side; end < n) {
             multiplyEach<T>({.a = step.factor().from(top, end),
                              .b = step.inverse().from(top, 0),
                              .c = step.inverse().from(end, 0),
-                             .shape = {n - end, CholeskyStep<T>::pitchFor(n), panel, true},
+                             .shape = {n - end, CholeskyStep<T>::pitchFor(n), Side, true},
                              .count = step.count,
                              .alpha = -1,
                              .beta = 1},
@@ -238,7 +237,11 @@ bool choleskyOnGpu(const CholeskyStep<T>& step, GpuLab::Stream stream) {
     const Event inspected = makeEvent(cudaEventDisableTiming);
     inspectColumns<<<rowBlocks, rowThreads, 0, stream>>>(step, ownSignals());
     GpuLab::checkCuda(cudaEventRecord(inspected.get(), stream), "cudaEventRecord");
-    eliminateInPanels(step, stream);
+    if (step.n <= panelRows / 2) { // A quarter of the registers, so more matrices at a time.
+        eliminateInPanels<T, panelRows / 2>(step, stream);
+    } else {
+        eliminateInPanels<T, panelRows>(step, stream);
+    }
     judgeRows<<<rowBlocks, rowThreads, 0, stream>>>(step, ownSignals());
     GpuLab::checkLaunch("the Cholesky step");
     GpuLab::checkCuda(cudaEventSynchronize(inspected.get()), "cudaEventSynchronize");

@@ -69,7 +69,9 @@ struct CholeskyStep {
         // If no column is far, G's eigenvalues are within 1/2 of 1 (Gershgorin), and this pass is
         // the last.
         const bool isFar = cosines > T{0.5};
-        // More than the rounding errors in this row of G, which could otherwise make it indefinite.
+        // Rounding can make G indefinite, and a shift of the diagonal that outweighs the errors in
+        // its row prevents that. Each entry is off by a few epsilons of itself, and the diagonal's
+        // sum of positive terms by some tens. Too small a shift is safe: judgeRow finds the result.
         const T shift = (32 + 4 * cosines) * static_cast<T>(epsilonOf<T>) * square;
         if (lanes.first == 0) {
             columns[matrix * n + j] = {norm, 1 / norm, isFar ? shift : 0};
@@ -83,12 +85,13 @@ struct CholeskyStep {
         return isFar && (isFirst || matrices[matrix].isUnsafe == 0);
     }
 
-    /// A matrix is unsafe if its rows' growths add up to more than this: 64 for each, squared.
+    /// A pass may magnify rounding errors 64 times, as a root mean square over the rows. This is
+    /// the sum of the squares at that limit.
     GPULAB_HOST_DEVICE unsigned long long mostGrowth() const { return 64 * 64 * n; }
 
-    /// Column i of Q is rounded in proportion to column i of the inverse, and row i of R carries
-    /// that into A - Q R. This returns the square of that growth, which is 1 for orthogonal
-    /// columns.
+    /// The square of what row i magnifies rounding errors by, which is 1 for orthogonal columns.
+    /// The error in column i of Q is in proportion to the length of column i of R's inverse. To see
+    /// it in A - Q R, multiply by the length of row i of R.
     template <class Lanes>
     GPULAB_HOST_DEVICE unsigned long long judgeRow(std::size_t matrix, unsigned i,
                                                    Lanes lanes) const {

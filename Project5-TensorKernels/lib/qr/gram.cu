@@ -1,5 +1,7 @@
-// As one product, a small Gram matrix of many rows would be a single tile, and the work of a single
-// block. So the rows are cut into equal parts, whose Gram matrices are a batch of products.
+// The rows are cut into parts, whose Gram matrices are found apart and then added. That gives every
+// block work, though the result is a single tile. It also keeps each sum short: in a column of
+// equal entries, such as a regression's intercept, the rounding errors of one long sum do not
+// cancel, and grow with its length.
 #include "qr/gram.h"
 
 #include <bit>
@@ -29,41 +31,135 @@ struct Parts {
     }
 };
 
-// cuBLAS's tiles would be nearly empty for so few columns. A block takes a part. Its threads lie
-// along the rows, so each keeps to one column, and sums that column's row of the Gram matrix.
+/// How a block takes a matrix that would leave cuBLAS's tiles nearly empty. A thread has one patch
+/// of the Gram matrix's upper triangle. A group of threads has them all, and a share of the rows.
+struct Narrow {
+    static constexpr std::size_t mostColumns = 32;
+    static constexpr unsigned side = 4;        ///< Of a patch.
+    static constexpr unsigned longestSum = 64; ///< Of a thread.
+    static constexpr unsigned loadsAhead = 8;  ///< Of a thread.
+    /// Rows are padded to an odd length, which adds half at most.
+    static constexpr unsigned sharedEntries = loadsAhead * gramThreads * 3 / 2 + side;
+
+    unsigned patches;
+    unsigned groups;
+
+    explicit Narrow(std::size_t columns)
+        : patches(blocksFor(columns, side) * (blocksFor(columns, side) + 1) / 2),
+          groups(gramThreads / patches) {}
+};
+
 template <class T>
-__global__ void __launch_bounds__(gramThreads) multiplyThinParts(Parts<T> parts) {
-    __shared__ T ofThreads[mostThinSide][gramThreads + 1];
+struct GramPatch {
+    static constexpr unsigned side = Narrow::side;
+    unsigned top = 0;
+    unsigned left = 0;
+    T sums[side * side] = {};
+
+    /// The patches are numbered down each column of the triangle.
+    __device__ explicit GramPatch(unsigned number) : top(side * number) {
+        for (; top > left; left += side) {
+            top -= left + side;
+        }
+    }
+
+    /// What it reads past the row's end goes into sums that are not stored.
+    __device__ void addRow(const T* row) {
+#pragma unroll
+        for (unsigned i = 0; i < side * side; ++i) {
+            sums[i] += row[top + i / side] * row[left + i % side];
+        }
+    }
+
+    /// The upper half of the groups hands its sums to the lower, until the first has them all.
+    __device__ void addGroups(Narrow narrow, T* shared) {
+        static_assert(side * side * gramThreads / 2 <= Narrow::sharedEntries);
+        for (unsigned groups = narrow.groups; groups > 1; groups -= groups / 2) {
+            const unsigned handing = groups / 2 * narrow.patches;
+            const unsigned place = threadIdx.x - (groups * narrow.patches - handing);
+#pragma unroll
+            for (unsigned i = 0; i < side * side; ++i) {
+                if (place < handing) {
+                    shared[i * handing + place] = sums[i];
+                }
+            }
+            __syncthreads();
+#pragma unroll
+            for (unsigned i = 0; i < side * side; ++i) {
+                sums[i] += threadIdx.x < handing ? shared[i * handing + threadIdx.x] : 0;
+            }
+            __syncthreads();
+        }
+    }
+
+    __device__ void store(T* gram, unsigned n) const {
+#pragma unroll
+        for (unsigned i = 0; i < side * side; ++i) {
+            if (top + i / side < n && left + i % side < n) {
+                gram[(top + i / side) * n + left + i % side] = sums[i];
+            }
+        }
+    }
+};
+
+/// A thread's share of the rows that are on their way to shared memory: one column of some.
+template <class T>
+struct RowsAhead {
+    unsigned n;
+    unsigned apart = gramThreads / n;
+    unsigned firstRow = threadIdx.x / n;
+    T entries[Narrow::loadsAhead] = {};
+
+    __device__ unsigned rows() const { return Narrow::loadsAhead * apart; }
+    __device__ unsigned pitch() const { return n | 1; }
+
+    __device__ void load(const T* part, unsigned top, unsigned end) {
+#pragma unroll
+        for (unsigned i = 0; i < Narrow::loadsAhead; ++i) {
+            if (const unsigned row = top + firstRow + i * apart; row < end) {
+                entries[i] = part[row * n + threadIdx.x % n];
+            }
+        }
+    }
+
+    __device__ void stage(T* shared) const {
+#pragma unroll
+        for (unsigned i = 0; i < Narrow::loadsAhead; ++i) {
+            if (firstRow < apart) {
+                shared[(firstRow + i * apart) * pitch() + threadIdx.x % n] = entries[i];
+            }
+        }
+    }
+};
+
+// A block takes a part. The next rows are loaded while these are multiplied.
+template <class T>
+__global__ void __launch_bounds__(gramThreads, 3)
+    multiplyNarrowParts(Parts<T> parts, Narrow narrow) {
+    __shared__ T shared[Narrow::sharedEntries];
     const auto n = static_cast<unsigned>(parts.shape.columns);
+    const auto rows = static_cast<unsigned>(parts.rowsEach());
     const std::size_t matrix = blockIdx.x / parts.count;
     const std::size_t part = blockIdx.x % parts.count;
-    const T* const first = parts.row(matrix, part * parts.rowsEach());
-    const auto end = static_cast<unsigned>(parts.rowsEach());
-    const unsigned rowsAtOnce = gramThreads / n;
-    const unsigned column = threadIdx.x % n;
-    T sums[mostThinSide] = {};
-#pragma unroll 4
-    for (unsigned i = threadIdx.x < rowsAtOnce * n ? threadIdx.x / n : end; i < end;
-         i += rowsAtOnce) {
-        const T own = first[i * n + column];
-#pragma unroll
-        for (unsigned j = 0; j < mostThinSide; ++j) {
-            sums[j] += own * (j < n ? first[i * n + j] : 0);
+    const T* const first = parts.row(matrix, part * rows);
+    const unsigned group = threadIdx.x / narrow.patches;
+
+    GramPatch<T> patch(threadIdx.x % narrow.patches);
+    RowsAhead<T> ahead{n};
+    ahead.load(first, 0, rows);
+    for (unsigned top = 0; top < rows; top += ahead.rows()) {
+        ahead.stage(shared);
+        __syncthreads();
+        ahead.load(first, top + ahead.rows(), rows);
+        const unsigned staged = group < narrow.groups ? min(ahead.rows(), rows - top) : 0;
+        for (unsigned i = group; i < staged; i += narrow.groups) {
+            patch.addRow(shared + i * ahead.pitch());
         }
+        __syncthreads();
     }
-#pragma unroll
-    for (unsigned j = 0; j < mostThinSide; ++j) {
-        ofThreads[j][threadIdx.x] = sums[j];
-    }
-    __syncthreads();
-    for (unsigned entry = warpIndex(); entry < n * n; entry += gramThreads / warpLanes) {
-        T sum = 0;
-        for (unsigned i = laneIndex(); i < rowsAtOnce; i += warpLanes) {
-            sum += ofThreads[entry % n][i * n + entry / n];
-        }
-        if (sum = warpSum(sum); laneIndex() == 0) {
-            parts.gram(matrix, part)[entry] = sum;
-        }
+    patch.addGroups(narrow, shared);
+    if (group == 0) {
+        patch.store(parts.gram(matrix, part), n);
     }
 }
 
@@ -98,9 +194,8 @@ __global__ void __launch_bounds__(gramThreads)
 }
 
 template <class T>
-void multiplyUpper(const T* a, MatrixShape shape, Matrices<T> gram, bool adds,
+void multiplyUpper(Matrices<const T> all, MatrixShape shape, Matrices<T> gram, bool adds,
                    GpuLab::Stream stream) {
-    const Matrices<const T> all = packed(a, shape.rows, shape.columns);
     const Chunks strips = stripsOf(shape);
     for (std::size_t strip = 0; strip < strips.count(); ++strip) {
         const std::size_t left = strips.begin(strip);
@@ -114,17 +209,28 @@ void multiplyUpper(const T* a, MatrixShape shape, Matrices<T> gram, bool adds,
     }
 }
 
-// Enough tiles of 64 x 64 to fill the GPU, from parts that are much larger than their results.
-std::size_t partsFor(MatrixShape shape) {
-    constexpr std::size_t leastEntries = 4096;
-    const std::size_t n = shape.columns;
-    const std::size_t tiles = shape.count * blocksFor(n, 64) * blocksFor(n, 64);
-    const std::size_t enough = std::size_t{4} * GpuLab::gpuInfo().multiprocessors / tiles;
-    return std::max<std::size_t>(std::min(enough, shape.rows / std::max(2 * n, leastEntries / n)),
-                                 1);
+// The rows that cuBLAS sums at once. With fewer, writing the parts would be much of the traffic.
+std::size_t longestSumOf(std::size_t columns) {
+    return 8 * columns;
 }
 
-// One matrix, or a batch of thin ones.
+// Enough for short sums, and then enough to fill the GPU, while each is much larger than its
+// result.
+std::size_t partsFor(MatrixShape shape) {
+    constexpr std::size_t leastEntries = 4096;
+    constexpr std::size_t tileSide = 64;
+    const auto [rows, n, count] = shape;
+    const std::size_t blocks = std::size_t{4} * GpuLab::gpuInfo().multiprocessors;
+    const std::size_t forAccuracy =
+        n <= Narrow::mostColumns
+            ? blocksFor(rows, std::size_t{Narrow::longestSum} * Narrow(n).groups)
+            : std::min<std::size_t>(blocksFor(rows, longestSumOf(n)), blocks);
+    const std::size_t tiles = count * blocksFor(n, tileSide) * blocksFor(n, tileSide);
+    return std::max(forAccuracy,
+                    std::min(blocks / tiles, rows / std::max(2 * n, leastEntries / n)));
+}
+
+// One matrix, or a batch of narrow ones.
 template <class T, class Sum>
 void gramByParts(const T* a, MatrixShape shape, Matrices<Sum> gram, bool adds,
                  GpuLab::Stream stream) {
@@ -132,11 +238,12 @@ void gramByParts(const T* a, MatrixShape shape, Matrices<Sum> gram, bool adds,
     const std::size_t count = partsFor(shape);
     const DeviceScratch<T> grams(shape.count * count * n * n, stream);
     const Parts<T> parts{a, shape, count, grams.data()};
-    if (n <= mostThinSide) {
-        multiplyThinParts<<<static_cast<unsigned>(shape.count * count), gramThreads, 0, stream>>>(
-            parts);
+    if (n <= Narrow::mostColumns) {
+        multiplyNarrowParts<<<static_cast<unsigned>(shape.count * count), gramThreads, 0, stream>>>(
+            parts, Narrow(n));
     } else {
-        multiplyUpper(a, {parts.rowsEach(), n, count}, packed(grams.data(), n, n), false, stream);
+        multiplyUpper(packed(a, parts.rowsEach(), n), {parts.rowsEach(), n, count},
+                      packed(grams.data(), n, n), false, stream);
     }
     const auto shares =
         static_cast<unsigned>(std::bit_floor(std::clamp<std::size_t>(count / 4, 1, 64)));
@@ -156,17 +263,23 @@ template <class T>
 void formGramsOnGpu(const T* a, MatrixShape shape, Matrices<T> gram, bool adds,
                     GpuLab::Stream stream) {
     const auto [rows, n, count] = shape;
-    // A block takes about as long over this many rows as the launches for one matrix's parts do.
-    constexpr std::size_t rowsWorthParts = 512;
-    if (n <= mostThinSide) {
+    if (n <= Narrow::mostColumns) {
         gramByParts(a, shape, gram, adds, stream);
-    } else if (rows <= count * rowsWorthParts || partsFor(shape) == 1) {
-        multiplyUpper(a, shape, gram, adds, stream);
-    } else {
-        for (std::size_t i = 0; i < count; ++i) {
-            gramByParts<T, T>(a + i * rows * n, {rows, n}, {gram.row(i, 0), gram.pitch, 0}, adds,
-                              stream);
+        return;
+    }
+    // A call of cuBLAS takes one part of each matrix, or all the parts of one: whichever needs
+    // fewer.
+    if (const std::size_t parts = blocksFor(rows, longestSumOf(n)); parts < 2 * count) {
+        const Chunks chunks{rows, blocksFor(rows, parts)};
+        for (std::size_t i = 0; i < chunks.count(); ++i) {
+            multiplyUpper(packed(a, rows, n).from(chunks.begin(i), 0),
+                          {chunks.end(i) - chunks.begin(i), n, count}, gram, adds || i > 0, stream);
         }
+        return;
+    }
+    for (std::size_t i = 0; i < count; ++i) {
+        gramByParts<T, T>(a + i * rows * n, {rows, n}, {gram.row(i, 0), gram.pitch, 0}, adds,
+                          stream);
     }
 }
 

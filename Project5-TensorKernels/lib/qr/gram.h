@@ -1,5 +1,5 @@
-// The Gram matrix At A. Parts of the rows are summed apart, and then added in doubles, which keeps
-// the error of a long sum small.
+// The Gram matrix At A. Parts of the rows are summed apart, which keeps the error of a long sum
+// small.
 #pragma once
 
 #include "core/products.h"

@@ -155,7 +155,9 @@ public:
 
 private:
     template <unsigned Rows>
-    struct Live {};
+    struct Live {
+        static constexpr unsigned rows = Rows;
+    };
 
     // Calls step() for as many registers as can hold rows from j on.
     template <class Step>
@@ -163,21 +165,28 @@ private:
         constexpr unsigned unit = RegisterTuning::rowStep;
         static_assert(RegisterTuning::mostRows == 4 * unit);
         const unsigned rows = rows_ - (j & ~(slices_ - 1));
-        if (rows <= 2 * unit * slices_) {
-            rows <= unit* slices_ ? step(Live<unit>{}) : step(Live<2 * unit>{});
+        const unsigned rowsOfUnit = unit * slices_;
+        if (rows <= rowsOfUnit) {
+            step(Live<unit>{});
+        } else if (rows <= 2 * rowsOfUnit) {
+            step(Live<2 * unit>{});
+        } else if (rows <= 3 * rowsOfUnit) {
+            step(Live<3 * unit>{});
         } else {
-            rows <= 3 * unit* slices_ ? step(Live<3 * unit>{}) : step(Live<4 * unit>{});
+            step(Live<4 * unit>{});
         }
     }
 
     // Calls visit(row, side, entry), while no entry is moved up.
     template <class Visit>
     __device__ void forEachEntry(Visit visit) {
+        withLiveRows(0, [&](auto live) {
 #pragma unroll
-        for (unsigned i = 0; i < RegisterTuning::mostRows; ++i) {
-            visit(slice_ + i * slices_, 0, entries_[0][i]);
-            visit(slice_ + i * slices_, 1, entries_[1][i]);
-        }
+            for (unsigned i = 0; i < decltype(live)::rows; ++i) {
+                visit(slice_ + i * slices_, 0, entries_[0][i]);
+                visit(slice_ + i * slices_, 1, entries_[1][i]);
+            }
+        });
     }
 
     __device__ bool holdsRow(unsigned j) const { return (j & (slices_ - 1)) == slice_; }
@@ -321,7 +330,7 @@ private:
         }
     }
 
-    T entries_[2][RegisterTuning::mostRows];
+    T entries_[2][RegisterTuning::mostRows] = {};
     ForBoth<Scaling<T>> scalings_;
     unsigned rows_;
     unsigned columns_;

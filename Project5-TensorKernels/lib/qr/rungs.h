@@ -83,7 +83,7 @@ CholeskyOutcome tryCholeskyQr(const QrJob<T>& job);
 
 /// How many values of scratch bestQr may borrow on the GPU for each matrix of a batch.
 template <class T>
-std::size_t qrScratchEach(MatrixShape shape);
+std::size_t qrScratchEach(MatrixShape shape, bool hasSpare = false);
 
 /// So little scratch is not worth the launches that it would take to do without.
 inline constexpr std::size_t freeScratchBytes = std::size_t{16} << 20;

@@ -1,7 +1,7 @@
-// Cholesky QR, repeated. Householder's QR of a large matrix streams it through memory again and
-// again, a few columns at a time. But R is also the Cholesky factor of At A, and Q = A inv(R): two
-// matrix products that each read A once. The catch is that At A squares the condition number, so Q
-// comes out only nearer to orthogonal, by a factor of about 10^7 in doubles. So the pass is
+// Shifted Cholesky QR, repeated. Householder's QR of a large matrix streams it through memory again
+// and again, a few columns at a time. But R is also the Cholesky factor of At A, and Q = A inv(R):
+// two matrix products that each read A once. The catch is that At A squares the condition number,
+// so Q comes out only nearer to orthogonal, by a factor of about 10^7 in doubles. So the pass is
 // repeated on Q until it finds nearly orthogonal columns (Fukaya and others, 2020). Each pass first
 // bounds the error that it would add, and a matrix that fails the bound goes to Householder's QR.
 // The matrices of a batch take their passes together.
@@ -27,35 +27,38 @@ using Halves = std::array<RowBlock<T>, 2>;
 template <class T>
 class CholeskyPasses {
 public:
-    explicit CholeskyPasses(const QrJob<T>& job) : job_(job) {}
+    explicit CholeskyPasses(const QrJob<T>& job) : job_(job) {
+        if (place_.onGpu && n_ > panelRows) { // The panels' products pass over G's lower half too.
+            fillDeviceBytes(work_.data(), 0, workSize() * sizeof(T), place_.stream);
+        }
+    }
 
     CholeskyOutcome run() {
-        Halves<const T> from = halvesOf(job_.a);
         for (unsigned pass = 1;; ++pass) {
             const CholeskyStep<T> step = stepOf(pass);
-            const bool isLast = !factorGram(from, step) || step.isFinal;
+            const bool isLast = !factorGram(step) || step.isFinal;
             // Where a pass takes long, it pays to wait and see whether it was in vain.
             if (n_ > 2 * panelRows && findUnsafe().size() == count_) {
                 return {pass, unsafe_};
             }
-            const bool goesHome = pass == 1 ? isLast : pass % 2 == 0;
             if (job_.wantsQ || !isLast) {
-                from = applyInverse(from, step, goesHome);
+                applyInverse(step, isLast);
             }
             if (pass > 1) {
                 multiplyFactors(step);
             }
             if (isLast) {
-                for (std::size_t half = 2; job_.wantsQ && !goesHome && half-- > 0;) {
-                    copyValues(from[half].data, count_ * from[half].rows * n_,
-                               halvesOf(job_.q)[half].data);
-                }
+                bringRowsToQ();
                 return {pass, findUnsafe()};
             }
         }
     }
 
 private:
+    enum class Where { InA, InQ, Away };
+
+    std::size_t workSize() const { return count_ * n_ * CholeskyStep<T>::pitchFor(n_); }
+
     template <class Entry>
     Halves<Entry> halvesOf(Entry* matrix) const {
         const std::size_t rows = job_.shape.rows;
@@ -84,10 +87,10 @@ private:
     }
 
     // Returns whether another pass is needed.
-    bool factorGram(const Halves<const T>& halves, const CholeskyStep<T>& step) const {
+    bool factorGram(const CholeskyStep<T>& step) const {
         if (!place_.onGpu) {
             std::vector<double> gram(n_ * n_);
-            for (const RowBlock<const T>& half : halves) {
+            for (const RowBlock<const T>& half : rows_) {
                 addGramOnCpu(half, n_, gram.data());
             }
             for (std::size_t i = 0; i < n_; ++i) {
@@ -96,8 +99,8 @@ private:
             }
             return choleskyOnCpu(step);
         }
-        for (std::size_t half = 0; half < 2 && halves[half].rows > 0; ++half) {
-            GPULAB_ON_GPU(formGramsOnGpu(halves[half].data, {halves[half].rows, n_, count_},
+        for (std::size_t half = 0; half < 2 && rows_[half].rows > 0; ++half) {
+            GPULAB_ON_GPU(formGramsOnGpu(rows_[half].data, {rows_[half].rows, n_, count_},
                                          step.gram(), half > 0, place_.stream));
         }
         bool needsMore = false;
@@ -106,24 +109,35 @@ private:
     }
 
     // The halves go in the order in which neither lands on the other.
-    Halves<const T> applyInverse(Halves<const T> from, const CholeskyStep<T>& step, bool goesHome) {
-        const Halves<T> to = goesHome ? halvesOf(job_.q) : away();
-        for (const std::size_t half : {goesHome ? 1 : 0, goesHome ? 0 : 1}) {
+    void applyInverse(const CholeskyStep<T>& step, bool isLast) {
+        const bool goesToQ = where_ == Where::InA ? isLast : where_ == Where::Away;
+        const Halves<T> to = goesToQ ? halvesOf(job_.q) : away();
+        for (const std::size_t half : {goesToQ ? 1 : 0, goesToQ ? 0 : 1}) {
             const std::size_t rows = to[half].rows;
             const Chunks strips = stripsOf({rows, n_, count_});
             for (std::size_t strip = 0; strip < strips.count(); ++strip) {
                 const std::size_t left = strips.begin(strip);
                 const std::size_t right = strips.end(strip);
-                multiplyEach<T>({.a = packed(from[half].data, rows, n_),
+                multiplyEach<T>({.a = packed(rows_[half].data, rows, n_),
                                  .b = step.inverse().from(left, 0),
                                  .c = packed(to[half].data, rows, n_).from(0, left),
                                  .shape = {rows, right - left, right, false, true},
                                  .count = count_},
                                 place_);
             }
-            from[half] = {to[half].data, rows};
+            rows_[half] = {to[half].data, rows};
         }
-        return from;
+        where_ = goesToQ ? Where::InQ : Where::Away;
+    }
+
+    // After an odd number of passes.
+    void bringRowsToQ() const {
+        for (const std::size_t half : {1, 0}) {
+            if (job_.wantsQ && where_ == Where::Away) {
+                copyValues(rows_[half].data, count_ * rows_[half].rows * n_,
+                           halvesOf(job_.q)[half].data);
+            }
+        }
     }
 
     // R is the product of the passes' factors.
@@ -161,7 +175,9 @@ private:
     std::size_t n_ = job_.shape.columns;
     std::size_t count_ = job_.shape.count;
     Place place_ = job_.place;
-    Workspace<T> work_{count_ * n_ * CholeskyStep<T>::pitchFor(n_), place_};
+    Halves<const T> rows_ = halvesOf(job_.a); // As the passes so far have left them.
+    Where where_ = Where::InA;
+    Workspace<T> work_{workSize(), place_};
     Workspace<ColumnFacts<T>> columns_{count_ * n_, place_};
     Workspace<MatrixFacts> matrices_{count_, place_};
     GrowingWorkspace<T> spare_{place_};

@@ -5,9 +5,18 @@
 // A player is two rows, and a table is a few lanes that hold two players in registers. In a round
 // each table makes the four rotations between its players, and then hands one of them to its
 // neighbour through shared memory. So a row moves once for four rotations, and half of them stay.
+// The players meet in the odd-even ordering: they stand in a line, neighbours meet and swap places,
+// and the tables alternate between the even and the odd gaps. A player of zeros, 0, fills the line.
 //
-// A block seats two teams of players. Small matrices need no more, and several share a block. A
-// large one has many teams, which meet in a tournament of their own with a launch for each round.
+//     round 0    [a b] [c d]  0
+//     round 1     b  [a d] [c 0]
+//     round 2    [b d] [a 0]  c          After five rounds all have met,
+//     round 3     d  [b 0] [a c]         and the line is reversed.
+//     round 4    [d 0] [b c]  a
+//
+// A small matrix needs one block at most, and several share one. A large one is cut into teams of
+// players, and a block takes two teams (block Jacobi). The teams meet in the round-robin ordering,
+// with a launch for each of its rounds.
 #include <gpulab/detail/launch.cuh>
 #include <gpulab/detail/warp.cuh>
 
@@ -19,16 +28,11 @@
 namespace TensorKernels::detail {
 namespace {
 
-struct JacobiFacts {
-    int largest; ///< The top word of the matrix's largest entry.
-    int sweeps;  ///< How many have found that another must follow.
-};
-
 template <class T>
 struct JacobiLaunch {
     RowsJob<T> job;
     JacobiPlan plan;
-    JacobiFacts* facts;
+    int* busySweeps; ///< For each matrix, how many sweeps have found that another must follow.
     Signals* signals;
     unsigned sweep; ///< The first of this launch.
     unsigned sweepsEnd;
@@ -75,15 +79,6 @@ public:
                 row[i] = i * lanes_ < end ? from[i * lanes_] : 0;
             }
         });
-        if (launch_.sweep == 0 && launch_.teamRound == 0 && exists_) {
-            const T factor = Scaling<T>(launch_.facts[matrix_].largest).down();
-            forEachRow([&](Row& row, unsigned) {
-#pragma unroll
-                for (unsigned i = 0; i < Entries; ++i) {
-                    row[i] = row[i] * factor * jacobiScale;
-                }
-            });
-        }
     }
 
     __device__ void store() {
@@ -116,9 +111,7 @@ public:
         forEachRow([&](Row& row, unsigned) { row[Entries] = sumOverLanes(dotOf(row, row), 1); });
     }
 
-    /// Every player of the block meets every other. They stand in a line, neighbours meet and swap
-    /// places, and the pairs alternate between the even and the odd gaps, until the line is
-    /// reversed. A player of zeros at its end keeps each table busy in each round.
+    /// Every player of the block meets every other, in the odd-even ordering.
     __device__ void playEveryone() {
         if (table_ + 1 == tables_) {
 #pragma unroll
@@ -270,7 +263,7 @@ template <class T, unsigned Entries>
 __global__ void __launch_bounds__(mostJacobiThreads(Entries * sizeof(T)))
     playRounds(const JacobiLaunch<T> launch) {
     const bool isAlone = launch.plan.blocks == 1;
-    int* const sweeps = &launch.facts[blockIdx.x / launch.plan.blocks].sweeps;
+    int* const sweeps = &launch.busySweeps[blockIdx.x / launch.plan.blocks];
     if (!isAlone && *sweeps < static_cast<int>(launch.sweep)) {
         return; // This matrix has converged.
     }
@@ -292,18 +285,18 @@ __global__ void __launch_bounds__(mostJacobiThreads(Entries * sizeof(T)))
     }
 }
 
-// A thread takes a column.
+// A block takes a matrix.
 template <class T>
-__global__ void findLargestEntries(RowsJob<T> job, JacobiFacts* facts) {
-    if (const std::size_t column = globalThread(); column < job.count * job.n) {
-        const std::size_t matrix = column / job.n;
-        int largest = 0;
-#pragma unroll 8
-        for (std::size_t i = 0; i < job.n; ++i) {
-            largest =
-                max(largest, topWordOf(job.rows[(matrix * job.n + i) * job.n + column % job.n]));
-        }
-        atomicMax(&facts[matrix].largest, largest);
+__global__ void scaleMatrices(const T* from, RowsJob<T> job, int* busySweeps) {
+    const auto size = static_cast<unsigned>(job.n * job.n);
+    const std::size_t first = std::size_t{blockIdx.x} * size;
+    const T factor = scalingByBlock(from + first, size).down();
+#pragma unroll 4
+    for (unsigned i = threadIdx.x; i < size; i += blockDim.x) {
+        job.rows[first + i] = from[first + i] * factor * jacobiScale;
+    }
+    if (threadIdx.x == 0) {
+        busySweeps[blockIdx.x] = 0;
     }
 }
 
@@ -326,19 +319,19 @@ void launchRounds(const JacobiLaunch<T>& launch) {
 } // namespace
 
 template <class T>
-bool orthogonaliseRows(const RowsJob<T>& job, const JacobiPlan& plan, unsigned mostSweeps) {
-    constexpr unsigned threads = 128;
-    const DeviceScratch<JacobiFacts> facts(job.count, job.stream);
-    GpuLab::fillBytes(facts.span(), 0, job.stream);
-    findLargestEntries<<<blocksFor(job.count * job.n, threads), threads, 0, job.stream>>>(
-        job, facts.data());
+bool orthogonaliseRows(const T* from, const RowsJob<T>& job, const JacobiPlan& plan,
+                       unsigned mostSweeps) {
+    const DeviceScratch<int> busySweeps(job.count, job.stream);
+    const unsigned warps = std::min(blocksFor(job.n * job.n, std::size_t{8} * warpLanes), 32U);
+    scaleMatrices<<<static_cast<unsigned>(job.count), warps * warpLanes, 0, job.stream>>>(
+        from, job, busySweeps.data());
 
     // A block that has its matrices to itself needs the host for nothing between the sweeps.
     const unsigned sweepsAtOnce = plan.blocks == 1 ? mostSweeps : 1;
     for (unsigned sweep = 0; sweep < mostSweeps; sweep += sweepsAtOnce) {
         for (unsigned teamRound = 0; teamRound < 2 * plan.blocks - 1; ++teamRound) {
-            launchRounds<T>(
-                {job, plan, facts.data(), ownSignals(), sweep, sweep + sweepsAtOnce, teamRound});
+            launchRounds<T>({job, plan, busySweeps.data(), ownSignals(), sweep,
+                             sweep + sweepsAtOnce, teamRound});
         }
         if (!awaitSignal(&Signals::unfinished, job.stream)) {
             return std::exchange(ownSignals()->singular, 0) != 0;
@@ -347,7 +340,7 @@ bool orthogonaliseRows(const RowsJob<T>& job, const JacobiPlan& plan, unsigned m
     throw notConvergedIn(mostSweeps);
 }
 
-template bool orthogonaliseRows(const RowsJob<float>&, const JacobiPlan&, unsigned);
-template bool orthogonaliseRows(const RowsJob<double>&, const JacobiPlan&, unsigned);
+template bool orthogonaliseRows(const float*, const RowsJob<float>&, const JacobiPlan&, unsigned);
+template bool orthogonaliseRows(const double*, const RowsJob<double>&, const JacobiPlan&, unsigned);
 
 } // namespace TensorKernels::detail

@@ -50,8 +50,10 @@ struct RowsJob {
     GpuLab::Stream stream;
 };
 
+/// The rows start as those of `from`, which may be the same memory.
 /// Waits for the stream. Returns whether some row is so short that it was left as it is.
 template <class T>
-bool orthogonaliseRows(const RowsJob<T>& job, const JacobiPlan& plan, unsigned mostSweeps);
+bool orthogonaliseRows(const T* from, const RowsJob<T>& job, const JacobiPlan& plan,
+                       unsigned mostSweeps);
 
 } // namespace TensorKernels::detail

@@ -118,14 +118,12 @@ void jacobiSvd(const SvdJob<T>& whole, unsigned mostSweeps, std::size_t scratchR
     solveAsTall(whole, [&](const SvdJob<T>& job) {
         const auto [rows, n, count] = job.shape;
         const std::size_t ofQr = qrScratchEach<T>(job.shape);
-        if (job.isTriangular) {
-            scaleValues<T>(job.a, count * n * n, job.vt, 1, job.place);
-        } else {
+        if (!job.isTriangular) {
             inParts(QrJob<T>{job.a, job.u, job.vt, job.shape, 0, job.place, nullptr, false}, ofQr,
                     scratchRoom, bestQr<T>);
         }
-        const bool isSingular =
-            orthogonaliseRows(rowsOf(job), planJacobi({n, count, sizeof(T)}), mostSweeps);
+        const bool isSingular = orthogonaliseRows(job.isTriangular ? job.a : job.vt, rowsOf(job),
+                                                  planJacobi({n, count, sizeof(T)}), mostSweeps);
         inParts(job, (rows + n) * n + ofQr, scratchRoom,
                 [&](const SvdJob<T>& part) { findVectors(part, isSingular); });
     });
