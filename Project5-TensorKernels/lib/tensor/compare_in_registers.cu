@@ -112,6 +112,18 @@ __device__ Patch<double> multiplyPatch(const LeftRows& left, const RightPanel& r
     return patch;
 }
 
+// Memory is written in sectors of 32 bytes, and writing a part of one costs a read too. So a lane
+// writes its entry if any entry of about the same sector is missing. Those are the entries of the
+// lanes in the same place of the neighbouring quads. The whole warp calls this.
+template <class T>
+__device__ bool hasGapInSector(bool isMissing) {
+    constexpr unsigned placeZeroOfEachQuad = 0x11111111;
+    constexpr unsigned lanesOfSector = 4 * 32 / sizeof(T);
+    const unsigned firstLane = laneIndex() / lanesOfSector * lanesOfSector + placeInQuad();
+    const unsigned lanes = placeZeroOfEachQuad >> (warpLanes - lanesOfSector) << firstLane;
+    return (__ballot_sync(allLanes, isMissing) & lanes) != 0;
+}
+
 template <class T>
 __global__ void __launch_bounds__(patchWarps* warpLanes, patchBlocksPerMultiprocessor)
     comparePatches(const T* x, const __grid_constant__ MatrixModel<T> model, T* filled,
@@ -145,7 +157,8 @@ __global__ void __launch_bounds__(patchWarps* warpLanes, patchBlocksPerMultiproc
                 const bool isMissing = isnan(entries[i]);
                 const double difference = isMissing ? 0 : entries[i] - guesses[i];
                 squares += difference * difference;
-                if (filled != nullptr && down < rowsLeft && across < columnsLeft) {
+                if (filled != nullptr && hasGapInSector<T>(isMissing) && down < rowsLeft &&
+                    across < columnsLeft) {
                     filled[first + down * model.columns + across] =
                         isMissing ? static_cast<T>(guesses[i]) : entries[i];
                 }
