@@ -57,6 +57,7 @@ TEST_P(Cp, SmallSweepsAreTheTextbooks) {
     EXPECT_TRUE(allRungsPass(ladder, *sweepProblem<double>({35, 37, 9}, 3, 1), GetParam()));
     EXPECT_TRUE(allRungsPass(ladder, *sweepProblem<float>({5, 40, 3, 6}, 2, 2), GetParam()));
     EXPECT_TRUE(allRungsPass(ladder, *sweepProblem<double>({20, 19, 21}, 35, 3), GetParam()));
+    EXPECT_TRUE(allRungsPass(ladder, *sweepProblem<double>({30, 29, 31}, 65, 3), GetParam()));
     EXPECT_TRUE(allRungsPass(ladder, *sweepProblem<float>({37, 35, 33}, 4, 4), GetParam()));
 }
 

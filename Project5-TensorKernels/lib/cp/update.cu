@@ -17,7 +17,9 @@ namespace TensorKernels::detail {
 namespace {
 
 constexpr unsigned updateThreads = 256;
-constexpr unsigned mostFusedStepRank = 32;
+constexpr unsigned mostFusedStepRank = 64;
+constexpr unsigned mostFusedRankOfLongMode =
+    32; // There the arithmetic counts, and not the launches.
 constexpr unsigned fusedBlocksPerMultiprocessor = 2; // Each leaves a Gram matrix to add.
 constexpr unsigned plainBlocksPerMultiprocessor = 8;
 
@@ -70,22 +72,33 @@ public:
     static constexpr unsigned ownGramEntries =
         mostFusedStepRank * mostFusedStepRank / updateThreads;
 
-    __device__ RowTile(double* entries, unsigned rank) : entries_(entries), rank_(rank) {}
+    __device__ RowTile(double* entries, double* square, unsigned rank)
+        : entries_(entries), square_(square), rank_(rank) {}
 
     __device__ unsigned rows() const { return updateThreads / rank_; }
     __device__ unsigned ownRow() const { return threadIdx.x / rank_; }
     __device__ unsigned ownColumn() const { return threadIdx.x % rank_; }
 
+    // The whole block calls this, and each thread gives its entry.
     __device__ void set(double ownEntry) const {
         __syncthreads();
         entries_[threadIdx.x] = ownEntry;
         __syncthreads();
     }
 
-    // This thread's entry of the tile times a square matrix.
-    __device__ double times(const double* matrix) const {
+    // The same, but it returns this thread's entry of the tile times a square matrix.
+    __device__ double setAndMultiply(double ownEntry, const double* square) const {
+        __syncthreads();
+#pragma unroll 4
+        for (unsigned entry = threadIdx.x; entry < rank_ * rank_; entry += updateThreads) {
+            square_[entry] = square[entry];
+        }
+        set(ownEntry);
+        if (ownRow() >= rows()) {
+            return 0;
+        }
         const double* const row = entries_ + ownRow() * rank_;
-        const double* const column = matrix + ownColumn();
+        const double* const column = square_ + ownColumn();
         double sum = 0;
 #pragma unroll 4
         for (unsigned q = 0; q < rank_; ++q) {
@@ -118,6 +131,7 @@ public:
 
 private:
     double* entries_;
+    double* square_;
     unsigned rank_;
 };
 
@@ -125,15 +139,10 @@ private:
 template <class T>
 __global__ void __launch_bounds__(updateThreads)
     stepRows(Update<T> update, NormalEquations equations, Stepped stepped) {
-    __shared__ double h[mostFusedStepRank * mostFusedStepRank];
-    __shared__ double inverse[mostFusedStepRank * mostFusedStepRank];
     __shared__ double entries[updateThreads];
+    __shared__ double square[mostFusedStepRank * mostFusedStepRank];
     const unsigned rank = update.rank;
-    const RowTile tile(entries, rank);
-    tile.forEachOwnGramEntry([&](unsigned, unsigned entry) {
-        h[entry] = equations.h[entry];
-        inverse[entry] = equations.inverse[entry];
-    });
+    const RowTile tile(entries, square, rank);
 
     double gram[RowTile::ownGramEntries]{};
     UpdateEffect effect{0, 0};
@@ -144,10 +153,8 @@ __global__ void __launch_bounds__(updateThreads)
         const double a = hasEntry ? weightedFactor(update, i, tile.ownColumn()) : 0;
         const double m = hasEntry ? mttkrpAt(update, i) : 0;
 
-        tile.set(a);
-        const double slope = hasEntry ? m - tile.times(h) : 0;
-        tile.set(slope);
-        const double step = hasEntry ? tile.times(inverse) : 0;
+        const double slope = m - tile.setAndMultiply(a, equations.h);
+        const double step = tile.setAndMultiply(slope, equations.inverse);
         addEffect<T>(effect, a, m, slope, step);
 
         tile.set(a + step);
@@ -266,7 +273,8 @@ template <class T>
 void updateOnGpu(const Update<T>& update, GrowingWorkspace<double>& room, GpuLab::Stream stream) {
     const std::size_t area = std::size_t{update.rank} * update.rank;
     const std::size_t size = std::size_t{update.rows} * update.rank;
-    const bool isFused = update.rank <= mostFusedStepRank;
+    const bool isLong = size > std::size_t{updateThreads} * GpuLab::gpuInfo().multiprocessors;
+    const bool isFused = update.rank <= (isLong ? mostFusedRankOfLongMode : mostFusedStepRank);
     const unsigned mostBlocks =
         (isFused ? fusedBlocksPerMultiprocessor : plainBlocksPerMultiprocessor) *
         GpuLab::gpuInfo().multiprocessors;
