@@ -260,7 +260,7 @@ void tridiagonalise(const double* a, Tridiagonal form, GpuLab::Stream stream) {
     GpuLab::fillBytes(messages.span(), unsentByte, stream);
 
     RowMessage* sent = messages.data();
-    void* arguments[] = {&a, &form, &rows, &sent};
+    void* arguments[] = {static_cast<void*>(&a), &form, &rows, static_cast<void*>(&sent)};
     allowSharedBytes(reflectToTridiagonal, roomForRows());
     GpuLab::checkCuda(
         cudaLaunchCooperativeKernel(reflectToTridiagonal, blocksFor(n, rows),
