@@ -119,7 +119,7 @@ TEST_P(Compression, LimitsThatCanMeetAToleranceDo) {
     EXPECT_TRUE(fitsWithin(trainOf(x, {{15, 10}, ofTrain}), x, ofTrain));
 }
 
-TEST_P(Compression, HooiSeesSmallGainsInFloats) {
+TEST_P(Compression, HooiSeesSlightGainsInFloats) {
     const Tensor x = withNoise(rebuild(randomCp<float>({15, 15, 15}, 2, 1)), 1e-3, 1);
     EXPECT_GT(tuckerOf(x, {{6}, {}, 100}).iterations, 5U);
     EXPECT_TRUE(tuckerOf(x, {{15}, {}, 1}).converged);

@@ -76,7 +76,7 @@ TEST_F(Steps, SmallCholesky) {
             needsMore = choleskyOnCpu(step);
         }
         EXPECT_TRUE(needsMore);
-        EXPECT_EQ(fetch(facts.data(), 1, place)[0].isUnsafe, 0);
+        EXPECT_EQ(fetch(facts.data(), 1, place)[0].isUnsafe, 0U);
         copyMatrix<double>(
             {.from = work.data(), .rows = n, .columns = n, .to = to + n * n, .pitch = pitch},
             place);

@@ -24,7 +24,7 @@ struct ColumnFacts {
 /// What the steps know of a matrix.
 struct MatrixFacts {
     unsigned long long growth; ///< Of this pass. An integer, so the order of its sum is no matter.
-    int isUnsafe;              ///< Some pass has lost accuracy on it.
+    unsigned long long isUnsafe; ///< Some pass has lost accuracy on it.
 };
 
 /// For `count` matrices of n x n.
