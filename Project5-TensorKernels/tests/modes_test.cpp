@@ -189,8 +189,22 @@ TEST_P(TensorSteps, SmallThinProducts) {
 TEST_P(TensorSteps, SmallGramMatrices) {
     expectGram({1, 9, 1031});
     expectGram({1, 33, 35});
+    expectGram({1, 33, 1031});
     expectGram({7, 5, 11});
     expectGram({70, 9, 1});
+}
+
+// The rounding errors of a sum of equal terms do not cancel, so a long one would show here.
+TEST_P(TensorSteps, TheGramMatrixOfManyEqualFibresIsAccurate) {
+    constexpr ModeView view{1, 3, 1 << 22};
+    if (!place().onGpu) {
+        expectGram({1, 3, 5000});
+        return;
+    }
+    Workspace<float> x(std::vector<float>(view.entries(), 0.7F), place());
+    Workspace<double> gram(9, place());
+    gramOfFibres(x.data(), view, gram.data(), place());
+    EXPECT_NEAR(fetch(gram.data(), 1, place())[0] / (0.49 * view.after), 1, 30 * epsilonOf<float>);
 }
 
 TEST_P(TensorSteps, SmallComparisonsFillGaps) {

@@ -84,8 +84,8 @@ void updateOnCpu(const Update<T>& update, GrowingWorkspace<double>& room) {
     const std::size_t size = update.rows * rank;
     const ModeView byRows{update.rows, rank, 1};
     double* const a = room.get(3 * size + 2 * rank * rank + rank);
-    double* const slope = a + size;
-    double* const step = slope + size;
+    double* const residual = a + size;
+    double* const step = residual + size;
     double* const h = step + size;
     double* const inverse = h + rank * rank;
     double* const row = inverse + rank * rank;
@@ -100,15 +100,15 @@ void updateOnCpu(const Update<T>& update, GrowingWorkspace<double>& room) {
     invertOnCpu(update, h, inverse);
     forEachEntry(
         [&](std::size_t i, std::size_t r) { a[i] = update.factor[i] * update.weights[r]; });
-    multiplyFibres<double>({a, byRows, h, rank, slope}, {});
+    multiplyFibres<double>({a, byRows, h, rank, residual}, {});
     for (std::size_t i = 0; i < size; ++i) {
-        slope[i] = update.parts[i] - slope[i];
+        residual[i] = update.parts[i] - residual[i];
     }
-    multiplyFibres<double>({slope, byRows, inverse, rank, step}, {});
+    multiplyFibres<double>({residual, byRows, inverse, rank, step}, {});
     UpdateEffect effect{0, 0};
     for (std::size_t i = 0; i < size; ++i) {
-        effect.explained += a[i] * (update.parts[i] + slope[i]);
-        effect.gain += step[i] * (slope[i] + ridgeOf<T> * step[i]);
+        effect.explained += a[i] * (update.parts[i] + residual[i]);
+        effect.gain += step[i] * (residual[i] + ridgeOf<T> * step[i]);
         a[i] += step[i];
     }
     *update.effect = {effect.explained + effect.gain, effect.gain};

@@ -18,8 +18,8 @@ namespace {
 
 constexpr unsigned updateThreads = 256;
 constexpr unsigned mostFusedStepRank = 64;
-constexpr unsigned mostFusedRankOfLongMode =
-    32; // There the arithmetic counts, and not the launches.
+// In a long mode the arithmetic counts, and not the launches.
+constexpr unsigned mostFusedRankOfLongMode = 32;
 constexpr unsigned fusedBlocksPerMultiprocessor = 2; // Each leaves a Gram matrix to add.
 constexpr unsigned plainBlocksPerMultiprocessor = 8;
 
@@ -49,11 +49,13 @@ __device__ double mttkrpAt(const Update<T>& update, std::size_t i) {
     return sum;
 }
 
-// One entry's share of the effect, from its entries of A, M, M - A H and the step.
+// One entry's share of the effect, from its entries of A, M, M - A H and the step D. The model
+// explains 2 A . M - A . A H of the tensor's squared norm, and A + D explains 2 D . (M - A H) -
+// D . D H more. Since D (H + ridge I) = M - A H, that gain is D . (M - A H + ridge D).
 template <class T>
-__device__ void addEffect(UpdateEffect& effect, double a, double m, double slope, double step) {
-    const double gain = step * (slope + ridgeOf<T> * step);
-    effect.explained += a * (m + slope) + gain;
+__device__ void addEffect(UpdateEffect& effect, double a, double m, double residual, double step) {
+    const double gain = step * (residual + ridgeOf<T> * step);
+    effect.explained += a * (m + residual) + gain;
     effect.gain += gain;
 }
 
@@ -153,9 +155,9 @@ __global__ void __launch_bounds__(updateThreads)
         const double a = hasEntry ? weightedFactor(update, i, tile.ownColumn()) : 0;
         const double m = hasEntry ? mttkrpAt(update, i) : 0;
 
-        const double slope = m - tile.setAndMultiply(a, equations.h);
-        const double step = tile.setAndMultiply(slope, equations.inverse);
-        addEffect<T>(effect, a, m, slope, step);
+        const double residual = m - tile.setAndMultiply(a, equations.h);
+        const double step = tile.setAndMultiply(residual, equations.inverse);
+        addEffect<T>(effect, a, m, residual, step);
 
         tile.set(a + step);
         tile.forEachOwnGramEntry(
@@ -180,11 +182,11 @@ __global__ void loadOperands(Update<T> update, double* a, double* m) {
 
 template <class T>
 __global__ void __launch_bounds__(updateThreads)
-    takeStep(Update<T> update, const double* slope, const double* step, Stepped stepped) {
+    takeStep(Update<T> update, const double* residual, const double* step, Stepped stepped) {
     UpdateEffect effect{0, 0};
     for (std::size_t i = globalThread(); i < std::size_t{update.rows} * update.rank;
          i += gridThreads()) {
-        addEffect<T>(effect, stepped.a[i], mttkrpAt(update, i), slope[i], step[i]);
+        addEffect<T>(effect, stepped.a[i], mttkrpAt(update, i), residual[i], step[i]);
         stepped.a[i] += step[i];
     }
     storeBlockEffect(effect, stepped.effects + blockIdx.x);
@@ -244,25 +246,25 @@ template <class T>
 void stepByProducts(const Update<T>& update, NormalEquations equations, const Stepped& stepped,
                     GpuLab::Stream stream) {
     const std::size_t size = std::size_t{update.rows} * update.rank;
-    const DeviceScratch<double> slope(size, stream);
+    const DeviceScratch<double> residual(size, stream);
     const DeviceScratch<double> step(size, stream);
     loadOperands<<<blocksFor(size, updateThreads), updateThreads, 0, stream>>>(update, stepped.a,
-                                                                               slope.data());
+                                                                               residual.data());
     GpuLab::checkLaunch("loadOperands");
-    // M becomes the slope, M - A H. The step is that times the inverse.
+    // M becomes the residual, M - A H. The step is that times the inverse.
     const auto matrix = [&](double* values) { return packed(values, update.rows, update.rank); };
     const ProductShape shape{update.rows, update.rank, update.rank};
     multiplyEachOnGpu<double>({.a = matrix(stepped.a),
                                .b = matrix(equations.h),
-                               .c = matrix(slope.data()),
+                               .c = matrix(residual.data()),
                                .shape = shape,
                                .alpha = -1,
                                .beta = 1},
                               stream);
     multiplyEachOnGpu<double>(
-        {matrix(slope.data()), matrix(equations.inverse), matrix(step.data()), shape}, stream);
-    takeStep<<<stepped.effectCount, updateThreads, 0, stream>>>(update, slope.data(), step.data(),
-                                                                stepped);
+        {matrix(residual.data()), matrix(equations.inverse), matrix(step.data()), shape}, stream);
+    takeStep<<<stepped.effectCount, updateThreads, 0, stream>>>(update, residual.data(),
+                                                                step.data(), stepped);
     GpuLab::checkLaunch("takeStep");
     gramOfFibres(stepped.a, {update.rows, update.rank, 1}, stepped.gramParts, {true, stream});
 }

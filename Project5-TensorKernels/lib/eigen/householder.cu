@@ -22,7 +22,7 @@ constexpr unsigned leastRowsInBlock = 4;
 constexpr unsigned mostReflectingThreads = 1024;
 
 // Each message has a place of its own, which holds this byte until it is sent. A double made of
-// such bytes is a NaN that no arithmetic gives, so a message needs no flag and no fence.
+// such bytes is a NaN that is never sent, so a message needs no flag and no fence.
 constexpr unsigned char unsentByte = 0xFF;
 
 // About one row of A, in step j.
@@ -31,7 +31,15 @@ struct alignas(16) RowMessage {
     double product; // Of the rest of the row with v.
 };
 
+__device__ bool isUnsent(double value) {
+    return __double_as_longlong(value) == -1;
+}
+
 __device__ void send(RowMessage* to, RowMessage message) {
+    // Arithmetic passes a NaN's bits on, and with these the receivers would wait for ever.
+    if (isUnsent(message.entry) || isUnsent(message.product)) {
+        message.entry = message.product = __longlong_as_double(-2);
+    }
     asm volatile("st.relaxed.gpu.global.v2.f64 [%0], {%1, %2};" ::"l"(to), "d"(message.entry),
                  "d"(message.product)
                  : "memory");
@@ -44,8 +52,7 @@ __device__ RowMessage receive(const RowMessage* from) {
                      : "=d"(message.entry), "=d"(message.product)
                      : "l"(from)
                      : "memory");
-    } while (__double_as_longlong(message.entry) == -1 ||
-             __double_as_longlong(message.product) == -1);
+    } while (isUnsent(message.entry) || isUnsent(message.product));
     return message;
 }
 

@@ -1,7 +1,8 @@
 // A dimension tree on cuBLAS, with two passes over the tensor for each sweep. One product contracts
 // all modes but the first two, and serves their updates. Another leaves the last two, and serves
 // the rest. What is left is a matrix for each component, so an MTTKRP is a batch of products of a
-// matrix and a vector.
+// matrix and a vector. Of three modes the middle one can go with either pass, and the cheaper is
+// taken.
 #include <deque>
 
 #include "core/call.h"
@@ -34,13 +35,20 @@ public:
         const std::size_t entries = detail::productOf(x_.shape);
         const std::size_t front = x_.shape[0] * x_.shape[1];
         const std::size_t back = x_.shape[modes_ - 2] * x_.shape[modes_ - 1];
+        const bool firstGoesAlone = modes_ == 3 && back < front;
         T* const left = left_.get(std::max(front, back) * rank_);
         for (unsigned sweep = 0; sweep < sweeps_; ++sweep) {
-            multiply(viewByRows(x_.values, {front, entries / front}), khatriRao(2), left);
-            update(0, left, 0);
-            update(1, left, 0);
+            if (firstGoesAlone) {
+                multiply(viewByRows(x_.values, {x_.shape[0], back}), khatriRaoOfTwo(1),
+                         factors_[0].data());
+                solve(0);
+            } else {
+                multiply(viewByRows(x_.values, {front, entries / front}), khatriRao(2), left);
+                update(0, left, 0);
+                update(1, left, 0);
+            }
             multiply(View<T>{x_.values, back, entries / back}, khatriRao(0), left);
-            for (std::size_t mode = 2; mode < modes_; ++mode) {
+            for (std::size_t mode = firstGoesAlone ? 1 : 2; mode < modes_; ++mode) {
                 update(mode, left, modes_ - 2);
             }
         }
@@ -61,9 +69,10 @@ private:
 
     // Of the factors that a pass contracts: that one alone, or with four modes the next too.
     View<T> khatriRao(std::size_t mode) {
-        if (modes_ == 3) {
-            return factors_[mode].view();
-        }
+        return modes_ == 3 ? factors_[mode].view() : khatriRaoOfTwo(mode);
+    }
+
+    View<T> khatriRaoOfTwo(std::size_t mode) {
         const std::size_t rows = x_.shape[mode] * x_.shape[mode + 1];
         T* const product = khatriRao_.get(rows * rank_);
         multiply(columnsOf(mode + 1), columnsOf(mode).transposed(), product);
@@ -83,6 +92,12 @@ private:
                         fast, 1LL * fast * slow, other.data(), 1, other.rows(), &zero, own.data(),
                         1, own.rows(), own.columns()),
                     "gemvStridedBatched");
+        solve(mode);
+    }
+
+    // The factor holds its MTTKRP.
+    void solve(std::size_t mode) {
+        Matrices<T>& own = factors_[mode];
         multiplyOtherGrams(mode);
         normal_.factor();
         normal_.divide(own, CUBLAS_OP_T);

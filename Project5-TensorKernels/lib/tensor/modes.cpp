@@ -154,11 +154,14 @@ void gramOfFibres(const T* x, ModeView view, double* gram, Place place) {
         gramOnCpu(x, view, gram);
         return;
     }
-    if (view.before == 1) {
+    // The fibres are taken where they lie if a few hundred parts keep each sum short. A narrow
+    // matrix is summed more exactly as rows.
+    const bool areSumsShort = view.fibres() <= 4096 * view.size;
+    if (view.before == 1 && areSumsShort && view.size > 32) {
         GPULAB_ON_GPU(GpuModes<T>::gramOfColumns(x, view, gram, place.stream));
         return;
     }
-    if (view.after == 1) {
+    if (view.after == 1 && areSumsShort) {
         fillDeviceBytes(gram, 0, view.size * view.size * sizeof(double), place.stream);
         GPULAB_ON_GPU(addGramOnGpu<T>({x, view.before}, view.size, gram, place.stream));
         return;

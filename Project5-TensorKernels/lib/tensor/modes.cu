@@ -143,9 +143,8 @@ void GpuModes<T>::gatherAsDoubles(const Fibres<T>& fibres, double* to, GpuLab::S
 template <class T>
 void GpuModes<T>::gramOfColumns(const T* x, ModeView view, double* gram, GpuLab::Stream stream) {
     const std::size_t area = view.size * view.size;
-    const auto runs = static_cast<unsigned>(
-        std::clamp<std::size_t>(view.after / (8 * std::max<std::size_t>(view.size, 32)), 1,
-                                4 * GpuLab::gpuInfo().multiprocessors));
+    const auto runs = static_cast<unsigned>(std::clamp<std::size_t>(
+        view.after / (8 * view.size), 1, 4 * GpuLab::gpuInfo().multiprocessors));
     // cuBLAS is quicker where each run starts on 16 bytes.
     const std::size_t length = runs == 1 ? view.after : view.after / runs / 4 * 4;
     const std::size_t rest = view.after - runs * length;

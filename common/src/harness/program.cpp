@@ -146,7 +146,7 @@ int parseAndRun(const Program& program, Options& options, int argc, const char* 
     bench->add_flag("--headlines", benchOptions.headlinesOnly, "Just the headlines");
     bench
         ->add_option("--key", benchOptions.keys,
-                     "Just these headlines or parts of the grid, such as sort,grid/qr")
+                     "Just these headlines or parts of the grid. A wrong key lists the right ones")
         ->delimiter(',')
         ->type_name("KEYS");
     declareSharedFlags(*bench, options);

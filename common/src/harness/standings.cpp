@@ -104,7 +104,7 @@ std::string drawGrid(const Results& results) {
         {fmt::format("The fastest exact peer's time over ours ({}); orange is a loss",
                      results.gpuCopySpeed ? gpuInfo().name : "CPU"),
          describeWorst(results),
-         "* A peer that does less, or misses our bound on the error, is faster than we are"},
+         "* One of the cell's peers that does less, or misses our bound on the error, is faster"},
         maps);
 }
 
