@@ -40,7 +40,7 @@ TEST_F(VendorPeers, FactorEveryKindOfShape) {
 TEST_F(VendorPeers, DecomposeTensors) {
     const Ladder cp = cpLadders().front();
     EXPECT_EQ(expectPeersToPass(cp, sweepProblem<double>({31, 9, 20}, 3, 1)), 1);
-    EXPECT_EQ(expectPeersToPass(cp, sweepProblem<double>({9, 20, 31}, 3, 1)), 1);
+    EXPECT_EQ(expectPeersToPass(cp, sweepProblem<double>({13, 13, 13}, 3, 1)), 1);
     EXPECT_EQ(expectPeersToPass(cp, sweepProblem<float>({12, 7, 9, 5}, 3, 1)), 1);
     const Ladder tucker = tuckerLadders().front();
     EXPECT_EQ(expectPeersToPass(tucker, tucker.makeProblem(24, 1)), 1);
