@@ -121,6 +121,66 @@ TEST(EdgeList, AccountsForEveryCell) {
               "edges 3: 100000-2 100000-1000000000000 1000000000000-2");
 }
 
+TEST(EdgeList, AQuotedHeaderMovesOnlyOverRowNames) {
+    EXPECT_EQ(outline("\"source\",\"target\"\n1,2,0.5\n3,4,0.5\n"), "edges 4: 1-2 3-4");
+    for (const char* text : {"\"from\" \"to\"\n\"k\" \"l\" 0.5\n\"m\" \"n\" 0.5\n",
+                             "\"from\",\"to\"\n\"k\",\"l\",\"1\"\n\"m\",\"n\",\"1\"\n",
+                             "\"from\" \"to\"\n\"2\" \"k\" \"l\"\n\"5\" \"m\" \"n\"\n"}) {
+        EXPECT_EQ(outline(text), "edges 4: k-l m-n") << text;
+    }
+}
+
+TEST(EdgeList, TellsTheFirstEdgeFromWhatIsAboveIt) {
+    EXPECT_EQ(outline("0 1 {'weight': 2}\n1 2\n3 4\n"), "edges 5: 0-1 1-2 3-4");
+    EXPECT_EQ(outline("0 1 x\n1 2\n3 4\n", {GraphFormat::EdgeList}), "edges 5: 0-1 1-2 3-4");
+    EXPECT_EQ(outline("k l\nc d 1\ne f 2\n", {GraphFormat::EdgeList}), "edges 6: k-l c-d e-f");
+    expectNoGraph("k,l\nc,d,1\ne,f,2\n", "--format edges");
+    EXPECT_EQ(outline("Details,,Values\ngene_a,gene_b,score\nk,l,0.9\nm,n,0.7\n"),
+              "edges 4: k-l m-n");
+    EXPECT_EQ(outline("dl n=4\nformat=edgelist1\ndata:\n1 2\n3 4\n"), "edges 4: 1-2 3-4");
+    const std::string labelled = "1 alice\n2 bob\n3 carol\n1 2\n2 3\n";
+    expectNoGraph(labelled, "--header 3");
+    EXPECT_EQ(outline(labelled, {.text = {.headerLine = 3}}), "edges 3: 1-2 2-3");
+}
+
+TEST(EdgeList, KeepsEveryPartOfJoinedFiles) {
+    EXPECT_EQ(outline("from,to\na,b\nfrom,to,km\nc,d,1\ne,f,1\n"), "edges 6: a-b c-d e-f");
+    EXPECT_EQ(outline("from,to,km\na,b,1\nc,d,1\nfrom,to\ne,f\n"), "edges 6: a-b c-d e-f");
+    expectNoGraph("from,to,km\na,b,1\nc,d,2\nkm,from,to\n1,e,f\n",
+                  "g:4: \"km,from,to\" looks like");
+    std::string text = "source,target\na,b\n";
+    EXPECT_TRUE(Testing::holds(notesOn(text + "from,to\nc,d\n"), "g:3: took \"from,to\""));
+    for (int i = 0; i < 1100; ++i) {
+        text += "c,d\n";
+    }
+    EXPECT_TRUE(Testing::holds(notesOn(text + "from,to\nc,d\n"), "\"from\" is a vertex"));
+}
+
+TEST(EdgeList, KeepsNamesWholeOrSaysSo) {
+    EXPECT_EQ(outline("1 2\n#WHY?\n3 4\n"), "edges 4: 1-2 3-4");
+    EXPECT_EQ(outline("from,to\na,#WOW!\n#N/A,c\n", {.text = {.hasComments = false}}),
+              "edges 2: a-#WOW!");
+    EXPECT_TRUE(Testing::holds(notesOn("from,to\nA,Room # 1\nB,Room # 2\n"), "--no-comments"));
+    EXPECT_EQ(parseGraph("from,to\na\x81,a\x8D\n", "g").ids.count, 2U);
+    EXPECT_EQ(outline("\"from\" \"to\"\n\"a \\\"x\\\" b\" \"c\"\n\"C:\\\" \"e\"\n"),
+              "edges 4: a \"x\" b-c C:\\-e");
+}
+
+TEST(EdgeList, NamesTheFormatThatFits) {
+    for (const char* text : {"1\t2,3\n2\t1\n4\t5,6\n", "from,to\n1,\"[2, 3]\"\n4,\"[5]\"\n",
+                             "from,to\n1,2;3\n2,4\n", "a b;\nb c;\n", "a: b\nb: a\nc: d\n"}) {
+        expectNoGraph(text, "--format adjacency");
+    }
+    EXPECT_TRUE(Testing::holds(notesOn("a\tb,c\nb\ta\nd\te\n"), "--format adjacency"));
+    EXPECT_TRUE(Testing::holds(notesOn("A\tpp\tB\nC\tpp\tD\n"), "--format sif"));
+    const std::string konect = "% sym positive\n1 2\n2 3 2\n3 4\n";
+    EXPECT_EQ(outline(konect), "edges 4: 1-2 2-3 3-4");
+    EXPECT_EQ(notesOn(konect).find("adjacency"), std::string::npos);
+    EXPECT_TRUE(Testing::holds(notesOn("0 1 1 5\n1 0 2 6\n2 3 0 7\n4 5 1 0\n"), "--format edges"));
+    EXPECT_EQ(outline("a,b,c,d\n0,1,0,0\n0,0,0,0\n0,0,0,1\n0,0,0,0\n", {.text = {.headerLine = 1}}),
+              "matrix 4: a-b c-d");
+}
+
 TEST(GraphFormats, NeighboursAreReadFromListsAndSif) {
     for (const char* text :
          {"x\na b c\nc d\n", "x;;\na;b;c\nc;d;\n", "x:\na: b, c\nc: d\n",

@@ -114,6 +114,18 @@ TEST(NumberList, DropsAndCountsMissingCells) {
     EXPECT_EQ(readList(""), Values(Ints{}));
 }
 
+TEST(NumberList, NotesASkippedLineThatMayBeAGap) {
+    for (const char* text : {"1\n#GETTING_DATA\n2\n", "1\n#Num!\n2\n", "1\n###\n2\n",
+                             "########\n1\n2\n", "v\n-\n1\n2\n"}) {
+        const NumberList list = parseNumberList(text, "f");
+        EXPECT_EQ(list.values, Values(Ints{1, 2})) << text;
+        EXPECT_EQ(list.dropped, 0U) << text;
+        ASSERT_FALSE(list.account.notes.empty()) << text;
+        EXPECT_TRUE(Testing::holds(list.account.notes.back(), "move up"));
+    }
+    EXPECT_TRUE(parseNumberList("1\n# checked\n2\n", "f").account.notes.empty());
+}
+
 TEST(NumberList, KeepsLargeIntegersExactOrRefuses) {
     EXPECT_EQ(readList("9007199254740993\n-9223372036854775808\n"),
               Values(Ints{9007199254740993, INT64_MIN}));

@@ -267,5 +267,22 @@ TEST(Table, ReadsNpyInEitherOrderAndAsTwoRows) {
     EXPECT_TRUE(refuses(formatNpy({{1, 1}, std::vector<std::complex<float>>(1)}), "complex"));
 }
 
+TEST(Table, SkipsAShoutedCommentAndNotesLostDecimals) {
+    const auto notesOnTimes = [](const std::string& time) {
+        const auto table =
+            Table::open({"f", "t,y\n1.5,1\n#TODO!\n#WHY? see below\n" + time + ",2\n"});
+        table->read({{0, 1}},
+                    [](Rows& rows) { EXPECT_EQ(rows.numbers[1], (std::vector{1.0, 2.0})); });
+        return table->takeAccount().notes;
+    };
+    for (const char* time : {"1700000000.000000201", "1700000000000000001.0"}) {
+        EXPECT_TRUE(Testing::holds(notesOnTimes(time).at(0), "was rounded"));
+    }
+    for (const char* time :
+         {"1700000000.100000000", "1700000000000000000.0", "0.12345678901234567890"}) {
+        EXPECT_TRUE(notesOnTimes(time).empty()) << time;
+    }
+}
+
 } // namespace
 } // namespace GpuLab::Files

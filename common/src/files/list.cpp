@@ -100,8 +100,11 @@ public:
                            "64-bit integers; write it with \".0\" to allow that");
         }
         conventions_.explain(reader_);
-        reader_.noteSighting(Sight::Gap, "a blank line is no value, so those below it move up; "
-                                         "write NA for one that is missing");
+        const bool isBlank = reader_.sighting(Sight::Gap).example.empty();
+        reader_.noteSighting(
+            Sight::Gap,
+            std::string(isBlank ? "a blank line" : "{0}") +
+                " is no value, so those below it move up; write NA for one that is missing");
         const Sighting& missing = reader_.sighting(Sight::Missing);
         return {{}, missing.count, missing.line, reader_.takeAccount()};
     }

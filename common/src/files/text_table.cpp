@@ -36,6 +36,18 @@ bool resemblesDate(std::string_view text) {
            (text[cut] == ':' || text.find(text[cut], cut + 1) != nowhere);
 }
 
+// Such as seconds since 1970 to the nanosecond: the size uses up digits that the differences need.
+bool mayBeTooFine(std::string_view text, double value) {
+    return text.size() > 18 && std::abs(value) >= 1e9 && text.find_first_of("eE") == nowhere;
+}
+
+bool losesDecimals(std::string_view plain, double value) {
+    const std::size_t point = plain.find('.');
+    const std::string_view digits = plain.substr(0, plain.find_last_not_of('0') + 1);
+    return point != nowhere && mayBeTooFine(digits, value) &&
+           fmt::format("{:#.{}f}", value, digits.size() - point - 1) != digits;
+}
+
 // "None" names a group often enough, such as the one that had no treatment, and so may "Nat".
 bool isLabel(const Row& row, std::string_view cell) {
     return !cell.empty() &&
@@ -135,7 +147,7 @@ private:
                 double value = 0;
                 const Holds holds = holds_[i];
                 if (!(holds == Holds::Numbers
-                          ? readUsualNumber(cell, mark, value)
+                          ? readUsualNumber(cell, mark, value) && !mayBeTooFine(cell, value)
                           : holds == Holds::Dates && readUsualDate(cell, value))) {
                     value = convert(cell, i, rows, plain);
                     mark = conventions_->mark();
@@ -186,6 +198,9 @@ private:
         fault = fault != nullptr || isDate ? fault : Conventions::toDouble(plain, rows, value);
         if (fault != nullptr) {
             rows.refuse(fmt::format("{} holds {}, which {}", mention(column), quote(cell), fault));
+        }
+        if (!isDate && !rows.hasSighted(Sight::Fine) && losesDecimals(plain, value)) {
+            rows.sight(Sight::Fine, cell);
         }
         if (holds == Holds::Unknown) {
             rows.requireTurn();
@@ -241,6 +256,8 @@ private:
     void explain() {
         conventions_->explain(*reader_);
         reader_->noteSighting(Sight::Rounded, roundingNote);
+        reader_->noteSighting(Sight::Fine, "{0} has more digits than a 64-bit float, and was "
+                                           "rounded; subtract an offset to keep small differences");
         for (std::size_t i = 0; i < holds_.size(); ++i) {
             const std::size_t column = selection_.numbers[i];
             columns_[column].holdsDates = holds_[i] == Holds::Dates;

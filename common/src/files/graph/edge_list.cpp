@@ -25,6 +25,11 @@ bool isArrow(std::string_view cell) {
     return !cell.empty() && cell.find_first_not_of("<->=:") == nowhere;
 }
 
+// KONECT's first line.
+bool isKonectBanner(std::string_view line) {
+    return line.starts_with("% sym ") || line.starts_with("% asym ");
+}
+
 std::string_view idOf(const Row& row, std::string_view cell, IdTable::Batch& batch) {
     return row.isQuoted(cell) && cell.find('"') != nowhere ? IdTable::keep(batch, unescape(cell))
                                                            : cell;
@@ -38,6 +43,12 @@ public:
         for (const TableColumn& column : layout_.columns) {
             names_.emplace_back(column.name);
         }
+        for (const SampleRow& row : layout_.rows()) { // A joined file's header may name more.
+            if (row.cells.size() > names_.size() && repeatsHeader(row, layout_.header)) {
+                names_ = row.cells;
+            }
+        }
+        isKonect_ = isKonectBanner(reader.opening().text());
         hasHeader_ = layout_.headerLine < layout_.dataLine ||
                      (layout_.isNamedByComment && namedEnds(names_));
         if (options.from.empty() != options.to.empty()) {
@@ -63,7 +74,10 @@ public:
     }
 
     Graph read() {
-        refuseStrayMark();
+        if (!options_.format) {
+            refuseNeighbours();
+            refuseListOfVertices();
+        }
         if (layout_.sample.width == 1 && !options_.text.headerLine) { // No header heads one column.
             plan_ = {plan_.dialect};
         }
@@ -82,14 +96,10 @@ public:
         checkComments(graph);
         reader_.noteSighting(Sight::Name,
                              "{0} is no plain integer, so it is read as a vertex's name");
-        reader_.noteSighting(
-            Sight::Unused,
-            fmt::format(
-                "the ends are the columns {} and {}, and {{1}} row(s) have more, such as "
-                "{{0}}; --from and --to choose others, and --format adjacency takes them all",
-                from_ + 1, to_ + 1));
+        noteUnused();
         doubtNames(graph);
         doubtFirstRow(graph);
+        doubtLaterRows(graph);
         return graph;
     }
 
@@ -133,16 +143,47 @@ private:
         }
     }
 
-    // With one, the same vertex would have two names.
-    void refuseStrayMark() const {
-        if (options_.format || rows_.empty() || rows_[0]->cells.size() < needed_) {
-            return;
+    // Ends such as "2,3", "[2, 3]", "b;" and "a:" would pass for names.
+    void refuseNeighbours() const {
+        const auto isMarked = [&](const SampleRow* row) {
+            return row->cells.size() >= needed_ &&
+                   (row->cells[from_].ends_with(':') || row->cells[to_].ends_with(';') ||
+                    row->cells[to_].ends_with(',') ||
+                    (row->cells[to_].starts_with('[') && row->cells[to_].ends_with(']') &&
+                     !row->cells[from_].starts_with('[')));
+        };
+        const bool areAllMarked = std::ranges::all_of(rows_, isMarked);
+        for (const SampleRow* row : rows_) {
+            const std::string_view to = row->cells.size() >= needed_ ? row->cells[to_] : "";
+            if (areAllMarked || (to.find_first_of(",;|[ ") != nowhere &&
+                                 to.find_first_not_of("0123456789,;|[] ") == nowhere &&
+                                 integerId(row->cells[from_]))) {
+                refuseLine(reader_.name(), row->line,
+                           quote(row->text) +
+                               " has a mark that is no separator here. For an adjacency list, part "
+                               "all cells with one separator and pass --format adjacency; --format "
+                               "edges takes the mark as part of a name");
+            }
         }
-        const std::string_view to = rows_[0]->cells[to_];
-        if (integerId(rows_[0]->cells[from_]) && (to.ends_with(';') || to.ends_with(',')) &&
-            integerId(to.substr(0, to.size() - 1))) {
-            refuseLine(reader_.name(), rows_[0]->line,
-                       quote(to) + " ends in a mark that is no separator here; remove those");
+    }
+
+    // As in TGF: rows of an id and its label, and then rows of two ids.
+    void refuseListOfVertices() const {
+        const auto isLabelled = [&](const SampleRow* row) {
+            return row->cells.size() > 1 && integerId(row->cells[0]) &&
+                   row->kinds[1] == CellKind::Word;
+        };
+        const auto isPair = [](const SampleRow* row) {
+            return row->cells.size() > 1 && integerId(row->cells[0]) && integerId(row->cells[1]);
+        };
+        const auto edges = std::ranges::find_if_not(rows_, isLabelled);
+        if (!hasHeader_ && options_.from.empty() && edges - rows_.begin() > 1 &&
+            edges != rows_.end() && std::all_of(edges, rows_.end(), isPair)) {
+            const std::uint32_t last = (*(edges - 1))->line;
+            refuseLine(reader_.name(), last,
+                       fmt::format("the rows down to here look like a list of vertices; --header "
+                                   "{} skips them, and --format edges reads them as edges",
+                                   last));
         }
     }
 
@@ -153,20 +194,26 @@ private:
                                     quote(row.text), needed_));
         }
         const std::size_t usual = layout_.usedWidth;
-        const bool isExplained = hasHeader_ && std::max(row.usedWidth(), usual) <= names_.size();
+        const bool isExplained =
+            isKonect_ || (usual == 2 && row.cells.size() == 3 && row.cells[2].starts_with('{')) ||
+            (hasHeader_ && std::max(row.usedWidth(), usual) <= names_.size());
         const bool isTold = options_.format || !options_.from.empty();
         if (!isExplained && !isTold && (row.usedWidth() > usual || row.cells.size() < usual)) {
             rows.refuse(fmt::format(
                 "{} has {} cells, and most rows have {}. For an adjacency list pass --format "
                 "adjacency, and for the first two cells of each row --format edges; names that "
-                "hold the separator need quotes",
+                "hold the separator need quotes, and a title needs a # or --header",
                 quote(row.text), row.usedWidth(), usual));
         }
     }
 
-    // Among names, NA may be one.
+    // Among names, NA may be one, and so may #WOW! where there are hashtags.
     bool isNoEnd(const Row& row, std::string_view cell) const {
-        return cell.empty() || (!isDigit(cell[0]) && (areIntegers_ || cell[0] == '#') &&
+        const auto isError = [&] {
+            return cell[0] == '#' &&
+                   (options_.text.hasComments || cell.find_first_of("!?") == nowhere);
+        };
+        return cell.empty() || (!isDigit(cell[0]) && (areIntegers_ || isError()) &&
                                 (areIntegers_ ? isMissing(cell) : isSheetError(cell)) &&
                                 !(row.isQuoted(cell) && isWord(cell, "na")));
     }
@@ -228,14 +275,32 @@ private:
                            "right is two vertices; give the sides different ids, or take them as "
                            "one with --format edges");
             }
-            isKonect = line.starts_with("% sym ") || line.starts_with("% asym ");
+            isKonect = isKonectBanner(line);
         }
+    }
+
+    // It names another format only if the first unused cell could be a vertex.
+    void noteUnused() {
+        const std::string& cell = reader_.sighting(Sight::Unused).example;
+        const bool isId = std::ranges::all_of(cell, isDigit);
+        const bool isWeight = isKonect_ || cell.starts_with('{') || (!isId && isNumber(cell));
+        reader_.noteSighting(
+            Sight::Unused,
+            fmt::format(
+                "the ends are the columns {} and {}, and {{1}} row(s) have more, such as "
+                "{{0}}; --from and --to choose others{}{}",
+                from_ + 1, to_ + 1,
+                isWeight || isId ? "" : ", --format sif reads a source, an interaction and targets",
+                isWeight ? "" : ", and --format adjacency takes them all"));
     }
 
     void doubtNames(const Graph& graph) {
         const std::vector<std::string>& names = graph.ids.names;
-        if (const auto odd = std::ranges::find_if(
-                names, [](const std::string& name) { return name.size() <= 4 && isMissing(name); });
+        if (const auto odd = std::ranges::find_if(names,
+                                                  [](const std::string& name) {
+                                                      return (name.size() <= 4 || name[0] == '#') &&
+                                                             isMissing(name);
+                                                  });
             odd != names.end()) {
             reader_.note("among names, " + quote(*odd) +
                          " is a vertex like any other; a missing one is an empty cell");
@@ -274,14 +339,53 @@ private:
                                      rows_[0]->line),
                          rows_[0]->line);
         }
-        for (const SampleRow* row :
-             std::span(rows_).first(std::min<std::size_t>(rows_.size(), 100))) {
-            if (areNames && namedEnds(row->cells)) {
+    }
+
+    // Another header, as in joined files, or neighbours in one cell, as in "b,c".
+    void doubtLaterRows(const Graph& graph) {
+        const std::vector<std::string>& names = graph.ids.names;
+        if (names.empty()) {
+            return;
+        }
+        for (const SampleRow* row : rows_) {
+            if (const auto ends = namedEnds(row->cells)) {
+                const auto named = namedEnds(names_);
+                if (named &&
+                    std::minmax(ends->first, ends->second) !=
+                        std::minmax(named->first, named->second) &&
+                    isWord(row->cells[ends->first], names_[named->first]) && !options_.format) {
+                    refuseLine(
+                        reader_.name(), row->line,
+                        quote(row->text) +
+                            " looks like a header with the ends in other columns; give each part "
+                            "the same columns, or read it as an edge with --format edges");
+                }
                 reader_.note("took " + quote(row->text) +
                                  " as an edge, though it looks like a header",
                              row->line);
                 return;
             }
+            const std::string_view to = to_ < row->cells.size() ? row->cells[to_] : "";
+            if (const std::size_t cut = to.find_first_of(",;|");
+                cut != nowhere &&
+                (graph.ids.find(std::string(to.substr(0, cut))) ||
+                 graph.ids.find(std::string(trim(to.substr(to.find_last_of(",;|") + 1)))))) {
+                reader_.note("took " + quote(to) +
+                                 " as one vertex; if it lists neighbours, part all cells with one "
+                                 "separator and pass --format adjacency",
+                             row->line);
+                return;
+            }
+        }
+        // Past the first rows, only the names tell.
+        const auto isEndWord = [](const std::string& name) {
+            constexpr std::array<std::string_view, 6> words{"source", "target", "from",
+                                                            "to",     "src",    "dst"};
+            return std::ranges::any_of(words, [&](auto word) { return isWord(name, word); });
+        };
+        if (const auto word = std::ranges::find_if(names, isEndWord); word != names.end()) {
+            reader_.note(quote(*word) + " is a vertex; if it is from a joined file's header, give "
+                                        "each part the same header");
         }
     }
 
@@ -293,6 +397,7 @@ private:
     IdTable ids_;
     std::vector<std::string_view> names_;
     bool hasHeader_ = false;
+    bool isKonect_ = false; // Its weights and times are optional.
     std::size_t from_ = 0;
     std::size_t to_ = 1;
     std::size_t needed_ = 2;

@@ -121,21 +121,28 @@ GraphFormat formatOf(Reader& reader, const GraphOptions& options) {
         return GraphFormat::Sif;
     }
     refuseOtherNotations(reader);
-    if (namesColumns || options.text.headerLine) {
+    if (namesColumns) {
         return GraphFormat::EdgeList;
     }
     const Layout& layout = reader.layout();
     const std::vector<const SampleRow*> rows = layout.dataRows();
-    if (looksLikeMatrix(reader)) {
+    if (!namedEnds(layout.header) && looksLikeMatrix(reader)) {
         if (rows.size() == 2 && layout.usedWidth == 2 && layout.header.empty() &&
             integerId(rows[0]->cells[0])) {
             refuseLine(reader.name(), rows[0]->line,
                        "this may be two edges or a matrix of two vertices; choose with --format");
         }
-        if (rows.size() <= 3) {
+        const auto mayBeEdge = [](const SampleRow* row) {
+            return row->cells.size() > 1 && integerId(row->cells[0]) > 1 &&
+                   integerId(row->cells[1]);
+        };
+        if (rows.size() <= 3 || (layout.header.empty() && std::ranges::any_of(rows, mayBeEdge))) {
             reader.note("read as an adjacency matrix; --format edges reads an edge list");
         }
         return GraphFormat::Matrix;
+    }
+    if (options.text.headerLine) {
+        return GraphFormat::EdgeList;
     }
     const auto first = std::ranges::find_if_not(layout.sample.rows, &SampleRow::isFiller);
     if ((hasExtension(reader.name(), ".graph") || hasExtension(reader.name(), ".metis")) &&
@@ -193,6 +200,9 @@ Graph readGraph(InputFile file, const GraphOptions& options) {
     if ((namesColumns && format != GraphFormat::EdgeList) ||
         (options.text.headerLine && isDeclared)) {
         throw InputError(name + notAnEdgeList);
+    }
+    if (isDeclared && options.text.separator) {
+        reader.note("blanks part this format's cells, whatever --separator says");
     }
     Graph graph = readAs(format, reader, options);
     graph.account = reader.takeAccount();

@@ -27,7 +27,9 @@ struct Square {
     std::vector<const SampleRow*> rows; // The first of them.
     std::uint64_t dataLine;
 
-    explicit Square(const Layout& layout) : rows(layout.dataRows()), dataLine(layout.dataLine) {
+    explicit Square(Reader& reader)
+        : rows(reader.layout().dataRows()), dataLine(reader.layout().dataLine) {
+        const Layout& layout = reader.layout();
         if (rows.empty()) {
             return;
         }
@@ -37,7 +39,8 @@ struct Square {
                 names.push_back(column.name);
             }
         }
-        if (!hasHeader && rows.size() > 1 && rises(rows[0]->cells)) {
+        if (!hasHeader && !reader.options().headerLine && rows.size() > 1 &&
+            rises(rows[0]->cells)) {
             names.assign(rows[0]->cells.begin(), rows[0]->cells.end());
             dataLine = rows[0]->line + 1;
             rows.erase(rows.begin());
@@ -100,7 +103,7 @@ std::optional<bool> isEdgeEntry(std::string_view cell) {
 
 bool looksLikeMatrix(Reader& reader) {
     constexpr std::size_t mostJudged = 60;
-    const Square square(reader.layout());
+    const Square square(reader);
     const std::size_t size = square.size;
     const std::size_t count = square.rows.size();
     const std::size_t judged = std::min(count, mostJudged);
@@ -129,7 +132,7 @@ bool looksLikeMatrix(Reader& reader) {
 }
 
 Graph readMatrix(Reader& reader) {
-    Square square(reader.layout());
+    Square square(reader);
     if (square.rows.empty()) {
         reader.refuseEnd("found no rows of a matrix");
     }

@@ -71,7 +71,8 @@ std::string quote(std::string_view text) {
 std::string unescape(std::string_view cell) {
     std::string text;
     for (std::size_t i = 0; i < cell.size(); ++i) {
-        text.append(cell[i] != '\0' ? 1 : 0, cell[i]);
+        const bool isEscape = cell.substr(i, 2) == R"(\")" && cell.substr(i + 2, 1) != "\"";
+        text.append(cell[i] != '\0' && !isEscape ? 1 : 0, cell[i]);
         i += cell.substr(i, 2) == "\"\"" ? 1 : 0;
     }
     return text;

@@ -34,7 +34,7 @@ std::string_view trim(std::string_view text);
 /// For a message: in quotes, cut short if long, and with no control characters.
 std::string quote(std::string_view text);
 
-/// With one quote for each pair of them, and no zero bytes.
+/// With one quote for each pair of them or \", and no zero bytes.
 std::string unescape(std::string_view cell);
 
 /// A spreadsheet's #N/A, #NV, #SPILL! or #####.

@@ -56,6 +56,9 @@ public:
         }
         const auto ends = namedEnds(namesOf(rows_[top]).value_or(Names{}));
         std::size_t data = top + 1;
+        // Below a row that names groups of columns, a fuller one names each.
+        data +=
+            top < *header && !ends && rows_[data].filledCount() > rows_[top].filledCount() ? 1 : 0;
         while (data < rows_.size() && (data <= *header || isUnitsRow(data, ends.has_value())) &&
                !mayBeEdge(rows_[data], ends)) {
             ++data;
@@ -73,9 +76,10 @@ public:
         // more likely half of a number, and after "from to" it is a weight.
         const bool isBare = (isSpaced() || sample_.dialect.separator == '\t') && names.size() >= 2;
         if (names.size() + 1 == usedWidth_ &&
-            (row.text.starts_with('"') ||
-             (isBare && startsWithRowNames() &&
-              (row.text.starts_with(' ') || valueWidth() < usedWidth_ || !namedEnds(names))))) {
+            (row.text.starts_with('"') ? !namedEnds(names) || startsWithQuotedRowNames()
+                                       : isBare && startsWithRowNames() &&
+                                             (row.text.starts_with(' ') ||
+                                              valueWidth() < usedWidth_ || !namedEnds(names)))) {
             names.emplace(names.begin());
         }
         const bool fits = isSpaced() ? names.size() == usedWidth_ : names.size() >= 2;
@@ -169,6 +173,14 @@ private:
                });
     }
 
+    // R quotes them. Two words, though, are more likely an edge's ends.
+    bool startsWithQuotedRowNames() const {
+        return std::ranges::all_of(rows_, [&](const SampleRow& row) {
+            return !isFull(row) || (row.isQuoted(row.cells[0]) && (row.kinds[0] != CellKind::Word ||
+                                                                   row.kinds[1] != CellKind::Word));
+        });
+    }
+
     // Whether a word among the row's first two cells comes again below, as a vertex may.
     bool recurs(const SampleRow& row) const {
         const auto startOf = [](const SampleRow& some) {
@@ -192,9 +204,12 @@ private:
             if (row.isFiller()) {
                 continue;
             }
-            const bool fits = row.cells.size() < usedWidth_
-                                  ? i + 1 < rows_.size() && isFull(rows_[i + 1])
-                                  : !isSpaced() || namesOf(row) || above == 0;
+            const bool fits =
+                row.cells.size() < usedWidth_
+                    ? i + 1 < rows_.size() &&
+                          (isFull(rows_[i + 1]) || (!rows_[i + 1].isFiller() &&
+                                                    rows_[i + 1].cells.size() == row.cells.size()))
+                    : !isSpaced() || namesOf(row) || above == 0;
             if (fits && row.count(CellKind::Value) == 0 && namedEnds(row.cells)) {
                 return i;
             }
@@ -271,6 +286,9 @@ private:
     std::optional<std::size_t> rowAboveValues() const {
         for (std::size_t index = solid_; index-- > 0;) {
             const SampleRow& row = rows_[index];
+            if (isGraph_ && !row.isFiller() && row.cells.size() == 1 && row.text.ends_with(':')) {
+                break; // "data:" closes a preamble.
+            }
             if (!isHeaderRow(index) || (row.filledCount() < 2 && !isColumn())) {
                 continue;
             }
@@ -311,6 +329,15 @@ private:
                row.count(CellKind::Word) + 1 == row.cells.size();
     }
 
+    // Whatever its length, it starts as the data does. A blank line below words makes them a title.
+    bool startsLikeEdge(std::size_t index) const {
+        const SampleRow& row = rows_[index];
+        return isGraph_ && solid_ < rows_.size() && rows_[solid_].kinds.size() > 1 &&
+               !isFull(row) &&
+               std::equal(row.kinds.begin(), row.kinds.begin() + 2, rows_[solid_].kinds.begin()) &&
+               (row.kinds[0] == CellKind::Value || rows_[index + 1].kind != Row::Kind::Blank);
+    }
+
     // Rows with a gap or a spoiled value are data too.
     std::size_t firstRowWithoutHeader() const {
         std::size_t first = solid_;
@@ -322,7 +349,8 @@ private:
             const Content content = contentOf(row);
             const bool isAllValues = row.cells.size() >= 2 && row.count(CellKind::Word) == 0;
             const bool isTitle = row.usedWidth() == 1 && usedWidth_ > 1 && content.values == 0;
-            const bool isEdge = row.usedWidth() > 1 && (valueColumns_.empty() || recurs(row));
+            const bool isEdge = row.usedWidth() > 1 &&
+                                (valueColumns_.empty() || recurs(row) || startsLikeEdge(index));
             const bool isRule = content.marks == row.cells.size() && !isColumn();
             if (isRule ||
                 (!isAllValues && !isEdge && (!isFull(row) || isTitle || content.words > 0))) {
@@ -431,10 +459,18 @@ std::string explain(const Layout& layout, const SampleRow* header, Purpose purpo
 
 } // namespace
 
+bool repeatsHeader(const Row& row, std::span<const std::string_view> header) {
+    const std::size_t shared = std::min(row.cells.size(), header.size());
+    const auto cells = std::span(row.cells);
+    return (shared > 1 || cells.size() == header.size()) &&
+           std::ranges::equal(cells.first(shared), header.first(shared), isWord) &&
+           std::ranges::none_of(cells.subspan(shared), startsLikeValue);
+}
+
 std::vector<const SampleRow*> Layout::dataRows() const {
     std::vector<const SampleRow*> found;
     for (const SampleRow& row : rows()) {
-        if (!row.isFiller() && !std::ranges::equal(row.cells, header, isWord)) {
+        if (!row.isFiller() && !repeatsHeader(row, header)) {
             found.push_back(&row);
         }
     }
@@ -464,10 +500,10 @@ Layout findLayout(std::string_view text, const std::string& name, const TextOpti
     layout.columns.resize(finder.usedWidth());
 
     const SampleRow* header = nullptr;
+    const SampleRow* comment = commentThatNames(layout, finder.usedWidth());
     if (data > top && rows[top].kind != Row::Kind::Blank) {
         header = &nameColumns(layout, finder, std::span(rows).subspan(top, data - top));
-    } else if (const SampleRow* comment = commentThatNames(layout, finder.usedWidth());
-               comment != nullptr && !options.headerLine) {
+    } else if (comment != nullptr && !options.headerLine) {
         header = &nameColumns(layout, finder, {comment, 1});
         layout.isNamedByComment = true;
     }

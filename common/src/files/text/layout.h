@@ -26,6 +26,9 @@ struct Layout {
     std::vector<const SampleRow*> dataRows() const;
 };
 
+/// Whether a row is the header again, as in joined files, perhaps with more names or fewer.
+bool repeatsHeader(const Row& row, std::span<const std::string_view> header);
+
 /// `text` is the file's opening, and must outlive the result.
 Layout findLayout(std::string_view text, const std::string& name, const TextOptions& options,
                   Purpose purpose);

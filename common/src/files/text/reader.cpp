@@ -119,6 +119,16 @@ BlockRows::BlockRows(const Block& block, const Plan& plan, const std::string& na
       linesAbove_(plan.dataLine - std::min(plan.dataLine, firstLine.value_or(plan.dataLine))),
       headerStart_(plan.header.empty() ? "" : plan.header[0]) {}
 
+// In a single column, a word such as #GETTING_DATA or a dash, among the values or just above them.
+bool BlockRows::mayBeGap(const Row& row) const {
+    const std::string_view word = trim(row.text);
+    const bool isJustAbove = row.line + 1 == linesAbove_ && plan_.headerLine + 1 != plan_.dataLine;
+    return plan_.dialect.width == 1 &&
+           (isJustAbove || (row.line >= linesAbove_ && row.kind == Row::Kind::Comment)) &&
+           (word == "-" || word == "?" ||
+            (word.size() > 1 && word[0] == '#' && word.find_first_of(" \t") == nowhere));
+}
+
 bool BlockRows::isData(const Row& row) {
     const bool isAbove = row.line < linesAbove_;
     if (openLine_ || (row.quotes == Row::Quotes::Open && !block_.isLast && !isAbove)) {
@@ -128,6 +138,9 @@ bool BlockRows::isData(const Row& row) {
                 static_cast<std::size_t>(row.text.data() - block_.text().data()));
         }
         return false;
+    }
+    if (mayBeGap(row)) {
+        sight(Sight::Gap, row.text);
     }
     if (row.kind == Row::Kind::Comment) {
         const bool isLikeRow =
@@ -145,7 +158,7 @@ bool BlockRows::isData(const Row& row) {
             sight(Sight::Gap, "");
         }
         skip(Skip::Blank, row.lineCount);
-    } else if (isAbove || std::ranges::equal(row.cells, plan_.header, isWord)) {
+    } else if (isAbove || repeatsHeader(row, plan_.header)) {
         skip(isAbove && firstLine() + row.line < plan_.headerLine ? Skip::Title : Skip::Header,
              row.lineCount);
     } else if (row.quotes != Row::Quotes::Closed) {
@@ -158,6 +171,9 @@ bool BlockRows::isData(const Row& row) {
                            plan_.dialect.width;
             })) {
             sight(Sight::LongQuote, std::to_string(row.lineCount));
+        }
+        if (row.isCut) {
+            sight(Sight::Cut, row.text);
         }
         return true;
     }
@@ -315,6 +331,9 @@ void Reader::scanSlots(const Plan& plan, const Stage& parse, const Stage& take) 
     gap.count = gap.line < endOfData_ ? gap.count : 0;
     noteSighting(Sight::HiddenRow,
                  "skipped {1} comment line(s) that look like rows; --no-comments reads them");
+    noteSighting(
+        Sight::Cut,
+        "took the end of {1} row(s) such as {0} as a comment; --no-comments keeps it in the cell");
     noteSighting(Sight::LongQuote, "a quoted cell takes in {2} lines that look like rows; if they "
                                    "are, remove the quote");
 } catch (const std::bad_alloc&) {

@@ -16,7 +16,19 @@
 namespace GpuLab::Files {
 
 /// What a read may come across, and report with its first example.
-enum class Sight { Gap, HiddenRow, LongQuote, Missing, Rounded, Huge, Grouped, Unused, Name };
+enum class Sight {
+    Gap,
+    HiddenRow,
+    Cut,
+    LongQuote,
+    Missing,
+    Rounded,
+    Fine,
+    Huge,
+    Grouped,
+    Unused,
+    Name
+};
 
 struct Sighting {
     std::uint64_t count = 0;
@@ -47,7 +59,7 @@ public:
         while (splitter_.next()) {
             const Row& row = splitter_.row();
             if ((row.kind == Row::Kind::Cells && row.quotes == Row::Quotes::Closed &&
-                 row.lineCount == 1 && row.line >= linesAbove_ &&
+                 row.lineCount == 1 && !row.isCut && row.line >= linesAbove_ &&
                  !isWord(row.cells[0], headerStart_)) ||
                 isData(row)) {
                 endOfData_ = row.line + row.lineCount;
@@ -81,6 +93,7 @@ private:
     friend class Reader;
 
     bool isData(const Row& row);
+    bool mayBeGap(const Row& row) const;
 
     const Block& block_;
     const Plan& plan_;

@@ -45,12 +45,17 @@ const char* Splitter::openRow() {
                                    rest.starts_with("//") || rest.starts_with("```"))) {
         return at;
     }
-    // ##### is a cell where it fills a row or starts one, and otherwise a rule.
+    // A spreadsheet's error is a cell where it starts a row, or fills a row of a single column.
+    // So is #####, unless it is narrower or wider than a column would be.
     const std::string_view first = rest.substr(0, rest.find_first_of(",;|\t \r\n"));
-    const bool isRule =
-        first.ends_with('#') &&
-        (isLineEnd(rest[first.size()]) ? dialect_.width != 1 : rest[first.size()] == ' ');
-    if (isSheetError(first) && !isRule) {
+    const char next = rest[rest.find_first_not_of(' ', first.size())];
+    const bool isRule = first.ends_with('#');
+    const bool fillsRow = isRule ? dialect_.width == 1 && first.size() >= 5 && first.size() <= 16
+                                 : dialect_.width == 1 || dialect_.separator == noSeparator;
+    const bool startsRow =
+        rest[first.size()] != ' ' ||
+        (!isRule && (dialect_.separator == blanks || endsCell(next) || next == '#'));
+    if (isSheetError(first) && (isLineEnd(next) ? fillsRow : startsRow)) {
         return at;
     }
     row_.kind = Row::Kind::Comment;
@@ -78,12 +83,29 @@ const char* Splitter::takeCell(const char* at) {
     return end;
 }
 
+// R writes \" for a quote. From one at `at`, the quote that closes the cell, if that reading holds.
+const char* Splitter::closeOfEscaped(const char* at) const {
+    while (!isLineEnd(*at) && (*at != '"' || *(at - 1) == '\\')) {
+        ++at;
+    }
+    return *at == '"' && endsCell(at[1]) ? at : nullptr;
+}
+
 // Nothing if the quote does not enclose a cell, as in `"5" disk`; it is then ordinary text.
 const char* Splitter::takeQuoted(const char* at) {
     const bool isComment = row_.kind == Row::Kind::Comment;
     std::uint32_t lineEnds = 0;
     const char* close = at + 1;
-    for (; close = findStop(close, '"'), *close != '"' || close[1] == '"'; ++close) {
+    for (bool hasPairs = false;; ++close) {
+        close = findStop(close, '"');
+        if (*close == '"') {
+            const char* last = *(close - 1) == '\\' && !hasPairs ? closeOfEscaped(close) : nullptr;
+            close = last != nullptr ? last : close;
+            if (close[1] != '"') {
+                break;
+            }
+            hasPairs = true;
+        }
         if (isLineEnd(*close) && (isComment || close + 1 == end_)) {
             row_.quotes = isComment ? row_.quotes : Row::Quotes::Open;
             return nullptr;
@@ -156,6 +178,7 @@ void Splitter::dropComment() {
         const bool followsNumber =
             isAtStart ? dialect_.width == 0 && isNumber(cells[i - 1]) : isNumber(before);
         if (standsApart || followsNumber || (isLong && i + (isAtStart ? 0 : 1) >= dialect_.width)) {
+            row_.isCut = !isAtStart && !followsNumber && !isMissing(before);
             cells[i] = before;
             cells.resize(isAtStart ? i : i + 1);
             return;

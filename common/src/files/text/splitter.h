@@ -35,6 +35,7 @@ struct Row {
     std::uint32_t lineCount = 1;
     Kind kind = Kind::Cells;
     Quotes quotes = Quotes::Closed;
+    bool isCut = false; ///< A comment was taken from the end of a cell of words.
 
     /// The cells up to the last that is not empty.
     std::size_t usedWidth() const;
@@ -63,6 +64,7 @@ public:
         row_.lineCount = 1;
         row_.kind = Row::Kind::Cells;
         row_.quotes = Row::Quotes::Closed;
+        row_.isCut = false;
         row_.cells.clear();
         const char separator = dialect_.separator;
         const char first = *at_;
@@ -115,6 +117,8 @@ private:
                (dialect_.separator == blanks && character == '\t');
     }
     const char* skipBlanks(const char* at) const;
+
+    const char* closeOfEscaped(const char* at) const;
 
     // The first three return where they stop.
     const char* openRow();

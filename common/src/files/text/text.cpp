@@ -129,10 +129,11 @@ std::string Decoder::decode(std::string_view bytes, std::size_t unitBytes) {
     std::size_t room = text.size();
     while (iconv(static_cast<iconv_t>(converter_), &from, &left, &to, &room) == SIZE_MAX &&
            errno == EILSEQ) {
+        const std::string standIn = unitBytes == 1 ? std::string{'\xC2', *from} : "?";
+        to += standIn.copy(to, standIn.size());
+        room -= standIn.size();
         from += unitBytes;
         left -= unitBytes;
-        *to++ = '?';
-        --room;
     }
     held_.erase(0, held_.size() - left);
     text.resize(text.size() - room);

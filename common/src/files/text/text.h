@@ -27,7 +27,8 @@ public:
     Decoder& operator=(const Decoder&) = delete;
     ~Decoder();
 
-    /// Keeps half a character for the next call. A unit that means nothing becomes `?`.
+    /// Keeps half a character for the next call. A unit that means nothing becomes `?`, but
+    /// such a byte becomes the control character of its number, so that names stay apart.
     std::string decode(std::string_view bytes, std::size_t unitBytes);
     bool isMidCharacter() const { return !held_.empty(); }
 
