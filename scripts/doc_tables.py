@@ -135,14 +135,13 @@ def peer_of(key: str, name: str, kind: str, ms: float, share_timed: float = 1) -
 
 
 def peers_of(key: str, row: Json) -> list[Peer]:
-    """The fastest first. A run without the list `peers` has just the one."""
+    """The fastest first."""
     apart = load("apart")
     if key in apart["ms"]:
         return [peer_of(key, apart["peer"], "measured apart", apart["ms"][key])]
-    listed = row.get("peers", [{"name": row["peer"], "kind": "exact", "ms": row["peer_ms"]}])
     return [
         peer_of(key, peer["name"], peer["kind"], peer["ms"], peer.get("share_timed", 1))
-        for peer in listed
+        for peer in row["peers"]
     ]
 
 
@@ -174,10 +173,7 @@ def headline_table(rows: Json, with_keys: bool) -> str:
         table.append(cells)
     header = ["Work", "Ours, ms", "Fastest peer", "Its ms", "Ratio", "Fastest exact peer, if other"]
     columns = len(header) if any(cells[-1] for cells in table) else -1
-    text = markdown(header[:columns], [cells[:columns] for cells in table], (2, 5))
-    if all("peers" in row for row in rows.values()):
-        return text
-    return f"{text}\n**The saved run timed one peer for a row, which need not be the fastest.**\n"
+    return markdown(header[:columns], [cells[:columns] for cells in table], (2, 5))
 
 
 def headlines(run: Json) -> str:
@@ -239,8 +235,6 @@ def worst_cell(run: Json) -> str:
 
 
 def grid(run: Json, picture: str) -> str:
-    if "grid" not in run:
-        return "The saved run has no grid.\n"
     table = []
     for key, operation in OPERATIONS.items():
         cells = rated_cells(run, key)
@@ -289,8 +283,6 @@ def by_size(run: Json, ladder: str) -> str:
 def times(run: Json, ladder: str, *shape: str) -> str:
     """Just the times, at every size. A column is headed by `shape`, with the size for each n."""
     rows = rows_of(run, ladder, "size")
-    if not rows:
-        return "The saved run has no such times.\n"
     sizes = sorted({row["n"] for row in rows})
     found = {(row["rung"], row["n"]): digits(row["ms"]) for row in rows}
     labels = [
@@ -332,7 +324,9 @@ def python_calls(run: Json) -> str:
 
 def tensor_peers(run: Json) -> str:
     """A run of Project 5's compare.py, beside the same work in the benchmark."""
-    ours = {(row["ladder"], row["n"], row["rung"]): row for row in load("tensor_kernels")["rows"]}
+    # A headline can have the same ladder and size, with other matrices.
+    sweeps = [row for row in load("tensor_kernels")["rows"] if row["case"] == "size"]
+    ours = {(row["ladder"], row["n"], row["rung"]): row for row in sweeps}
     table = []
     for row in run["rows"]:
         cpu, gpu = (
