@@ -14,6 +14,8 @@ if(NOT OpenBLAS_FOUND OR NOT FFTW_FOUND)
     return()
 endif()
 
+# Joined and barely optimised, its largest kernel is also charged another kernel's shared memory.
+set_source_files_properties(lib/cp/update.cu PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 gpulab_subproject(TensorKernels tensor_kernels -N 32 -r 1)
 
 target_link_libraries(GpuLabTensorKernels PRIVATE OpenBLAS::WithLapacke FFTW::FFTW)

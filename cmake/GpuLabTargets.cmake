@@ -2,12 +2,17 @@
 # edit here. Without CUDA, .cu files are left out.
 
 # Replaces the .cu files in a list by one that includes them all. Most of nvcc's time goes on headers,
-# which it reads once for each architecture and once more for the host.
+# which it reads once for each architecture and once more for the host. A file with
+# SKIP_UNITY_BUILD_INCLUSION stays apart.
 function(gpulab_join_kernels target list_name)
     set(text "")
+    set(apart "")
     foreach(source IN LISTS ${list_name})
         get_source_file_property(is_left_out "${source}" HEADER_FILE_ONLY)
-        if(source MATCHES "\\.cu$" AND NOT is_left_out)
+        get_source_file_property(stays_apart "${source}" SKIP_UNITY_BUILD_INCLUSION)
+        if(stays_apart)
+            list(APPEND apart "${source}")
+        elseif(source MATCHES "\\.cu$" AND NOT is_left_out)
             string(APPEND text "#include \"${source}\"\n")
         endif()
     endforeach()
@@ -16,7 +21,8 @@ function(gpulab_join_kernels target list_name)
         file(CONFIGURE OUTPUT "${joined}" CONTENT "${text}" @ONLY)
         set_source_files_properties("${joined}" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
         list(FILTER ${list_name} EXCLUDE REGEX "\\.cu$")
-        set(${list_name} ${${list_name}} "${joined}" PARENT_SCOPE)
+        list(FILTER apart INCLUDE REGEX "\\.cu$")
+        set(${list_name} ${${list_name}} ${apart} "${joined}" PARENT_SCOPE)
     endif()
 endfunction()
 
