@@ -147,6 +147,10 @@ __global__ void __launch_bounds__(gramThreads, 3)
     GramPatch<T> patch(threadIdx.x % narrow.patches);
     RowsAhead<T> ahead{n};
     ahead.load(first, 0, rows);
+    for (unsigned i = threadIdx.x; i < Narrow::sharedEntries; i += gramThreads) {
+        shared[i] = 0; // Patches reach into the padding.
+    }
+    __syncthreads();
     for (unsigned top = 0; top < rows; top += ahead.rows()) {
         ahead.stage(shared);
         __syncthreads();

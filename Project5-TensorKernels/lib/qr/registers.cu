@@ -85,10 +85,10 @@ public:
         slice_ = threadIdx.x % span / pairsInWarp_;
         number_ = std::size_t{blockIdx.x} * spread.matrices + matrix;
         left_ = 2 * (pair - matrix * spread.pairs); // Past the last column in a spare thread.
-        if (number_ >= batch.shape.count) {
-            left_ = columns_;
-        }
-        reflections_ = dynamicShared<Packet<T>>() + (matrix * slices_ + slice_) * spread.packets;
+        const bool exists = number_ < batch.shape.count;
+        left_ = exists ? left_ : columns_;
+        const unsigned source = exists ? matrix : 0; // Past the batch there are no reflections.
+        reflections_ = dynamicShared<Packet<T>>() + (source * slices_ + slice_) * spread.packets;
     }
 
     /// Each column is scaled by itself, which changes only its own column of R.

@@ -185,9 +185,11 @@ private:
         __syncthreads();
 #pragma unroll
         for (unsigned i = 0; i <= Entries; ++i) {
-            const OfTwoRows<T> arrived = seatOf(from, i);
-            player[0][i] = arrived.first;
-            player[1][i] = arrived.second;
+            if (exists_) { // The spare lanes of the last warp may have no neighbour.
+                const OfTwoRows<T> arrived = seatOf(from, i);
+                player[0][i] = arrived.first;
+                player[1][i] = arrived.second;
+            }
         }
     }
 
