@@ -4,8 +4,6 @@
 
 #include <gpulab/detail/launch.cuh>
 
-#include "core/vendor.cuh"
-
 namespace TensorKernels::detail {
 namespace {
 
@@ -55,23 +53,14 @@ __global__ void multiplyByEntries(Products<T> products) {
 
 template <class T>
 void multiplyEachOnGpu(const Products<T>& products, GpuLab::Stream stream) {
-    const auto& [a, b, c, shape, count, alpha, beta] = products;
-    if (suitsThreadPerEntry(shape, count)) {
-        multiplyByEntries<<<blocksFor(count * shape.m * shape.n, entryThreads), entryThreads, 0,
-                            stream>>>(products);
-        GpuLab::checkLaunch("multiplyByEntries");
+    const ProductShape& shape = products.shape;
+    if (!suitsThreadPerEntry(shape, products.count)) {
+        multiplyEachByCublas(products, stream);
         return;
     }
-    // cuBLAS stores by columns, so it sees our matrices transposed, and is asked for Ct = Bt At.
-    checkVendor(forType<T>(cublasSgemmStridedBatched, cublasDgemmStridedBatched)(
-                    blasHandle(stream), shape.transposeB ? CUBLAS_OP_T : CUBLAS_OP_N,
-                    shape.transposeA ? CUBLAS_OP_T : CUBLAS_OP_N, static_cast<int>(shape.n),
-                    static_cast<int>(shape.m), static_cast<int>(shape.k), &alpha, b.data,
-                    static_cast<int>(b.pitch), static_cast<long long>(b.stride), a.data,
-                    static_cast<int>(a.pitch), static_cast<long long>(a.stride), &beta, c.data,
-                    static_cast<int>(c.pitch), static_cast<long long>(c.stride),
-                    static_cast<int>(count)),
-                "cublasGemmStridedBatched");
+    multiplyByEntries<<<blocksFor(products.count * shape.m * shape.n, entryThreads), entryThreads,
+                        0, stream>>>(products);
+    GpuLab::checkLaunch("multiplyByEntries");
 }
 
 template void multiplyEachOnGpu(const Products<float>&, GpuLab::Stream);

@@ -50,6 +50,8 @@ template <class T>
 void multiplyEachOnCpu(const Products<T>& products);
 template <class T>
 void multiplyEachOnGpu(const Products<T>& products, GpuLab::Stream stream);
+template <class T>
+void multiplyEachByCublas(const Products<T>& products, GpuLab::Stream stream);
 
 template <class T>
 void multiplyEach(const Products<T>& products, Place place) {

@@ -4,7 +4,6 @@
 #include <gpulab/detail/warp.cuh>
 
 #include "core/products.h"
-#include "core/vendor.cuh"
 #include "matmul/rungs.h"
 
 namespace TensorKernels::detail {
@@ -100,8 +99,7 @@ void GpuModes<T>::multiplyFibres(const ModeProduct<T>& product, GpuLab::Stream s
         cublasMatmul<T>({x, matrix, out, {view.before, rank, view.size}, {true, stream}});
         return;
     }
-    // One product for each slice, of the slice and the matrix in either order. cuBLAS stores by
-    // columns, and so is given the second of them first.
+    // One product for each slice, of the slice and the matrix in either order.
     struct Operand {
         const T* data;
         std::size_t width;
@@ -115,16 +113,12 @@ void GpuModes<T>::multiplyFibres(const ModeProduct<T>& product, GpuLab::Stream s
         cublasMatmul<T>({a.data, b.data, out, {a.width, b.width, view.size, true}, {true, stream}});
         return;
     }
-    const auto m = static_cast<int>(a.width);
-    const auto n = static_cast<int>(b.width);
-    const T one = 1;
-    const T zero = 0;
-    checkVendor(forType<T>(cublasSgemmStridedBatched, cublasDgemmStridedBatched)(
-                    blasHandle(stream), CUBLAS_OP_N, CUBLAS_OP_T, n, m, static_cast<int>(view.size),
-                    &one, b.data, n, static_cast<long long>(b.apart), a.data, m,
-                    static_cast<long long>(a.apart), &zero, out, n, static_cast<long long>(m) * n,
-                    static_cast<int>(view.before)),
-                "cublasGemmStridedBatched");
+    multiplyEachByCublas<T>({{a.data, a.width, a.apart},
+                             {b.data, b.width, b.apart},
+                             packed(out, a.width, b.width),
+                             {a.width, b.width, view.size, true},
+                             view.before},
+                            stream);
 }
 
 template <class T>
