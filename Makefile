@@ -27,7 +27,7 @@ all: configure ## Build everything
 	@cmake --build --preset $(PRESET)
 
 run: drivers ## Run the test drivers; PROJECT=2 picks one, ARGS="-N 2^20" passes flags, SUBMISSION=folder adds yours
-	@for driver in $(DRIVERS); do $(BUILD)/bin/$$driver $(ARGS) || exit; done
+	@scripts/run_drivers.sh $(BUILD)/bin "$(DRIVERS)" $(ARGS)
 
 test: all ## Run the test suites; PRESET=cpu or PRESET=sanitize builds without CUDA
 	@ctest --preset $(PRESET)

@@ -19,6 +19,9 @@ set_source_files_properties(lib/cp/update.cu PROPERTIES SKIP_UNITY_BUILD_INCLUSI
 gpulab_subproject(TensorKernels tensor_kernels -N 32 -r 1)
 
 target_link_libraries(GpuLabTensorKernels PRIVATE OpenBLAS::WithLapacke FFTW::FFTW)
+if(TARGET tensor_kernels_emulated)
+    target_link_libraries(tensor_kernels_emulated PRIVATE OpenBLAS::WithLapacke FFTW::FFTW)
+endif()
 if(GPULAB_HAS_CUDA)
     target_link_libraries(GpuLabTensorKernels PRIVATE CUDA::cublas CUDA::cusolver CUDA::cufft)
 endif()

@@ -22,6 +22,7 @@ list(APPEND CMAKE_MODULE_PATH "${CMAKE_CURRENT_LIST_DIR}")
 include(GpuLabCuda)
 include(GpuLabTargets)
 include(GpuLabInstall)
+include(GpuLabEmulator)
 
 if(GPULAB_DRIVERS)
     find_package(fmt 9 REQUIRED)

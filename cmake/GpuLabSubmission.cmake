@@ -9,78 +9,97 @@ function(gpulab_sources_in folder result)
     set(${result} "${found}" PARENT_SCOPE)
 endfunction()
 
-# Adds a CIS 565 stream_compaction folder. Without a toolkit, that is just its cpu.cu.
-function(gpulab_add_course_folder target folder)
-    get_property(root GLOBAL PROPERTY GPULAB_ROOT)
-    set(sources "${root}/submissions/glue/course.cpp")
-    if(GPULAB_HAS_CUDA)
-        gpulab_sources_in("${folder}" own)
-        set(listed "GLOB") # Leftovers are not built, if the folder's own list leaves them out.
-        if(EXISTS "${folder}/CMakeLists.txt")
-            file(READ "${folder}/CMakeLists.txt" listed)
-            set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${folder}/CMakeLists.txt")
-            string(REGEX REPLACE "#[^\n]*" "" listed "${listed}")
-        endif()
-        foreach(file IN LISTS own)
-            get_filename_component(name "${file}" NAME)
-            string(FIND "${listed}" "${name}" place)
-            if(place GREATER -1 OR listed MATCHES "GLOB")
-                list(APPEND sources "${file}")
-            endif()
-        endforeach()
-    else()
-        list(APPEND sources "${root}/submissions/glue/no_cuda/cpu.cpp")
-        target_include_directories(${target} PRIVATE "${root}/submissions/glue/no_cuda")
+# The files of a CIS 565 stream_compaction folder. Leftovers are not among them, if the folder's own
+# list leaves them out.
+function(gpulab_course_sources folder result)
+    gpulab_sources_in("${folder}" own)
+    set(listed "GLOB")
+    if(EXISTS "${folder}/CMakeLists.txt")
+        file(READ "${folder}/CMakeLists.txt" listed)
+        set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${folder}/CMakeLists.txt")
+        string(REGEX REPLACE "#[^\n]*" "" listed "${listed}")
     endif()
-    foreach(part cpu naive efficient thrust)
-        if(EXISTS "${folder}/${part}.cu" AND (GPULAB_HAS_CUDA OR part STREQUAL "cpu"))
-            string(TOUPPER ${part} name)
-            target_compile_definitions(${target} PRIVATE GPULAB_COURSE_${name})
+    set(sources "")
+    foreach(file IN LISTS own)
+        get_filename_component(name "${file}" NAME)
+        string(FIND "${listed}" "${name}" place)
+        if(place GREATER -1 OR listed MATCHES "GLOB")
+            list(APPEND sources "${file}")
         endif()
     endforeach()
-    target_sources(${target} PRIVATE ${sources})
-    target_include_directories(${target} PRIVATE "${folder}" "${folder}/..")
+    set(${result} "${sources}" PARENT_SCOPE)
 endfunction()
 
-# The module `target`, in `directory`, from a source file or a folder of them.
-function(gpulab_submission target path directory)
+# The module `target`, in `directory`, from a source file or a folder of them, which become the
+# caller's `sources`. Its .cu files go to
+#   nvcc;
+#   translated: the emulator's compiler, for their CPU functions, which are timed;
+#   watched: the same, with every access checked;
+#   none: nowhere, but for a course folder's cpu.cu.
+function(gpulab_module target path directory kernels)
     get_property(root GLOBAL PROPERTY GPULAB_ROOT)
     add_library(${target} MODULE)
     set(sources "${path}")
+    set(course "")
     if(EXISTS "${path}/common.h" AND EXISTS "${path}/cpu.h" AND EXISTS "${path}/cpu.cu")
         set(sources "")
-        gpulab_add_course_folder(${target} "${path}")
+        set(course "${path}")
     elseif(IS_DIRECTORY "${path}")
         gpulab_sources_in("${path}" sources)
         if(EXISTS "${path}/stream_compaction/common.h")
-            gpulab_add_course_folder(${target} "${path}/stream_compaction")
+            set(course "${path}/stream_compaction")
         endif()
     endif()
-    if(NOT GPULAB_HAS_CUDA AND sources MATCHES "\\.cu(;|$)")
-        message(STATUS "GpuLab: without CUDA, the .cu files of ${path} are left out")
+
+    if(course)
+        gpulab_course_sources("${course}" own)
+        set(parts cpu naive efficient thrust)
+        if(kernels STREQUAL "none")
+            set(own "${root}/submissions/glue/no_cuda/cpu.cpp")
+            set(parts cpu)
+            target_include_directories(${target} PRIVATE "${root}/submissions/glue/no_cuda")
+        endif()
+        list(APPEND sources "${root}/submissions/glue/course.cpp" ${own})
+        foreach(part IN LISTS parts)
+            if(EXISTS "${course}/${part}.cu")
+                string(TOUPPER ${part} name)
+                target_compile_definitions(${target} PRIVATE GPULAB_COURSE_${name})
+            endif()
+        endforeach()
+        target_include_directories(${target} PRIVATE "${course}" "${course}/..")
+    endif()
+    if(kernels STREQUAL "none" AND sources MATCHES "\\.cu(;|$)")
+        message(STATUS "GpuLab: with neither CUDA nor the emulator, the .cu files of ${path} are left out")
         list(FILTER sources EXCLUDE REGEX "\\.cu$")
     endif()
-    target_sources(${target} PRIVATE ${sources})
-    get_target_property(sources ${target} SOURCES)
     if(NOT sources)
-        message(FATAL_ERROR "The submission ${path} has nothing to build. It needs .cpp files, or "
-                            "with CUDA .cu files, or a CIS 565 stream_compaction folder")
+        message(FATAL_ERROR "The submission ${path} has nothing to build. It needs .cpp files, or with "
+                            "CUDA or the emulator .cu files, or a CIS 565 stream_compaction folder")
+    endif()
+    set(sources "${sources}" PARENT_SCOPE)
+
+    if(NOT sources MATCHES "\\.cu(;|$)" AND NOT kernels STREQUAL "watched")
+        target_sources(${target} PRIVATE ${sources})
+    elseif(kernels STREQUAL "nvcc")
+        target_sources(${target} PRIVATE ${sources} "${root}/submissions/glue/finish_gpu_work.cpp")
+        target_link_libraries(${target} PRIVATE CUDA::cudart_static)
+        target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:-lineinfo;--extended-lambda>")
+    else()
+        gpulab_emulated_submission(${target} "${sources};${root}/submissions/glue/finish_gpu_work.cpp" ${kernels})
     endif()
 
     target_include_directories(${target} PRIVATE "${root}/common/include")
     target_compile_features(${target} PRIVATE cxx_std_17)
     gpulab_output_folder("${directory}" output)
+    if(kernels STREQUAL "watched")
+        string(APPEND output /emulated)
+    endif()
     set_target_properties(${target} PROPERTIES
         PREFIX ""
         LIBRARY_OUTPUT_DIRECTORY "${output}"
         CXX_VISIBILITY_PRESET hidden
         CUDA_VISIBILITY_PRESET hidden
         CUDA_STANDARD 17)
-    if(sources MATCHES "\\.cu(;|$)")
-        target_sources(${target} PRIVATE "${root}/submissions/glue/finish_gpu_work.cpp")
-        target_link_libraries(${target} PRIVATE CUDA::cudart_static)
-        target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:-lineinfo;--extended-lambda>")
-    endif()
     target_compile_options(${target} PRIVATE -UNDEBUG) # A student's assertions stay on.
     if(MSVC) # By default it takes an extern "C" function for one that never throws.
         target_compile_options(${target} PRIVATE
@@ -94,19 +113,36 @@ function(gpulab_submission target path directory)
     target_link_libraries(${target} PRIVATE Threads::Threads $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
 endfunction()
 
+# Such a module, with a twin for the emulator if it has .cu files.
+function(gpulab_submission target path directory)
+    set(kernels none)
+    if(GPULAB_HAS_CUDA)
+        set(kernels nvcc)
+    elseif(GPULAB_HAS_EMULATOR)
+        set(kernels translated)
+    endif()
+    gpulab_module(${target} "${path}" "${directory}" ${kernels})
+    if(GPULAB_HAS_EMULATOR AND sources MATCHES "\\.cu(;|$)")
+        gpulab_module(${target}_emulated "${path}" "${directory}" watched)
+        set_target_properties(${target}_emulated PROPERTIES OUTPUT_NAME ${target})
+        add_dependencies(${target} ${target}_emulated)
+    endif()
+endfunction()
+
 # Tests that `driver` gives the module a verdict whose output matches `pattern`.
 function(gpulab_test_verdict name driver module pattern)
     add_test(NAME ${name} COMMAND ${driver} --submission "$<TARGET_FILE:${module}>" -r 1 ${ARGN})
     set_tests_properties(${name} PROPERTIES LABELS submissions PASS_REGULAR_EXPRESSION "${pattern}"
-                         SKIP_REGULAR_EXPRESSION "\n0 passed, 0 failed, [1-9]")
+                         SKIP_REGULAR_EXPRESSION "\n0 passed, 0 failed, [1-9]|--device gpu needs a GPU")
 endfunction()
 
-# The right submissions must pass. Each planted mistake has the lines
-# "// Run: DRIVER FLAGS" and "// Says: PATTERN", and must fail with a line that matches.
+# The right submissions must pass. Each planted mistake has the line "// Run: DRIVER FLAGS". It must
+# fail with output that matches "// Says: PATTERN", and on the emulator "// Emulated: PATTERN".
 function(gpulab_test_submissions driver)
     get_property(root GLOBAL PROPERTY GPULAB_ROOT)
     set(directory "${CMAKE_BINARY_DIR}/submissions")
     set(all_pass "\n[1-9][0-9]* passed, 0 failed")
+    set(some_fail ".*, [1-9][0-9]* failed")
     if(NOT TARGET example_submission)
         gpulab_submission(example_submission "${root}/submissions/example" "${directory}")
         gpulab_submission(right_submission "${root}/submissions/tests/right" "${directory}")
@@ -120,11 +156,22 @@ function(gpulab_test_submissions driver)
         set(size 16)
         gpulab_test_verdict(${driver}.left_out ${driver} right_submission
                             "does not cover this -N.: my cpu fft.*${all_pass}, 1 skipped" --only "my cpu fft" -N 12)
+    elseif(driver MATCHES "tasks" AND GPULAB_HAS_EMULATOR)
+        gpulab_module(uncovered_submission "${root}/submissions/tests/uncovered" "${directory}" watched)
+        add_dependencies(test_submissions uncovered_submission)
+        gpulab_test_verdict(${driver}.emulated.uncovered ${driver} uncovered_submission
+                            "library.cu does not compile .*cub.*: my gpu sum.*ptx.cu:7: .* inline PTX.*${all_pass}"
+                            --only "my " -N ${size} --device emulated)
     elseif(driver MATCHES "stream_compaction")
         gpulab_submission(course_submission "${root}/submissions/tests/course" "${directory}")
         add_dependencies(test_submissions course_submission)
         gpulab_test_verdict(${driver}.course ${driver} course_submission
                             "my CPU::compactWithScan.*${all_pass}" --only "my " -N ${size})
+        if(GPULAB_HAS_EMULATOR)
+            gpulab_test_verdict(${driver}.emulated.course ${driver} course_submission
+                                "\"device\": \"emulated\",[^}]*\"passed\": true,[^}]*\"ms\": null,[^}]*\"launches\": 12,"
+                                --only "my Naive" -N ${size} --device emulated --json)
+        endif()
         gpulab_test_verdict(${driver}.json ${driver} scan_of_one_block "\"smallest_failing_n\": 1025,"
                             --only "my " -N ${size} --json)
         gpulab_test_verdict(${driver}.bench ${driver} scan_of_one_block "bench --only \"my cpu scan\" -N 1025 "
@@ -142,24 +189,35 @@ function(gpulab_test_submissions driver)
     file(GLOB mistakes CONFIGURE_DEPENDS "${root}/submissions/mistakes/*.cpp" "${root}/submissions/mistakes/*.cu")
     foreach(file IN LISTS mistakes)
         file(READ "${file}" text)
-        if(text MATCHES "// Run: ${driver} ([^\r\n]*)\r?\n// Says: ([^\r\n]*)")
-            separate_arguments(flags UNIX_COMMAND "${CMAKE_MATCH_1}")
-            set(pattern "${CMAKE_MATCH_2}")
-            get_filename_component(name "${file}" NAME_WE)
-            set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${file}")
-            if(GPULAB_HAS_CUDA OR file MATCHES "\\.cpp$")
-                gpulab_submission(${name} "${file}" "${directory}")
-                add_dependencies(test_submissions ${name})
-                gpulab_test_verdict(${driver}.${name} ${driver} ${name} "${pattern}.*, [1-9][0-9]* failed"
-                                    --only "my " ${flags})
-            endif()
+        if(NOT text MATCHES "// Run: ${driver} ([^\r\n]*)")
+            continue()
+        endif()
+        separate_arguments(flags UNIX_COMMAND "${CMAKE_MATCH_1}")
+        get_filename_component(name "${file}" NAME_WE)
+        set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${file}")
+        set(device gpu)
+        if(file MATCHES "\\.cpp$")
+            set(device cpu)
+        endif()
+        if((GPULAB_HAS_CUDA OR device STREQUAL "cpu") AND text MATCHES "// Says: ([^\r\n]*)")
+            gpulab_test_verdict(${driver}.${name} ${driver} ${name} "${CMAKE_MATCH_1}${some_fail}"
+                                --only "my " --device ${device} ${flags})
+            gpulab_module(${name} "${file}" "${directory}" nvcc)
+            add_dependencies(test_submissions ${name})
+        endif()
+        if(GPULAB_HAS_EMULATOR AND text MATCHES "// Emulated: ([^\r\n]*)")
+            gpulab_test_verdict(${driver}.emulated.${name} ${driver} ${name}_emulated
+                                "${CMAKE_MATCH_1}${some_fail}" --only "my " --device emulated ${flags})
+            gpulab_module(${name}_emulated "${file}" "${directory}" watched)
+            add_dependencies(test_submissions ${name}_emulated)
         endif()
     endforeach()
 endfunction()
 
 if(NOT GPULAB_SUBMISSION)
     foreach(folder . ${CMAKE_CONFIGURATION_TYPES})
-        file(REMOVE "${CMAKE_BINARY_DIR}/bin/${folder}/submission${CMAKE_SHARED_MODULE_SUFFIX}")
+        file(REMOVE "${CMAKE_BINARY_DIR}/bin/${folder}/submission${CMAKE_SHARED_MODULE_SUFFIX}"
+                    "${CMAKE_BINARY_DIR}/bin/${folder}/emulated/submission${CMAKE_SHARED_MODULE_SUFFIX}")
     endforeach()
 elseif(NOT EXISTS "${GPULAB_SUBMISSION}")
     message(FATAL_ERROR "GPULAB_SUBMISSION names ${GPULAB_SUBMISSION}, which does not exist. "

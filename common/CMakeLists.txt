@@ -22,6 +22,7 @@ if(NOT GPULAB_DRIVERS)
 endif()
 
 # GpuLab::Harness is what the executables stand on: files, plots, the driver and the benchmark.
+# They link GpuLab::Common after it, or else the emulated one.
 find_package(CLI11 2 REQUIRED)
 find_package(FastFloat REQUIRED)
 find_package(glm REQUIRED)
@@ -29,16 +30,21 @@ find_package(Iconv REQUIRED)
 find_package(Stb REQUIRED)
 find_package(Utf8proc REQUIRED)
 find_package(ZLIB REQUIRED)
-gpulab_library(Harness src/files/*.cpp src/plot/*.cpp src/harness/*.cpp src/harness/*.cu)
+gpulab_library(Harness src/files/*.cpp src/plot/*.cpp src/harness/*.cpp)
+target_include_directories(GpuLabHarness PUBLIC include)
 # Optimising CLI11 would take a quarter of this library's build, to parse a few flags.
 set_source_files_properties(src/harness/program.cpp PROPERTIES
     SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0>")
 target_include_directories(GpuLabHarness SYSTEM PRIVATE "${Stb_INCLUDE_DIR}")
 target_link_libraries(GpuLabHarness
-    PUBLIC GpuLab::Common fmt::fmt nlohmann_json::nlohmann_json
+    PUBLIC fmt::fmt nlohmann_json::nlohmann_json
     PRIVATE CLI11::CLI11 FastFloat::fast_float glm::glm Iconv::Iconv Utf8proc::Utf8proc ZLIB::ZLIB
             ${CMAKE_DL_LIBS})
 target_compile_definitions(GpuLabHarness PRIVATE GPULAB_MODULE_SUFFIX="${CMAKE_SHARED_MODULE_SUFFIX}")
+
+if(GPULAB_HAS_EMULATOR)
+    add_subdirectory(emulator)
+endif()
 
 if(NOT GPULAB_TESTS)
     return()
@@ -48,7 +54,7 @@ endif()
 gpulab_library(Testing testing/*.cpp)
 target_include_directories(GpuLabTesting PUBLIC testing/include)
 target_compile_definitions(GpuLabTesting PRIVATE GPULAB_CASES_DIR="${CMAKE_CURRENT_SOURCE_DIR}/tests/cases")
-target_link_libraries(GpuLabTesting PUBLIC GpuLab::Harness GTest::gtest)
+target_link_libraries(GpuLabTesting PUBLIC GpuLab::Harness GpuLab::Common GTest::gtest)
 
 gpulab_tests(common_tests tests/*.cpp tests/*.cu)
 target_include_directories(common_tests PRIVATE src)

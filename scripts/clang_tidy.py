@@ -51,9 +51,20 @@ def is_clean(files: list[Path], flags: list[str]) -> bool:
     return result.returncode == 0
 
 
+def commands_in(build: Path) -> dict[Path, str]:
+    """By source file, also for those that the build only compiles as one."""
+    commands = {}
+    for entry in json.loads((build / "compile_commands.json").read_text()):
+        file = Path(entry["file"])
+        joined = re.findall(r'#include "(.*)"', file.read_text()) if "Unity" in file.parts else []
+        for name in joined or [file]:
+            commands[Path(name).resolve()] = entry["command"]
+    return commands
+
+
 def main() -> int:
-    database = json.loads((Path(sys.argv[1]) / "compile_commands.json").read_text())
-    flags = {Path(entry["file"]).resolve(): flags_of(entry["command"]) for entry in database}
+    commands = commands_in(Path(sys.argv[1]))
+    flags = {file: flags_of(command) for file, command in commands.items()}
     files = [Path(name).resolve() for name in sys.argv[2:] if name.endswith((".cpp", ".cu"))]
 
     # The stand-in for the CUDA runtime is in no build that has CUDA.
@@ -74,11 +85,19 @@ def main() -> int:
             f"-isystem{sysconfig.get_config_var('INCLUDEPY')}",
         ]
 
+    # What is built for the emulator alone is checked as the CUDA that it is.
+    if kernels := flags.get(ROOT / "submissions" / "example" / "gpu.cu"):
+        for file in files:
+            if file.suffix == ".cu" and "course" not in file.parts:
+                flags.setdefault(file, [*kernels, *plain])
+
+    # libbacktrace's header is among GCC's own.
+    gcc = subprocess.check_output(["g++", "-print-file-name=include"], text=True).strip()
+    for file in (common / "emulator" / "runtime").glob("*.cpp"):
+        flags.get(file, []).append(f"-idirafter{gcc}")
+
     checked = [file for file in files if file in flags]
-    targets = {
-        Path(entry["file"]).resolve(): re.search(r" -o (\S+?\.dir)/", entry["command"])
-        for entry in database
-    }
+    targets = {file: re.search(r" -o (\S+?\.dir)/", command) for file, command in commands.items()}
     groups: dict[str, list[Path]] = {}
     for file in checked:
         target = targets.get(file)

@@ -42,6 +42,10 @@ else
     need_header libutf8proc-dev utf8proc.h
     need_header nlohmann-json3-dev nlohmann/json.hpp
     need_header zlib1g-dev zlib.h
+    if ! nvidia-smi -L >/dev/null 2>&1; then # Without a GPU, kernels run on the emulator.
+        need_header libboost-context-dev boost/context/fiber.hpp
+        need_header libthrust-dev thrust/version.h
+    fi
     if [[ " ${*:-5} " == *" 5 "* ]]; then
         need_header libopenblas-dev openblas_config.h openblas/openblas_config.h
         need_header liblapacke-dev lapacke.h openblas/lapacke.h

@@ -21,7 +21,10 @@ int main(int argc, char** argv) {
          .commands = {matmulCommand(), fftCommand(), qrCommand(), svdCommand(), cpCommand(),
                       tuckerCommand(), trainCommand()},
          .describeLibraries =
-             [] { return detail::describeOpenBlas() + "; " + detail::describeFftw(); },
+             [] {
+                 return TensorKernels::detail::describeOpenBlas() + "; " +
+                        TensorKernels::detail::describeFftw();
+             },
          .commandsRunDriver = true},
         argc, argv);
 }

@@ -4,6 +4,7 @@
 #include <gpulab/detail/memory.h>
 #include <gpulab/detail/scratch.h>
 #include <gpulab/detail/staging.h>
+#include <gpulab/detail/words.h>
 #include <gpulab/device.h>
 #include <gpulab/error.h>
 #include <gpulab/timer.h>
@@ -91,6 +92,12 @@ void copyDeviceBytes(const void*, void*, std::size_t, Stream) {
 }
 void fillDeviceBytes(void*, unsigned char, std::size_t, Stream) {
     refuse("fillBytes");
+}
+void fillWordsOnGpu(std::uint32_t*, std::size_t, std::uint32_t) {
+    refuse("fillWordsOnGpu");
+}
+std::size_t firstDifferenceOnGpu(const std::uint32_t*, const std::uint32_t*, std::size_t) {
+    refuse("firstDifferenceOnGpu");
 }
 ScratchLease::ScratchLease(std::size_t bytes, Stream stream, Kind)
     : bytes_(bytes), stream_(stream) {

@@ -2,6 +2,7 @@
 //
 // Run: tasks -N 4096
 // Says: left the GPU in error.*size: 1025[^0-9]
+// Emulated: add_in_one_block.cu:16: invalid launch: a block has from 1 to 1024 .*size: 1025[^0-9]
 #include <gpulab/submission.h>
 
 __global__ void addPairs(std::size_t n, float* out, const float* a, const float* b) {

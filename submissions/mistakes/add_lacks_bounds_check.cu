@@ -2,6 +2,7 @@
 //
 // Run: tasks -N 4096
 // Says: wrote past the end
+// Emulated: add_lacks_bounds_check.cu:10: in addPairs, thread 253 of block 15 .*: past the end
 #include <gpulab/submission.h>
 
 __global__ void addPairs(float* out, const float* a, const float* b) {

@@ -2,6 +2,7 @@
 //
 // Run: tasks -N 4096
 // Says: illegal memory access.*my gpu add.*passed
+// Emulated: sum_corrupts_context.cu:10: in sumAll, .* through a null pointer.*my gpu add.*passed
 #include <gpulab/submission.h>
 
 __global__ void sumAll(std::size_t n, const std::int32_t* values, std::int64_t* total) {

@@ -2,6 +2,7 @@
 //
 // Run: tasks -N 2^16
 // Says: a.0. =
+// Emulated: sum_lacks_barrier.cu:17: .* sums .*sum_lacks_barrier.cu:17: a race in shared memory
 #include <gpulab/submission.h>
 
 __device__ unsigned long long total;

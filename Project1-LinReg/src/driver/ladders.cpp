@@ -65,6 +65,7 @@ Ladder fitLadder() {
     ladder.makeProblem = examples({});
     ladder.cases = sizesUpTo;
     ladder.driverSize = 10'000'000;
+    ladder.emulatedSize = 100'000;
     ladder.benchSizes = {10'000, 100'000, 1'000'000, 10'000'000, largest};
     // With the points in host memory, a user's real choice is to stay on the CPU.
     ladder.headlines = {{"resident",

@@ -1,6 +1,8 @@
 // Stable ranking of one row of 32 keys.
 #pragma once
 
+#include <gpulab/detail/host_device.h>
+
 #include "sort/key_order.h"
 #include "tile/vector.cuh"
 
@@ -12,6 +14,7 @@ __device__ inline unsigned lanesWithSameDigit(unsigned digit) {
     unsigned same = allLanes;
 #pragma unroll
     for (unsigned bit = 0; bit < digitBits; ++bit) {
+#ifdef GPULAB_HAS_PTX
         // In C++ the compiler tests each bit twice; like this it tests them all in one instruction.
         asm volatile("{ .reg .pred isSet; .reg .b32 lanes;\n"
                      "  and.b32 lanes, %1, %2;\n"
@@ -21,6 +24,11 @@ __device__ inline unsigned lanesWithSameDigit(unsigned digit) {
                      "  and.b32 %0, %0, lanes; }"
                      : "+r"(same)
                      : "r"(digit), "r"(1U << bit));
+#else
+        const bool isSet = (digit >> bit & 1) != 0;
+        const unsigned lanes = __ballot_sync(allLanes, isSet);
+        same &= isSet ? lanes : ~lanes;
+#endif
     }
     return same;
 }

@@ -4,7 +4,11 @@
 
 #include <cstdint>
 
+#include <gpulab/detail/host_device.h>
+
 namespace StreamCompaction::detail {
+
+#ifdef GPULAB_HAS_PTX
 
 __device__ inline std::uint32_t loadRelaxed(const std::uint32_t* address) {
     std::uint32_t value = 0;
@@ -25,5 +29,19 @@ __device__ inline void storeRelaxed(std::uint32_t* address, std::uint32_t value)
 __device__ inline void storeRelaxed(std::uint64_t* address, std::uint64_t value) {
     asm volatile("st.relaxed.gpu.u64 [%0], %1;" ::"l"(address), "l"(value) : "memory");
 }
+
+#else
+
+template <class T>
+__device__ T loadRelaxed(const T* address) {
+    return *static_cast<const volatile T*>(address);
+}
+
+template <class T>
+__device__ void storeRelaxed(T* address, T value) {
+    *static_cast<volatile T*>(address) = value;
+}
+
+#endif
 
 } // namespace StreamCompaction::detail

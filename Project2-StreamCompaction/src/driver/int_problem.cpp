@@ -37,7 +37,7 @@ void IntProblem::prepare(Processor processor) {
 
 void IntProblem::run(std::size_t rung, unsigned blockSize) {
     const Rung& row = rungs_[rung];
-    const Processor memory = row.info.takesHostArrays ? Processor::Cpu : row.info.processor;
+    const Processor memory = row.info.memory();
     const int* const in = input_.on(memory);
     int* const out = out_[memory].data();
     std::uint64_t* const count = count_[memory].data();

@@ -148,6 +148,7 @@ Ladder makeLadder(Operation operation, const char* key, const char* title, std::
     ladder.makeProblem = randomProblems(operation, bound);
     ladder.cases = courseCases;
     ladder.driverSize = twoTo(22);
+    ladder.emulatedSize = twoTo(operation == Operation::Sort ? 16 : 18);
     ladder.benchSizes = powersOfTwo(16, 28, 2);
     ladder.headlines = std::move(headlines);
     return ladder;

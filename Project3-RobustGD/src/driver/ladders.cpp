@@ -74,6 +74,7 @@ Ladder trainingLadder(const char* key, const char* title, ProblemMaker makeProbl
     Ladder ladder = ladderOf(key, title, trainRungs());
     ladder.makeProblem = std::move(makeProblem);
     ladder.driverSize = 1000;
+    ladder.emulatedSize = 1;
     ladder.unit = "models";
     return ladder;
 }
@@ -113,6 +114,10 @@ Ladder trainLadder() {
         }
         return cases;
     };
+    ladder.emulatedCases = [whole = ladder.cases](std::size_t models) {
+        const Case shorter{"1 model, 2000 steps", 1, problems(2000, Check::Curves)};
+        return models == 1 ? std::vector{shorter} : whole(models);
+    };
     ladder.benchSizes = {1, 10, 100, 1000, 10'000};
     ladder.headlines = {{.key = "train-1000",
                          .size = 1000,
@@ -141,6 +146,8 @@ Ladder scenarioLadder() {
         return cases;
     };
     ladder.driverSize = 400;
+    ladder.emulatedSize = 1;
+    ladder.emulatedCases = [](std::size_t models) { return std::vector{caseOf(models)}; };
     ladder.unit = "models";
     ladder.benchSizes = {100, 1000, 10'000};
     ladder.summary = Summary{{}, "error over the oracle's"};

@@ -44,6 +44,7 @@ std::string winningSize(const std::vector<Figure>& figures, const std::string& s
 // The rungs are the serial one, the library's call from the host, and the kernel.
 Ladder asSweep(Ladder ladder, unsigned lastPower) {
     ladder.driverSize = std::size_t{1} << 23;
+    ladder.emulatedSize = std::size_t{1} << 10;
     ladder.benchSizes = powersOfTwo(1, lastPower, 1);
     ladder.cases = [](std::size_t largest) { return casesUpTo(powersOfTwo(1, 40, 1), largest); };
     ladder.report = [rungs = ladder.rungs](const std::vector<Figure>& figures) {
@@ -92,6 +93,7 @@ Ladder arrayLadder(const char* key, const char* title, const std::vector<Rung<Jo
     };
     ladder.cases = evenAndOdd;
     ladder.driverSize = std::size_t{1} << 23;
+    ladder.emulatedSize = std::size_t{1} << 18;
     ladder.benchSizes = powersOfTwo(12, 28, 4);
     return ladder;
 }

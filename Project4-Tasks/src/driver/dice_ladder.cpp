@@ -95,6 +95,7 @@ Report reportErrors(unsigned dice, const std::vector<Figure>& figures) {
 Ladder diceLadder() {
     Ladder ladder = diceLadderOf("dice", "MONTE CARLO DICE TESTS", 3, allDiceRungs());
     ladder.driverSize = std::size_t{1} << 22;
+    ladder.emulatedSize = std::size_t{1} << 20;
     ladder.cases = [](std::size_t trials) {
         return std::vector<Case>{
             {"3 dice", trials},

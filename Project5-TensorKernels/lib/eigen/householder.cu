@@ -40,18 +40,27 @@ __device__ void send(RowMessage* to, RowMessage message) {
     if (isUnsent(message.entry) || isUnsent(message.product)) {
         message.entry = message.product = __longlong_as_double(-2);
     }
+#ifdef GPULAB_HAS_PTX
     asm volatile("st.relaxed.gpu.global.v2.f64 [%0], {%1, %2};" ::"l"(to), "d"(message.entry),
                  "d"(message.product)
                  : "memory");
+#else
+    __stcg(&to->entry, message.entry);
+    __stcg(&to->product, message.product);
+#endif
 }
 
 __device__ RowMessage receive(const RowMessage* from) {
     RowMessage message{};
     do {
+#ifdef GPULAB_HAS_PTX
         asm volatile("ld.relaxed.gpu.global.v2.f64 {%0, %1}, [%2];"
                      : "=d"(message.entry), "=d"(message.product)
                      : "l"(from)
                      : "memory");
+#else
+        message = {__ldcv(&from->entry), __ldcv(&from->product)};
+#endif
     } while (isUnsent(message.entry) || isUnsent(message.product));
     return message;
 }

@@ -76,7 +76,7 @@ void KernelCommand::runDriver(const Ladders& ladders, Harness::Options options,
         options.outDirectory = directory_;
     }
     const auto driven =
-        std::ranges::find_if(ladders, [](auto& ladder) { return ladder.cases != nullptr; });
+        std::ranges::find_if(ladders, [](auto& ladder) { return ladder.isDriven(); });
     const Json keys =
         options.json ? keysFor(options.size.value_or(driven->driverSize)) : Json::object();
     if (!Harness::runDriver(ladders, options, keys)) {
@@ -110,6 +110,7 @@ std::vector<Operand> KernelCommand::read(std::size_t count,
         throw InputError(
             fmt::format("this takes {} file(s), and was given {}", count, files_.size()));
     }
+    Harness::refuseEmulation(options);
     if (options.size || !options.only.empty() || !options.junit.empty()) {
         throw InputError(
             "-N, --only and --junit are for the driver, which runs when no file is given");

@@ -96,6 +96,7 @@ Ladders factorLadders(const Factorisation& kind) {
     ladders.front().grid = gridOf(kind);
     for (Ladder& ladder : ladders) {
         ladder.driverSize = factorDriverSize;
+        ladder.emulatedSize = factorEmulatedSize;
     }
     return ladders;
 }

@@ -41,6 +41,7 @@ std::vector<GpuLab::Harness::Peer> namesOf(const std::vector<Row>& rows) {
 }
 
 inline constexpr std::size_t factorDriverSize = 512;
+inline constexpr std::size_t factorEmulatedSize = 32;
 
 /// A block takes larger matrices too, but is slow on them.
 inline bool suitsOneBlock(const MatrixRecipe& recipe) {

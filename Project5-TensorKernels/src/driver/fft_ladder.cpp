@@ -129,7 +129,7 @@ private:
 
     // The error grows with the steps. The signal's entries are below 1, and a bin is near the root
     // of their number.
-    Verdict judge(Processor processor) override {
+    Verdict judge(Processor) override {
         const double unit = epsilonOf<T> * (1 + std::log2(spec_.points()));
         const T* const result = this->output(0, Processor::Cpu);
         const T* const spectrum = spec_.isInverse ? this->input(0, Processor::Cpu) : result;
@@ -147,8 +147,7 @@ private:
         }
         if (!spec_.isInverse) {
             back_.resize(signal_.size());
-            libraryFft(reversed(), result, back_.data(),
-                       processor == Processor::Gpu ? GpuLab::Device::Gpu : GpuLab::Device::Cpu);
+            libraryFft(reversed(), result, back_.data(), GpuLab::Device::Cpu);
         }
         return judgeResidual("the round trip's largest error",
                              largestError(spec_.isInverse ? result : back_.data()), unit);
@@ -195,27 +194,26 @@ Ladder fftLadder(std::size_t axes, bool isDriven) {
         spec.count = axes == 1 && n > 0 ? std::max<std::size_t>((1 << 22) / n, 1) : 1;
         return fftProblem<double>(spec, seed, true);
     };
-    if (isDriven) {
-        ladder.cases = [=](std::size_t size) {
-            return std::vector<Case>{
-                {"forward", size,
-                 [=](std::size_t n, std::uint64_t seed) {
-                     return fftProblem<double>(specFor(n, false), seed, true);
-                 }},
-                {"inverse", size,
-                 [=](std::size_t n, std::uint64_t seed) {
-                     return fftProblem<double>(specFor(n, true), seed);
-                 },
-                 true},
-                transformCase<double>("8 x 64", {{1, 8, 64}}),
-                transformCase<float>("1-D batch, float32", {{1, 1, 4096}, 7}),
-                transformCase<double>("3-D real", {{8, 16, 32}, 1, true}),
-                transformCase<float>("3-D real inverse, float32", {{8, 16, 32}, 2, true, true}),
-                transformCase<double>("prime lengths, real inverse",
-                                      {{1, 37, 101}, 1, true, true})};
-        };
-    }
+    ladder.isLeftOutOfDriver = !isDriven;
+    ladder.cases = [=](std::size_t size) {
+        return std::vector<Case>{
+            {"forward", size,
+             [=](std::size_t n, std::uint64_t seed) {
+                 return fftProblem<double>(specFor(n, false), seed, true);
+             }},
+            {"inverse", size,
+             [=](std::size_t n, std::uint64_t seed) {
+                 return fftProblem<double>(specFor(n, true), seed);
+             },
+             true},
+            transformCase<double>("8 x 64", {{1, 8, 64}}),
+            transformCase<float>("1-D batch, float32", {{1, 1, 4096}, 7}),
+            transformCase<double>("3-D real", {{8, 16, 32}, 1, true}),
+            transformCase<float>("3-D real inverse, float32", {{8, 16, 32}, 2, true, true}),
+            transformCase<double>("prime lengths, real inverse", {{1, 37, 101}, 1, true, true})};
+    };
     ladder.driverSize = axes == 1 ? 1 << 14 : axes == 2 ? 512 : 64;
+    ladder.emulatedSize = axes == 1 ? 1 << 14 : axes == 2 ? 128 : 32;
     ladder.benchSizes = axes == 1   ? powersOfTwo(6, 14, 4)
                         : axes == 2 ? powersOfTwo(7, 11, 2)
                                     : powersOfTwo(5, 7, 1);

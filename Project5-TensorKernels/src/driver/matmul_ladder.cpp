@@ -174,6 +174,7 @@ Ladders matmulLadders() {
             productCase<float>("row times column", {1, 1, 1009})};
     };
     ladder.driverSize = 512;
+    ladder.emulatedSize = 128;
     ladder.benchSizes = powersOfTwo(8, 12, 2);
     ladder.headlines = {{"matmul-own", 8192, "register tiles", {{"cuBLAS", "cublas"}}}};
     ladder.summary = Summary{{}, "relative error, in epsilons"};

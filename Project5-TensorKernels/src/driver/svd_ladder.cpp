@@ -181,6 +181,7 @@ Ladder truncatedLadder() {
                                  {"rank 16, float32", n, noisyLowRank<float>, true}};
     };
     ladder.driverSize = factorDriverSize;
+    ladder.emulatedSize = factorEmulatedSize;
     ladder.benchSizes = powersOfTwo(8, 10, 2);
     ladder.unit = "rows and columns";
     return ladder;

@@ -20,6 +20,7 @@ inline constexpr std::size_t largestForPlainLoops = 256;
 
 inline GpuLab::Harness::Ladder onCubes(GpuLab::Harness::Ladder ladder) {
     ladder.driverSize = 64;
+    ladder.emulatedSize = 16;
     ladder.benchSizes = {64, 200, 512};
     ladder.unit = "entries along each axis";
     return ladder;

@@ -24,7 +24,7 @@ struct WideProduct {
 };
 
 GPULAB_HOST_DEVICE constexpr WideProduct multiplyWide(std::uint32_t a, std::uint32_t b) {
-#ifdef __CUDA_ARCH__
+#ifdef GPULAB_HAS_PTX
     // One instruction. From a 64-bit product nvcc makes two or three.
     if (!__builtin_is_constant_evaluated()) {
         WideProduct product{};

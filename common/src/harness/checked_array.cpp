@@ -6,13 +6,15 @@
 #include <vector>
 
 #include <gpulab/detail/parallel.h>
+#include <gpulab/detail/words.h>
 
-#include "word_kernels.h"
+#include "emulation.h"
 
 namespace GpuLab::Harness {
 namespace {
 
-constexpr std::uint32_t poisonWord = 0x7FFA5A5A;
+using Emulator::poisonWord;
+
 constexpr std::size_t guardWords = 1024;
 constexpr std::size_t wordBytes = sizeof(std::uint32_t);
 
@@ -35,8 +37,10 @@ void GuardedWords::poison() {
         detail::parallelRanges(host_.size(), [&](std::size_t begin, std::size_t end) {
             std::fill(host_.data() + begin, host_.data() + end, poisonWord);
         });
-    } else if constexpr (builtWithCuda) {
-        fillWordsOnGpu(device_.data(), device_.size(), poisonWord);
+    } else if (Emulator::Control* const emulator = ownEmulator()) {
+        emulator->expose(data_, size_ * wordBytes);
+    } else {
+        detail::fillWordsOnGpu(device_.data(), device_.size(), poisonWord);
     }
 }
 
@@ -73,8 +77,8 @@ std::optional<std::size_t> GuardedWords::firstDifference(const void* other,
                 first = std::min(first, static_cast<std::size_t>(found - data_));
             }
         });
-    } else if constexpr (builtWithCuda) {
-        first = firstDifferenceOnGpu(data_, otherWords, words);
+    } else {
+        first = detail::firstDifferenceOnGpu(data_, otherWords, words);
     }
     return first < words ? std::optional(first) : std::nullopt;
 }

@@ -27,7 +27,9 @@ void Console::banner(const std::string& title) const {
 }
 
 void Console::outcome(const Row& row) const {
-    if (row.measured.timing.runs > 0) {
+    if (row.isEmulated) {
+        line(fmt::format("   emulated: no time    (n = {})", describeSize(row.size)));
+    } else if (row.measured.timing.runs > 0) {
         line(fmt::format("   elapsed time: {}ms    ({} Measured)",
                          threeDigits(row.measured.timing.ms),
                          row.processor == Processor::Gpu ? "CUDA" : "std::chrono"));
@@ -87,6 +89,25 @@ void Console::comparison(std::span<const Row> rows) const {
         if (measured.planningMs) {
             cells.back().push_back(threeDigits(*measured.planningMs));
         }
+    }
+    line("");
+    table(cells);
+}
+
+void Console::counts(std::span<const Row> rows) const {
+    std::vector<std::vector<std::string>> cells{{"n = " + describeSize(rows.front().size), "on",
+                                                 "launches", "sectors", "bank conflicts",
+                                                 "active lanes"}};
+    for (const Row& row : rows) {
+        const Emulator::Counts& found = row.measured.counts;
+        const std::optional<double> share = row.activeShare();
+        if (!row.measured.verdict.passed()) {
+            cells.push_back({row.rung, "emulated", "FAIL"});
+            continue;
+        }
+        cells.push_back({row.rung, "emulated", std::to_string(found.launches),
+                         std::to_string(found.sectors), std::to_string(found.bankConflicts),
+                         share ? fmt::format("{:.0f}%", 100 * *share) : "-"});
     }
     line("");
     table(cells);
@@ -197,6 +218,10 @@ void Console::summary(const Results& results) const {
     if (results.gpuCopySpeed) {
         line(fmt::format("GPU: {}, CUDA {}; the limit is {}, at {} GB/s", gpuInfo().name,
                          gpuInfo().toolkit, limit, threeDigits(*results.gpuCopySpeed)));
+    }
+    if (results.emulated() > 0) {
+        line(fmt::format("GPU: emulated. {} of the verdicts are of kernels that ran on the CPU",
+                         results.emulated()));
     }
     line(fmt::format("{} passed, {} failed, {} skipped", results.passed(), results.failed(),
                      results.skipped()));

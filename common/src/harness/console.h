@@ -24,6 +24,8 @@ public:
     void failure(const Row& row) const;
     void table(const std::vector<std::vector<std::string>>& cells) const;
     void comparison(std::span<const Row> rows) const;
+    /// Its counterpart for emulated rungs.
+    void counts(std::span<const Row> rows) const;
     /// The two kinds of Summary. The first is left out unless two of its rungs ran.
     void bySize(const Ladder& ladder, std::span<const Row> rows) const;
     void byCase(const Ladder& ladder, std::span<const Row> rows) const;

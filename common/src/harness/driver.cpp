@@ -5,6 +5,7 @@
 #include <gpulab/files/file.h>
 
 #include "console.h"
+#include "emulation.h"
 #include "export.h"
 #include "modes.h"
 
@@ -28,6 +29,10 @@ void writePictures(const Ladder& ladder, const Options& options, const Console& 
     }
 }
 
+std::string headingOf(const RungInfo& info, const std::string& caseName) {
+    return "==== " + info.name + (caseName.empty() ? "" : ", " + caseName) + " ====";
+}
+
 void runAwkwardSizes(const Ladder& ladder, std::size_t rung, Problem& any, Runner& runner,
                      const Console& console) {
     const RungInfo& info = ladder.rungs[rung];
@@ -35,7 +40,7 @@ void runAwkwardSizes(const Ladder& ladder, std::size_t rung, Problem& any, Runne
         runner.skip(ladder, info.name, *reason, awkwardCase);
         return;
     }
-    console.line("==== " + info.name + ", " + awkwardCase + " ====");
+    console.line(headingOf(info, awkwardCase));
     console.outcome(
         runner.measure(ladder, rung, any, {awkwardCase, 1, {}, true}, defaultBlockSize, false));
 }
@@ -45,8 +50,48 @@ std::string whyNotPosed(const RungInfo& info, std::size_t size) {
                                   : "its signature does not cover this -N";
 }
 
+// The twin poses the problems, at a size of their own. Returns the rows of the first case.
+std::vector<Row> runEmulated(const Ladder& ladder, Runner& runner, const Console& console) {
+    const std::vector<Case> cases = ladder.casesAt(emulatedSizeOf(ladder, runner.options()), true);
+    std::vector<Trial> trials;
+    for (std::size_t rung = 0; rung < ladder.rungs.size(); ++rung) {
+        const RungInfo& info = ladder.rungs[rung];
+        if (!runner.isChosen(info) || !runner.emulates(info)) {
+            continue;
+        }
+        for (const Case& posed : cases) {
+            if (const auto reason = runner.obstacle(info, posed.size)) {
+                runner.skip(ladder, info.name, *reason, posed.name);
+            } else {
+                trials.push_back({rung, posed});
+            }
+        }
+        if (info.isSubmitted() && ladder.isQuickWhenSmall) {
+            trials.push_back({rung, {awkwardCase, 1}});
+        }
+    }
+
+    std::vector<Row> tabled;
+    const std::vector<std::optional<Row>> rows = runner.emulate(ladder, trials);
+    for (std::size_t i = 0; i < trials.size(); ++i) {
+        const RungInfo& info = ladder.rungs[trials[i].rung];
+        const Case& posed = trials[i].posed;
+        const bool isFirst = posed.name == cases.front().name && !ladder.report;
+        if (rows[i] && (!ladder.report || !rows[i]->measured.verdict.passed())) {
+            console.line(headingOf(info, posed.name));
+            console.outcome(*rows[i]);
+        }
+        if (rows[i] && isFirst) {
+            tabled.push_back(*rows[i]);
+        } else if (isFirst && info.isSubmitted() && !runner.results().hasSkipped(ladder, info)) {
+            runner.skip(ladder, info.name, whyNotPosed(info, posed.size), posed.name);
+        }
+    }
+    return tabled;
+}
+
 void runSection(const Ladder& ladder, Runner& runner, const Console& console) {
-    if (!ladder.cases || std::ranges::none_of(ladder.rungs, [&](const auto& rung) {
+    if (!ladder.isDriven() || std::ranges::none_of(ladder.rungs, [&](const auto& rung) {
             return runner.isChosen(rung);
         })) {
         return;
@@ -65,6 +110,9 @@ void runSection(const Ladder& ladder, Runner& runner, const Console& console) {
     std::vector<Row> all;
     for (std::size_t rung = 0; rung < ladder.rungs.size(); ++rung) {
         const RungInfo& info = ladder.rungs[rung];
+        if (runner.emulates(info)) {
+            continue;
+        }
         for (std::size_t i = 0; i < cases.size() && runner.isChosen(info); ++i) {
             if (!info.takes(cases[i].size) || !problems[i]->suits(rung)) {
                 if (i == 0 && info.isSubmitted()) { // Its author expects the case of -N.
@@ -77,9 +125,8 @@ void runSection(const Ladder& ladder, Runner& runner, const Console& console) {
                 continue;
             }
             const bool first = i == 0 && !ladder.report;
-            const std::string heading = "==== " + info.name +
-                                        (first && info.omitsCaseName ? "" : ", " + cases[i].name) +
-                                        " ====";
+            const std::string heading =
+                headingOf(info, first && info.omitsCaseName ? "" : cases[i].name);
             if (!ladder.report) {
                 console.line(heading);
             }
@@ -100,9 +147,13 @@ void runSection(const Ladder& ladder, Runner& runner, const Console& console) {
             runAwkwardSizes(ladder, rung, *problems.front(), runner, console);
         }
     }
+    const std::vector<Row> emulated = runEmulated(ladder, runner, console);
     console.skips(runner.results(), ladder);
     if (!tabled.empty()) {
         console.comparison(tabled);
+    }
+    if (!emulated.empty()) {
+        console.counts(emulated);
     }
     if (ladder.summary) {
         ladder.summary->rungs.empty() ? console.byCase(ladder, all) : console.bySize(ladder, all);
@@ -130,6 +181,10 @@ bool runDriver(std::span<const Ladder> ladders, const Options& options, const Js
                          resultsAsCsv(results));
     }
     writeJunit(results, options);
+    if (std::ranges::any_of(results.skips,
+                            [](const Skip& skip) { return skip.reason.starts_with("no GPU"); })) {
+        console.line("\nThe GPU rungs could run on the CPU, but " + howToGetEmulator() + ".");
+    }
     console.summary(results);
     if (options.json) {
         Files::writeStandardOutput(resultsAsJson(results, options, false, moreKeys));

@@ -22,20 +22,26 @@ Json rounded(std::optional<double> value) {
 
 Json toJson(const Row& row) {
     const Measurement& measured = row.measured;
+    const auto timed = [&](double value) { return row.isEmulated ? Json() : rounded(value); };
+    const auto counted = [&](std::uint64_t count) {
+        return row.isEmulated && measured.verdict.passed() ? Json(count) : Json();
+    };
     return {{"ladder", row.ladder},
             {"rung", row.rung},
             {"case", row.caseName},
-            {"device", row.processor == Processor::Gpu ? "gpu" : "cpu"},
+            {"device", row.isEmulated                    ? "emulated"
+                       : row.processor == Processor::Gpu ? "gpu"
+                                                         : "cpu"},
             {"n", row.size},
             {"block_size", orNull(row.blockSize)},
             {"passed", measured.verdict.passed()},
             {"failure", measured.verdict.passed() ? Json() : Json(measured.verdict.detail)},
             {"ms", measured.timing.runs > 0 ? rounded(measured.timing.ms) : Json()},
-            {"spread", rounded(measured.timing.spread)},
+            {"spread", timed(measured.timing.spread)},
             {"runs", measured.timing.runs},
             {"speedup", rounded(row.speedUp)},
-            {"gb_per_s", rounded(row.gigabytesPerSecond)},
-            {"share_of_limit", rounded(row.shareOfLimit)},
+            {"gb_per_s", timed(row.gigabytesPerSecond)},
+            {"share_of_limit", timed(row.shareOfLimit)},
             {"ms_with_transfers", rounded(measured.withTransfersMs)},
             {"scratch_bytes", orNull(measured.scratchBytes)},
             {"answer", orNull(row.answer)},
@@ -43,7 +49,11 @@ Json toJson(const Row& row) {
             {"planning_ms", rounded(measured.planningMs)},
             {"smallest_failing_n", row.reproduction ? orNull(row.reproduction->size) : Json()},
             {"repeat_command", row.reproduction ? Json(row.reproduction->command) : Json()},
-            {"missed_bound", measured.isApproximate}};
+            {"missed_bound", measured.isApproximate},
+            {"launches", counted(measured.counts.launches)},
+            {"sectors", counted(measured.counts.sectors)},
+            {"bank_conflicts", counted(measured.counts.bankConflicts)},
+            {"active_lanes", rounded(row.activeShare())}};
 }
 
 Json toJson(const PeerResult& peer) {
@@ -124,7 +134,8 @@ std::string resultsAsJson(const Results& results, const Options& options, bool w
               {"seed", options.seed},
               {"passed", results.passed()},
               {"failed", results.failed()},
-              {"skipped", results.skipped()}};
+              {"skipped", results.skipped()},
+              {"emulated", results.emulated()}};
     if (!options.libraries.empty()) {
         json["libraries"] = options.libraries;
     }

@@ -41,7 +41,8 @@ void writeJunit(const Results& results, const Options& options) {
     };
     for (const Row& row : results.rows) {
         const Verdict& verdict = row.measured.verdict;
-        add(row.ladder, row.rung, row.caseName, row.measured.timing.ms,
+        add(row.ladder, row.rung, row.caseName + (row.isEmulated ? ", emulated" : ""),
+            row.measured.timing.ms,
             verdict.passed()
                 ? ""
                 : fmt::format("<failure message=\"{}\">{}</failure>", xmlText(verdict.detail),

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include <gpulab/buffer.h>
+#include <gpulab/detail/emulator.h>
 #include <gpulab/harness/ladder.h>
 
 namespace GpuLab::Harness {
@@ -24,6 +25,7 @@ struct Measurement {
     std::optional<double> planningMs;
     std::optional<std::size_t> scratchBytes; ///< On the GPU.
     bool isApproximate = false;              ///< A peer passed, though it missed the bound.
+    Emulator::Counts counts;                 ///< In place of times, if it was emulated.
 };
 
 /// How a rung is repeated without -r, and how it is judged.

@@ -10,7 +10,9 @@
 
 #include <gpulab/error.h>
 
+#include "emulation.h"
 #include "modes.h"
+#include "submission/system.h"
 #include "submission/worker.h"
 #include "terminal.h"
 
@@ -88,9 +90,11 @@ void declareSharedFlags(CLI::App& app, Options& options) {
                options.device = name == "gpu"   ? Device::Gpu
                                 : name == "cpu" ? Device::Cpu
                                                 : Device::Auto;
+               options.asksForEmulation = name == "emulated";
            },
-           "Where to run; gpu is an error without one (default: auto)")
-        ->check(CLI::IsMember({"auto", "cpu", "gpu"}));
+           "Where to run; gpu is an error without one, and emulated runs the test driver's "
+           "kernels on the CPU, as auto does without one (default: auto)")
+        ->check(CLI::IsMember({"auto", "cpu", "gpu", "emulated"}));
     app.add_flag("--json", options.json, "Print one JSON object and nothing else");
 }
 
@@ -169,8 +173,19 @@ int parseAndRun(const Program& program, Options& options, int argc, const char* 
         throw InputError(std::string(error.what()) + "; see --help");
     }
 
+    if (ownEmulator() != nullptr && (!options.inProcess || !app.get_subcommands().empty())) {
+        throw InputError("this is the emulated twin; run the program in the folder above it");
+    }
     if (app.get_subcommands().empty()) {
+        if (options.inProcess && ownEmulator() == nullptr && choosesEmulation(options)) {
+            std::vector<std::string> words(argv, argv + argc);
+            words.front() = twinOf(ownExecutable()).string();
+            becomeExecutable(words);
+        }
         return runDriver(program.ladders, options) ? Fine : CheckFailed;
+    }
+    if (bench->parsed() || !program.commandsRunDriver) {
+        refuseEmulation(options);
     }
     if (bench->parsed()) {
         return runBench(program.ladders, options, benchOptions) ? Fine : CheckFailed;
@@ -190,6 +205,13 @@ int parseAndRun(const Program& program, Options& options, int argc, const char* 
 void note(const Options& options, const std::string& message) {
     showProgress("");
     std::fprintf(stderr, "%s: %s\n", options.program.c_str(), message.c_str());
+}
+
+void refuseEmulation(const Options& options) {
+    if (options.asksForEmulation) {
+        throw InputError("--device emulated is for the test driver alone: it gives no times, and "
+                         "files are better worked on with --device cpu");
+    }
 }
 
 int run(const Program& program, int argc, const char* const* argv) {

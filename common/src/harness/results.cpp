@@ -7,10 +7,34 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <gpulab/detail/parallel.h>
 #include <gpulab/error.h>
 #include <gpulab/harness/file_flags.h>
 
+#include "emulation.h"
+
 namespace GpuLab::Harness {
+namespace {
+
+Row rowFor(const Ladder& ladder, const RungInfo& info, const Case& posed, unsigned blockSize) {
+    Row row;
+    row.ladder = ladder.key;
+    row.rung = info.name;
+    row.caseName = posed.name;
+    row.processor = info.processor;
+    row.size = posed.size;
+    row.blockSize = info.usesBlockSize ? std::optional(blockSize) : std::nullopt;
+    return row;
+}
+
+void fillIn(Row& row, const Examination& found) {
+    row.size = found.logbook.size;
+    row.measured = found.logbook.measured;
+    row.answer = found.logbook.answer;
+    row.reproduction = found.reproduction;
+}
+
+} // namespace
 
 const char* nameOf(Peer::Kind kind) {
     constexpr std::array names{"exact", "does less", "approximate"};
@@ -51,8 +75,19 @@ std::size_t Results::skipped() const {
     return count;
 }
 
+bool Results::hasSkipped(const Ladder& ladder, const RungInfo& rung) const {
+    return std::ranges::any_of(skips, [&](const Skip& skip) {
+        return skip.ladder == ladder.key && skip.rung == rung.name;
+    });
+}
+
+std::size_t Results::emulated() const {
+    return static_cast<std::size_t>(std::ranges::count(rows, true, &Row::isEmulated));
+}
+
 Runner::Runner(const Options& options, std::span<const Ladder> ladders, Mode mode)
-    : options_(options), mode_(mode), examiner_(options, ladders), stopwatch_(options.repeats) {
+    : options_(options), mode_(mode), emulates_(mode == Mode::Driver && choosesEmulation(options)),
+      examiner_(options, ladders), stopwatch_(options.repeats) {
     std::vector<std::string> names;
     bool anyChosen = false;
     for (const Ladder& ladder : ladders) {
@@ -87,7 +122,7 @@ std::optional<std::string> Runner::obstacle(const RungInfo& rung, std::size_t si
     if (rung.processor == Processor::Gpu && options_.device == Device::Cpu) {
         return "--device cpu";
     }
-    if (rung.processor == Processor::Gpu && !hasGpu()) {
+    if (rung.processor == Processor::Gpu && !emulates_ && !hasGpu()) {
         return "no GPU: " + whyNoGpu();
     }
     if (size > rung.maxSize) {
@@ -113,19 +148,10 @@ Row Runner::measure(const Ladder& ladder, std::size_t rung, Problem& problem, co
     const double limit = stopwatch_.copySpeed(info.processor);
     (info.processor == Processor::Gpu ? results_.gpuCopySpeed : results_.cpuCopySpeed) = limit;
 
-    Row row;
-    row.ladder = ladder.key;
-    row.rung = info.name;
-    row.caseName = posed.name;
-    row.processor = info.processor;
-    row.size = posed.size;
-    row.blockSize = info.usesBlockSize ? std::optional(blockSize) : std::nullopt;
+    Row row = rowFor(ladder, info, posed, blockSize);
     if (info.isSubmitted()) {
         const Examination found = examiner_.examine(ladder, rung, posed, mode_ == Mode::Driver);
-        row.size = found.logbook.size;
-        row.measured = found.logbook.measured;
-        row.answer = found.logbook.answer;
-        row.reproduction = found.reproduction;
+        fillIn(row, found);
         if (posed.name == awkwardCase || !row.measured.verdict.passed()) {
             return results_.rows.emplace_back(row);
         }
@@ -154,6 +180,36 @@ Row Runner::measure(const Ladder& ladder, std::size_t rung, Problem& problem, co
     }
     results_.rows.push_back(row);
     return row;
+}
+
+std::vector<std::optional<Row>> Runner::emulate(const Ladder& ladder,
+                                                std::span<const Trial> trials) {
+    std::vector<Examination> found(trials.size());
+    const auto examine = [&](std::size_t i, std::size_t) {
+        found[i] = examiner_.emulate(ladder, trials[i].rung, trials[i].posed);
+    };
+    if (options_.inProcess) {
+        for (std::size_t i = 0; i < trials.size(); ++i) {
+            examine(i, 0);
+        }
+    } else {
+        detail::parallelFor(trials.size(), examine);
+    }
+
+    std::vector<std::optional<Row>> rows(trials.size());
+    for (std::size_t i = 0; i < trials.size(); ++i) {
+        const RungInfo& info = ladder.rungs.at(trials[i].rung);
+        const Logbook& logbook = found[i].logbook;
+        if (!logbook.notCovered.empty()) {
+            skip(ladder, info.name, "not emulated: " + logbook.notCovered, trials[i].posed.name);
+        } else if (logbook.wasPosed || !logbook.measured.verdict.passed()) {
+            Row& row = rows[i].emplace(rowFor(ladder, info, trials[i].posed, defaultBlockSize));
+            row.isEmulated = true;
+            fillIn(row, found[i]);
+            results_.rows.push_back(row);
+        }
+    }
+    return rows;
 }
 
 } // namespace GpuLab::Harness

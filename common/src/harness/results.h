@@ -18,6 +18,7 @@ struct Row {
     std::string rung;
     std::string caseName;
     Processor processor = Processor::Cpu;
+    bool isEmulated = false; ///< Then it has counts, and no time.
     std::size_t size = 0;
     std::optional<unsigned> blockSize;
     Measurement measured;
@@ -27,6 +28,14 @@ struct Row {
     double shareOfLimit = 0; ///< Of memory or of arithmetic, whichever is nearer.
     std::optional<double> answer;
     std::optional<Reproduction> reproduction; ///< Of a submission's failure.
+
+    /// Of the lanes, in an emulated rung's requests to memory.
+    std::optional<double> activeShare() const {
+        const Emulator::Counts& counts = measured.counts;
+        return counts.requests == 0 ? std::nullopt
+                                    : std::optional(static_cast<double>(counts.activeLanes) /
+                                                    static_cast<double>(32 * counts.requests));
+    }
 };
 
 struct Skip {
@@ -87,8 +96,15 @@ struct Results {
     std::size_t failed() const;
     std::size_t passed() const { return rows.size() - failed(); }
     std::size_t skipped() const;
+    std::size_t emulated() const;
+    bool hasSkipped(const Ladder& ladder, const RungInfo& rung) const;
     /// Null if no cell has a ratio.
     const CellResult* worstCell() const;
+};
+
+struct Trial {
+    std::size_t rung;
+    Case posed;
 };
 
 enum class Mode { Driver, Bench };
@@ -96,7 +112,7 @@ enum class Mode { Driver, Bench };
 /// Runs rungs as the flags ask, and keeps the results.
 class Runner {
 public:
-    /// Throws if --only matches no rung, or --device gpu finds no GPU.
+    /// Throws if --only matches no rung, or --device asks for what is not there.
     Runner(const Options& options, std::span<const Ladder> ladders, Mode mode);
 
     const Options& options() const { return options_; }
@@ -104,6 +120,9 @@ public:
     Results& results() { return results_; }
 
     bool isChosen(const RungInfo& rung) const;
+    bool emulates(const RungInfo& rung) const {
+        return emulates_ && rung.processor == Processor::Gpu;
+    }
     /// Why the rung cannot run at this size, or nothing if it can.
     std::optional<std::string> obstacle(const RungInfo& rung, std::size_t size) const;
     void skip(const Ladder& ladder, const std::string& rung, const std::string& reason,
@@ -111,12 +130,15 @@ public:
 
     Row measure(const Ladder& ladder, std::size_t rung, Problem& problem, const Case& posed,
                 unsigned blockSize, bool withTransfers, Terms terms = {});
+    /// Runs them side by side. One that is skipped, or does not suit its rung, has no row.
+    std::vector<std::optional<Row>> emulate(const Ladder& ladder, std::span<const Trial> trials);
 
 private:
     bool exists(const RungInfo& rung) const;
 
     const Options& options_;
     Mode mode_;
+    bool emulates_;
     Examiner examiner_;
     Stopwatch stopwatch_;
     Results results_;

@@ -6,3 +6,8 @@
 #else
 #define GPULAB_HOST_DEVICE
 #endif
+
+/// Defined where inline PTX compiles: for a GPU, and not for the emulator.
+#if defined(__CUDA_ARCH__) && !defined(GPULAB_EMULATED)
+#define GPULAB_HAS_PTX
+#endif

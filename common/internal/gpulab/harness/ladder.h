@@ -34,6 +34,8 @@ struct RungInfo {
     bool takesHostArrays = false; ///< That does so, even on the GPU.
 
     bool isSubmitted() const { return !function.empty(); }
+    /// Where its arrays are.
+    Processor memory() const { return takesHostArrays ? Processor::Cpu : processor; }
     /// A submission is promised that no size is 0.
     bool takes(std::size_t size) const {
         return size <= stopsAfter && (size > 0 || !isSubmitted());
@@ -176,6 +178,16 @@ struct Ladder {
     /// then this report of them all. Only the benchmark writes its pictures.
     std::function<Report(const std::vector<Figure>&)> report{};
     std::optional<Grid> grid{};
+    /// The -N of emulated rungs. Only --device emulated takes a larger one.
+    std::size_t emulatedSize = 1 << 14;
+    /// In place of `cases`, if those take too long to emulate at any -N.
+    std::function<std::vector<Case>(std::size_t size)> emulatedCases{};
+    bool isLeftOutOfDriver = false; ///< A worker may still be asked for its cases.
+
+    bool isDriven() const { return cases && !isLeftOutOfDriver; }
+    std::vector<Case> casesAt(std::size_t size, bool isEmulated) const {
+        return (isEmulated && emulatedCases ? emulatedCases : cases)(size);
+    }
 };
 
 } // namespace GpuLab::Harness

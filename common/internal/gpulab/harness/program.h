@@ -23,6 +23,7 @@ struct Options {
     std::uint64_t seed = 565;
     std::string only;
     Device device = Device::Auto;
+    bool asksForEmulation = false; ///< --device emulated, which leaves `device` as Auto.
     bool json = false;
     std::string outDirectory;
     std::string libraries; ///< From Program::describeLibraries.
@@ -81,6 +82,9 @@ struct Program {
 /// Returns the exit status: 0 fine, 1 a check failed, 2 bad usage or input, 3 a device failure or
 /// out of memory.
 int run(const Program& program, int argc, const char* const* argv);
+
+/// For all but the test driver. Throws InputError if --device emulated was given.
+void refuseEmulation(const Options& options);
 
 /// Returns work(). Its InputError gets `subject` in place of the library call's name.
 template <class Work>

@@ -11,6 +11,8 @@
 #include <gpulab/timer.h>
 #include <gpulab/transfer.h>
 
+#include "../emulation.h"
+
 namespace GpuLab::Harness {
 namespace {
 
@@ -60,7 +62,7 @@ double SubmittedFunction::run(const std::function<void(void*)>& call) const {
         }
         GpuTimer timer;
         timer.start();
-        call(address_);
+        runWatched([&] { call(address_); });
         ms = timer.elapsedMs();
         // The module has a copy of CUDA's runtime of its own, and only that knows of a bad launch.
         if (const char* const error = finishGpuWork_ != nullptr ? finishGpuWork_() : nullptr) {

@@ -34,8 +34,7 @@ public:
     SubmittedFunction& operator=(const SubmittedFunction&) = delete;
     ~SubmittedFunction();
 
-    /// Where its arrays are.
-    Processor memory() const { return rung_.takesHostArrays ? Processor::Cpu : rung_.processor; }
+    Processor memory() const { return rung_.memory(); }
 
     /// Returns the time in ms.
     double run(const std::function<void(void*)>& call) const;

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "../emulation.h"
 #include "system.h"
 
 namespace GpuLab::Harness {
@@ -35,7 +36,7 @@ std::string quoted(const std::string& word) {
 // CMake puts the module of GPULAB_SUBMISSION beside the drivers, and beside their test suites.
 std::string moduleFor(const Options& options) {
     if (!options.submission.empty()) {
-        return std::filesystem::absolute(options.submission).string();
+        return std::filesystem::absolute(options.submission).lexically_normal().string();
     }
     std::filesystem::path path = ownExecutable();
     const bool isDriver = path.stem() == options.program;
@@ -68,7 +69,8 @@ Examiner::Examiner(const Options& options, std::span<const Ladder> ladders)
 }
 
 Logbook Examiner::run(const Errand& errand) const {
-    return options_.inProcess ? runErrandHere(errand, ladders_) : sendWorker(errand);
+    const bool staysHere = options_.inProcess && !errand.module.empty();
+    return staysHere ? runErrandHere(errand, ladders_) : sendWorker(errand);
 }
 
 bool Examiner::defines(const RungInfo& rung) const {
@@ -77,24 +79,43 @@ bool Examiner::defines(const RungInfo& rung) const {
 
 Examination Examiner::examine(const Ladder& ladder, std::size_t rung, const Case& posed,
                               bool isOfDriver) const {
-    const std::size_t flagSize =
-        isOfDriver ? options_.size.value_or(ladder.driverSize) : posed.size;
-    Errand errand{module_,
-                  options_.timeoutSeconds,
-                  ladder.key,
-                  rung,
-                  isOfDriver ? std::optional(posed.name) : std::nullopt,
-                  {flagSize},
-                  options_.seed,
-                  options_.repeats,
-                  posed.runsOnce};
-    if (posed.name == awkwardCase) {
-        errand.sizes =
-            awkwardSizesUpTo(std::min(flagSize, std::max<std::size_t>(33, flagSize / 2)));
+    return examine(ladder,
+                   {.module = module_,
+                    .timeoutSeconds = options_.timeoutSeconds,
+                    .ladder = ladder.key,
+                    .rung = rung,
+                    .caseName = isOfDriver ? std::optional(posed.name) : std::nullopt,
+                    .sizes = {isOfDriver ? options_.size.value_or(ladder.driverSize) : posed.size},
+                    .seed = options_.seed,
+                    .repeats = options_.repeats,
+                    .runsOnce = posed.runsOnce},
+                   posed.name == awkwardCase);
+}
+
+Examination Examiner::emulate(const Ladder& ladder, std::size_t rung, const Case& posed) const {
+    const std::string module = ladder.rungs[rung].isSubmitted() ? twinOf(module_).string() : "";
+    if (std::error_code unknown; !module.empty() && !std::filesystem::exists(module, unknown)) {
+        return {{.notCovered = "the submission's twin " + module + " is missing"}};
+    }
+    return examine(ladder,
+                   {.module = module,
+                    .timeoutSeconds = options_.timeoutSeconds,
+                    .ladder = ladder.key,
+                    .rung = rung,
+                    .caseName = posed.name,
+                    .sizes = {emulatedSizeOf(ladder, options_)},
+                    .seed = options_.seed,
+                    .isEmulated = true},
+                   posed.name == awkwardCase);
+}
+
+Examination Examiner::examine(const Ladder& ladder, Errand errand, bool isAwkward) const {
+    if (const std::size_t size = errand.sizes.front(); isAwkward) {
+        errand.sizes = awkwardSizesUpTo(std::min(size, std::max<std::size_t>(33, size / 2)));
         errand.repeats.reset();
     }
     Examination found{run(errand)};
-    if (!found.logbook.measured.verdict.passed() && !options_.inProcess) {
+    if (!found.logbook.measured.verdict.passed() && !options_.inProcess && !errand.module.empty()) {
         found.reproduction = reproduce(ladder, errand, found.logbook);
     }
     return found;
@@ -104,7 +125,7 @@ Examination Examiner::examine(const Ladder& ladder, std::size_t rung, const Case
 // A smaller size may fail too, if some between them pass.
 Reproduction Examiner::reproduce(const Ladder& ladder, Errand errand, Logbook failed) const {
     const auto sizeAt = [&](std::size_t flagSize) {
-        const std::vector<Case> cases = ladder.cases(flagSize);
+        const std::vector<Case> cases = ladder.casesAt(flagSize, errand.isEmulated);
         const auto named = std::ranges::find(cases, *errand.caseName, &Case::name);
         return named == cases.end() ? 0 : named->size;
     };
@@ -136,6 +157,7 @@ Reproduction Examiner::reproduce(const Ladder& ladder, Errand errand, Logbook fa
                                       errand.caseName ? "" : " bench",
                                       quoted(ladder.rungs[errand.rung].name), failed.flagSize);
     const Options usual;
+    command += errand.isEmulated ? " --device emulated" : "";
     command += options_.seed != usual.seed ? fmt::format(" --seed {}", options_.seed) : "";
     command += options_.timeoutSeconds != usual.timeoutSeconds
                    ? fmt::format(" --timeout {}", options_.timeoutSeconds)

@@ -1,4 +1,5 @@
-// Putting a submission's functions to the test, from outside the workers that run them.
+// Putting a submission's functions and emulated rungs to the test, from outside the workers that
+// run them.
 #pragma once
 
 #include "worker.h"
@@ -32,9 +33,12 @@ public:
     /// problem of that size.
     Examination examine(const Ladder& ladder, std::size_t rung, const Case& posed,
                         bool isOfDriver) const;
+    /// The same for any GPU rung, on the emulator. Several threads may call it at once.
+    Examination emulate(const Ladder& ladder, std::size_t rung, const Case& posed) const;
 
 private:
     Logbook run(const Errand& errand) const;
+    Examination examine(const Ladder& ladder, Errand errand, bool isAwkward) const;
     Reproduction reproduce(const Ladder& ladder, Errand errand, Logbook failed) const;
 
     const Options& options_;

@@ -26,12 +26,11 @@ namespace GpuLab::Harness {
 namespace {
 
 [[noreturn]] void failToStart(int error) {
-    throw Error(std::string("cannot start a process for the submission: ") + std::strerror(error));
+    throw Error(std::string("cannot start a worker process: ") + std::strerror(error));
 }
 
-// The program, its arguments and a null pointer. `words` gets the program too.
+// The words and a null pointer.
 std::vector<char*> commandLineOf(std::vector<std::string>& words, const std::string& quote) {
-    words.insert(words.begin(), ownExecutable().string());
     std::vector<char*> pointers;
     for (std::string& word : words) {
         word.insert(0, quote).append(quote);
@@ -51,11 +50,15 @@ std::filesystem::path ownExecutable() {
     return path;
 }
 
-std::string runOwnExecutable(const std::vector<std::string>& arguments) {
-    std::vector<std::string> words = arguments;
+void becomeExecutable(std::vector<std::string>) {
+    failToStart(ENOSYS); // Only a twin is ever asked to, and Windows has none.
+}
+
+std::string runExecutable(std::vector<std::string> words) {
+    const std::string program = words.front();
     errno = 0;
     const std::intptr_t status =
-        _spawnv(_P_WAIT, ownExecutable().string().c_str(), commandLineOf(words, "\"").data());
+        _spawnv(_P_WAIT, program.c_str(), commandLineOf(words, "\"").data());
     if (status == -1 && errno != 0) {
         failToStart(errno);
     }
@@ -103,8 +106,13 @@ std::filesystem::path ownExecutable() {
     return std::filesystem::read_symlink("/proc/self/exe", unknown);
 }
 
-std::string runOwnExecutable(const std::vector<std::string>& arguments) {
-    std::vector<std::string> words = arguments;
+void becomeExecutable(std::vector<std::string> words) {
+    const std::vector<char*> line = commandLineOf(words, "");
+    execv(line[0], line.data());
+    failToStart(errno);
+}
+
+std::string runExecutable(std::vector<std::string> words) {
     const std::vector<char*> line = commandLineOf(words, "");
     pid_t child = 0;
     if (const int error = posix_spawn(&child, line[0], nullptr, nullptr, line.data(), environ)) {
@@ -137,7 +145,7 @@ Module::Module(const std::string& path) : handle_(dlopen(path.c_str(), RTLD_NOW 
 }
 
 void* Module::find(const std::string& name) const {
-    return dlsym(handle_, name.c_str());
+    return dlsym(handle_ != nullptr ? handle_ : RTLD_DEFAULT, name.c_str());
 }
 
 #endif

@@ -4,8 +4,10 @@
 #include <random>
 
 #include <gpulab/files/file.h>
+#include <gpulab/files/printable.h>
 #include <gpulab/harness/json.h>
 
+#include "../emulation.h"
 #include "call.h"
 #include "system.h"
 
@@ -26,11 +28,13 @@ void forEachField(Errand& errand, Visit visit) {
     visit("seed", errand.seed);
     visit("repeats", errand.repeats);
     visit("once", errand.runsOnce);
+    visit("emulated", errand.isEmulated);
 }
 
 template <class Visit>
 void forEachField(Logbook& logbook, Visit visit) {
     visit("functions", logbook.functions);
+    visit("posed", logbook.wasPosed);
     visit("flag", logbook.flagSize);
     visit("size", logbook.size);
     visit("kind", logbook.measured.verdict.kind);
@@ -39,6 +43,13 @@ void forEachField(Logbook& logbook, Visit visit) {
     visit("spread", logbook.measured.timing.spread);
     visit("runs", logbook.measured.timing.runs);
     visit("answer", logbook.answer);
+    visit("launches", logbook.measured.counts.launches);
+    visit("sectors", logbook.measured.counts.sectors);
+    visit("conflicts", logbook.measured.counts.bankConflicts);
+    visit("requests", logbook.measured.counts.requests);
+    visit("lanes", logbook.measured.counts.activeLanes);
+    visit("refusal", logbook.refusal);
+    visit("not covered", logbook.notCovered);
     visit("whole", logbook.isWhole);
 }
 
@@ -101,7 +112,7 @@ Case caseAt(const Ladder& ladder, const Errand& errand, std::size_t flagSize) {
     if (!errand.caseName) {
         return {"", flagSize};
     }
-    const std::vector<Case> cases = ladder.cases(flagSize);
+    const std::vector<Case> cases = ladder.casesAt(flagSize, errand.isEmulated);
     const auto named = std::ranges::find(cases, *errand.caseName, &Case::name);
     return named == cases.end() ? cases.front() : *named;
 }
@@ -113,7 +124,8 @@ public:
         : folder_(std::move(folder)), errand_(std::move(errand)) {
         if (!folder_.empty()) {
             watchdog_.start([this](const std::string& why) {
-                fail(why);
+                const std::string line = errand_.isEmulated ? ownEmulator()->whereabouts() : "";
+                fail(line.empty() ? why : why + "; its kernel was last seen at " + line);
                 end();
             });
         }
@@ -123,7 +135,11 @@ public:
         try {
             // A virus scanner can take seconds over a new module.
             watchdog_.allow(std::max(errand_.timeoutSeconds, Options{}.timeoutSeconds));
-            watchdog_.watch([&] { module_.emplace(errand_.module); });
+            listenTo(ownEmulator());
+            if (!errand_.module.empty()) {
+                watchdog_.watch([&] { module_ = Module(errand_.module); });
+                listenTo(module_.emulator());
+            }
             watchdog_.allow(errand_.timeoutSeconds);
             for (const Ladder& ladder : ladders) {
                 listFunctions(ladder);
@@ -144,14 +160,42 @@ public:
     /// The submission's destructors and threads are not waited for.
     [[noreturn]] void end() {
         logbook_.isWhole = true;
-        writeMessage(folder_ / "logbook", logbook_);
+        writeLogbook();
         endAtOnce();
     }
 
 private:
+    // Without a listener the emulator aborts at a fault, which is what a debugger needs.
+    void listenTo(Emulator::Control* emulator) {
+        if (emulator == nullptr) {
+            return;
+        }
+        emulator->watch(false);
+        emulator->listen([this](Emulator::Finding finding, const std::string& message) {
+            const std::string text = Files::printable(message);
+            if (finding == Emulator::Finding::Refusal) {
+                logbook_.refusal = logbook_.refusal.empty() ? text : logbook_.refusal;
+                writeLogbook();
+            } else if (!folder_.empty()) {
+                if (finding == Emulator::Finding::Fault || !errand_.isEmulated) {
+                    logbook_.measured.verdict = Verdict::wrong(text);
+                } else {
+                    logbook_.notCovered = text;
+                }
+                end();
+            }
+        });
+    }
+
+    void writeLogbook() const {
+        if (!folder_.empty()) {
+            writeMessage(folder_ / "logbook", logbook_);
+        }
+    }
+
     void listFunctions(const Ladder& ladder) {
         for (const RungInfo& rung : ladder.rungs) {
-            if (rung.isSubmitted() && module_->find(rung.function) != nullptr) {
+            if (rung.isSubmitted() && module_.find(rung.function) != nullptr) {
                 logbook_.functions.push_back(rung.function);
             }
         }
@@ -159,7 +203,7 @@ private:
 
     void tryEachSize(const Ladder& ladder) {
         const RungInfo& info = ladder.rungs.at(errand_.rung);
-        const SubmittedFunction function(*module_, info, watchdog_);
+        const SubmittedFunction function(module_, info, watchdog_);
         Stopwatch stopwatch(errand_.repeats);
         for (const std::size_t flagSize : errand_.sizes) {
             const Case posed = caseAt(ladder, errand_, flagSize);
@@ -173,12 +217,12 @@ private:
             if (!info.takes(posed.size) || !problem->suits(errand_.rung)) {
                 continue;
             }
-            logbook_ = {.flagSize = flagSize, .size = posed.size};
-            if (!folder_.empty()) {
-                writeMessage(folder_ / "logbook", logbook_);
-            }
-            logbook_.measured = stopwatch.measure(*problem, errand_.rung, function.memory(),
-                                                  defaultBlockSize, false, errand_.runsOnce);
+            logbook_ = {.wasPosed = true, .flagSize = flagSize, .size = posed.size};
+            writeLogbook();
+            logbook_.measured = errand_.isEmulated
+                                    ? emulate(*problem, errand_.rung, info)
+                                    : stopwatch.measure(*problem, errand_.rung, function.memory(),
+                                                        defaultBlockSize, false, errand_.runsOnce);
             logbook_.answer = problem->answer();
             if (!logbook_.measured.verdict.passed()) {
                 return;
@@ -197,8 +241,17 @@ private:
     Errand errand_;
     Logbook logbook_;
     Watchdog watchdog_;
-    std::optional<Module> module_;
+    Module module_;
 };
+
+// A call that failed is the likely cause of whatever went wrong after it.
+Logbook withCause(Logbook logbook) {
+    if (Verdict& verdict = logbook.measured.verdict;
+        !verdict.passed() && !logbook.refusal.empty()) {
+        verdict.detail = logbook.refusal + "; then " + verdict.detail;
+    }
+    return logbook;
+}
 
 } // namespace
 
@@ -206,16 +259,23 @@ Logbook sendWorker(const Errand& errand) {
     const Mailbox mailbox;
     writeMessage(mailbox.path() / "errand", errand);
     writeMessage(mailbox.path() / "logbook", Logbook{});
-    const std::string ending = runOwnExecutable({workerFlag, mailbox.path().string()});
+    const fs::path program = errand.isEmulated ? twinOf(ownExecutable()) : ownExecutable();
+    const std::string ending =
+        runExecutable({program.string(), workerFlag, mailbox.path().string()});
     auto logbook = readMessage<Logbook>(mailbox.path() / "logbook");
     if (!logbook.isWhole) {
         logbook.measured.verdict = Verdict::wrong("it " + ending);
     }
-    return logbook;
+    return withCause(logbook);
 }
 
 Logbook runErrandHere(const Errand& errand, std::span<const Ladder> ladders) {
-    return Worker(errand, {}).run(ladders);
+    Worker worker(errand, {});
+    const Logbook& logbook = worker.run(ladders);
+    if (ownEmulator() != nullptr) {
+        ownEmulator()->listen({});
+    }
+    return withCause(logbook);
 }
 
 void runWorker(const Program& program, const std::string& folder) {

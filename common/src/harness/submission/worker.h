@@ -1,8 +1,9 @@
-// The child process that runs a submission's function, and what passes between it and the harness.
+// The child process that runs a submission's function or an emulated rung, and what passes between
+// it and the harness.
 //
-// It is this executable, started with `workerFlag` and a folder. It reads an Errand from there, and
-// writes its Logbook there after each step, so that the last one tells what it was doing if it
-// dies.
+// It is this executable or its emulated twin, started with `workerFlag` and a folder. It reads an
+// Errand from there, and writes its Logbook there after each step, so that the last one tells what
+// it was doing if it dies.
 #pragma once
 
 #include <span>
@@ -16,7 +17,7 @@ namespace GpuLab::Harness {
 inline constexpr const char* workerFlag = "--run-submission";
 
 struct Errand {
-    std::string module;
+    std::string module; ///< None for a rung of ours.
     double timeoutSeconds = 0;
     std::string ladder; ///< If empty, it just lists the functions.
     std::size_t rung = 0;
@@ -25,14 +26,18 @@ struct Errand {
     std::uint64_t seed = 0;
     std::optional<unsigned> repeats{};
     bool runsOnce = false;
+    bool isEmulated = false;
 };
 
 struct Logbook {
     std::vector<std::string> functions{}; ///< Those of this executable's that the module has.
+    bool wasPosed = false;                ///< Whether the rung suited any of the problems.
     std::size_t flagSize = 0;             ///< The last of the errand's sizes that it began, or 0.
     std::size_t size = 0;                 ///< That problem's own.
     Measurement measured{};
     std::optional<double> answer{};
+    std::string refusal{};    ///< Why the emulator's first failed call of that size failed.
+    std::string notCovered{}; ///< Why the emulator could not go on, which is no verdict.
     bool isWhole = false;
 };
 

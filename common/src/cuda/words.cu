@@ -1,4 +1,4 @@
-#include "word_kernels.h"
+#include <gpulab/detail/words.h>
 
 #include <algorithm>
 #include <array>
@@ -7,24 +7,24 @@
 #include <gpulab/detail/scratch.h>
 #include <gpulab/transfer.h>
 
-namespace GpuLab::Harness {
+namespace GpuLab::detail {
 namespace {
 
 constexpr unsigned threads = 256;
 
 unsigned blocksOver(std::size_t size) {
-    return std::clamp(detail::blocksFor(size, threads), 1U, 16384U);
+    return std::clamp(blocksFor(size, threads), 1U, 16384U);
 }
 
 __global__ void fillWords(std::uint32_t* words, std::size_t size, std::uint32_t value) {
-    for (std::size_t i = detail::globalThread(); i < size; i += detail::gridThreads()) {
+    for (std::size_t i = globalThread(); i < size; i += gridThreads()) {
         words[i] = value;
     }
 }
 
 __global__ void findDifference(const std::uint32_t* a, const std::uint32_t* b, std::size_t size,
                                unsigned long long* first) {
-    for (std::size_t i = detail::globalThread(); i < size; i += detail::gridThreads()) {
+    for (std::size_t i = globalThread(); i < size; i += gridThreads()) {
         if (a[i] != b[i]) {
             atomicMin(first, static_cast<unsigned long long>(i));
             return;
@@ -40,11 +40,11 @@ void fillWordsOnGpu(std::uint32_t* words, std::size_t size, std::uint32_t value)
 }
 
 std::size_t firstDifferenceOnGpu(const std::uint32_t* a, const std::uint32_t* b, std::size_t size) {
-    const detail::DeviceScratch<unsigned long long> first(1, nullptr);
+    const DeviceScratch<unsigned long long> first(1, nullptr);
     upload(std::array<unsigned long long, 1>{size}, first.span());
     findDifference<<<blocksOver(size), threads>>>(a, b, size, first.data());
     checkLaunch("findDifference");
     return toHost(first.span()).front();
 }
 
-} // namespace GpuLab::Harness
+} // namespace GpuLab::detail

@@ -1,0 +1,98 @@
+// What the translation of a .cu file calls. compiler/translate.cpp shows how.
+#pragma once
+
+#include <type_traits>
+#include <utility>
+
+#include <cuda_runtime_api.h>
+#include <gpulab/emulator/calls.h>
+
+namespace GpuLab::Emulator {
+
+template <class T>
+const void* pointerIn(const T& argument) {
+    if constexpr (std::is_pointer_v<T> && std::is_object_v<std::remove_pointer_t<T>>) {
+        return const_cast<const void*>(static_cast<const volatile void*>(argument));
+    } else {
+        return nullptr;
+    }
+}
+
+template <class Call>
+struct Launcher {
+    Call call;
+    dim3 grid;
+    dim3 block;
+    std::size_t sharedBytes;
+
+    template <class... Arguments>
+    GPULAB_STAND_IN cudaError_t operator()(Arguments... arguments) const {
+        auto thread = [&] { call(arguments...); };
+        const void* const pointers[] = {pointerIn(arguments)..., nullptr};
+        return static_cast<cudaError_t>(
+            launch({grid, block, sharedBytes,
+                    [](void* closure) { (*static_cast<decltype(thread)*>(closure))(); }, &thread,
+                    pointers, sizeof...(Arguments)}));
+    }
+};
+
+/// For a kernel that is no template and has no overloads. NULL and {1, 2} convert as in any call.
+template <class Call, class... Parameters>
+struct ExactLauncher {
+    Launcher<Call> launcher;
+
+    GPULAB_STAND_IN void operator()(Parameters... arguments) const { launcher(arguments...); }
+
+    /// The rest have defaults.
+    template <class... Arguments>
+    GPULAB_STAND_IN std::enable_if_t<sizeof...(Arguments) < sizeof...(Parameters)>
+    operator()(Arguments... arguments) const {
+        launcher(arguments...);
+    }
+};
+
+template <class Call>
+struct MakeExact {
+    Launcher<Call> launcher;
+
+    template <class... Parameters>
+    ExactLauncher<Call, Parameters...> operator()(void (*)(Parameters...)) const {
+        return {launcher};
+    }
+};
+
+/// offer(f) is f(kernel), and call(arguments...) is kernel(arguments...).
+template <class Offer, class Call>
+auto launcher(Offer offer, Call call, dim3 grid, dim3 block, std::size_t sharedBytes = 0,
+              cudaStream_t = nullptr) {
+    const Launcher<Call> general{call, grid, block, sharedBytes};
+    if constexpr (std::is_invocable_v<Offer, MakeExact<Call>>) {
+        return offer(MakeExact<Call>{general});
+    } else {
+        return general;
+    }
+}
+
+template <class... Parameters, std::size_t... Places>
+GPULAB_STAND_IN cudaError_t launchPacked(void (*kernel)(Parameters...), dim3 grid, dim3 block,
+                                         void** arguments, std::size_t sharedBytes,
+                                         std::index_sequence<Places...>) {
+    return Launcher<decltype(kernel)>{kernel, grid, block,
+                                      sharedBytes}(*static_cast<Parameters*>(arguments[Places])...);
+}
+
+template <class T>
+T& shared(const char* name) {
+    if constexpr (std::is_array_v<T> && std::extent_v<T> == 0) {
+        return *static_cast<T*>(placeShared(0, name));
+    } else {
+        return *static_cast<T*>(placeShared(sizeof(T), name));
+    }
+}
+
+template <class T>
+T& variable(T& image, const char* name, Space space) {
+    return *static_cast<T*>(placeVariable(pointerIn(&image), sizeof(T), name, space));
+}
+
+} // namespace GpuLab::Emulator
