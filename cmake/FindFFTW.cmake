@@ -3,9 +3,9 @@ find_path(FFTW_INCLUDE_DIR fftw3.h)
 set(fftw_libraries "")
 foreach(name fftw3 fftw3f)
     find_library(FFTW_${name} ${name})
-    # With OpenMP it shares our own threads. On Windows the threads are in the main library.
-    find_library(FFTW_${name}_threads NAMES ${name}_omp ${name}_threads ${name})
-    list(APPEND fftw_libraries "${FFTW_${name}_threads}" "${FFTW_${name}}")
+    # The OpenMP build cannot lock its planner. On Windows the threads are in the main library.
+    find_library(FFTW_${name}_pthreads NAMES ${name}_threads ${name})
+    list(APPEND fftw_libraries "${FFTW_${name}_pthreads}" "${FFTW_${name}}")
 endforeach()
 
 include(FindPackageHandleStandardArgs)

@@ -131,3 +131,11 @@ function(gpulab_emulated_submission target files kernels)
         gpulab_emulated_unit(${target} ${number}${extension} "${file}" ${flags})
     endforeach()
 endfunction()
+
+# Tests that the launches of a driver with those flags fit each of three cards, and give right results.
+function(gpulab_test_on_cards driver)
+    foreach(card gtx1650 rtx4060 h200)
+        add_test(NAME ${driver}.emulated.${card} COMMAND ${driver} --device emulated -r 1 ${ARGN})
+        set_tests_properties(${driver}.emulated.${card} PROPERTIES ENVIRONMENT GPULAB_EMULATED_GPU=${card})
+    endforeach()
+endfunction()

@@ -43,6 +43,19 @@ refused tasks components gigabytes.gr
 refused tensor_kernels svd matrix.npy
 refused tensor_kernels cp tensor.npy --rank 2
 
+# OpenBLAS spins for ever on memory that it cannot have. Under any cap, a run must work or say so.
+awk 'BEGIN { for (i = 0; i < 90000; ++i) printf "%f%s", rand(), i % 300 == 299 ? "\n" : " " }' >square.txt
+for cap in 600000 700000 1200000; do
+    for command in --help "svd square.txt"; do
+        status=0
+        (ulimit -d $cap && timeout 20 "$bin/tensor_kernels" $command >/dev/null 2>&1) || status=$?
+        if [[ $status != 0 && ($status != 3 || $command == --help || $cap == 1200000) ]]; then
+            echo "memory cap: tensor_kernels $command under $cap kB ended with status $status" >&2
+            exit 1
+        fi
+    done
+done
+
 bomb() { # file line [characters to leave out]: 4 GB of the line
     head -c 4000000 < <(yes "$2" | tr -d "${3:-}") | gzip >"$1"
     for _ in {1..10}; do cat "$1" "$1" >twice && mv twice "$1"; done

@@ -1,9 +1,9 @@
-// The ways to get the Moments of columns, which the public calls choose among. The GPU ones exist
-// only in a build with CUDA.
+// The ways to get the Moments of columns, which the public calls choose among.
 #pragma once
 
 #include <span>
 
+#include <gpulab/detail/call.h>
 #include <gpulab/detail/parallel.h>
 #include <linreg/fit.h>
 

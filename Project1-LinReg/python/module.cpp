@@ -7,8 +7,6 @@
 #include <nanobind/stl/tuple.h>
 
 #include <gpulab/detail/current_gpu.h>
-#include <gpulab/detail/gpu_call.h>
-#include <gpulab/transfer.h>
 
 #include "api/calls.h"
 #include "api/errors.h"
@@ -66,8 +64,8 @@ Device deviceNamed(const std::string& name) {
     return name == "gpu" ? Device::Gpu : name == "cpu" ? Device::Cpu : Device::Auto;
 }
 
-State measure(const Array& x, const Array& y, const std::optional<Array>& weights, bool dropNan,
-              const std::string& device, bool oneThread) {
+State measureArrays(const Array& x, const Array& y, const std::optional<Array>& weights,
+                    bool dropNan, const std::string& device, bool oneThread) {
     const Columns columns = columnsOf(x, y, weights, dropNan);
     // Taking the GIL back can cost a thread's whole turn, 5 ms, which is far more than a small fit.
     constexpr std::size_t quickPoints = 4096;
@@ -76,18 +74,15 @@ State measure(const Array& x, const Array& y, const std::optional<Array>& weight
     if (isResident || device == "gpu" || columns.x.size > quickPoints) {
         released.emplace();
     }
+    const auto onOneThread = [](const Columns& all) { return momentsOfRange(all, 0, all.x.size); };
+    std::optional<CurrentGpu> current;
     if (isResident) {
-        GpuLab::requireGpu(call);
-        const CurrentGpu current(x.device_id());
-        return stateOf(momentsOfDevice(call, columns, nullptr), true);
+        current.emplace(x.device_id());
     }
-    const Device chosen = chooseDevice(columns, deviceNamed(device));
-    if (oneThread && chosen == Device::Cpu) {
-        const Moments moments = momentsOfRange(columns, 0, columns.x.size);
-        refuseFault(call, moments);
-        return stateOf(moments, false);
-    }
-    return stateOf(momentsOfHost(call, columns, chosen), chosen == Device::Gpu);
+    const Target target = isResident ? Target(Stream{}) : Target(deviceNamed(device));
+    const Measured found =
+        measure(call, columns, target, oneThread ? +onOneThread : momentsOnThreads);
+    return stateOf(found.moments, found.device == Device::Gpu);
 }
 
 State mergeStates(const State& a, const State& b) {
@@ -129,19 +124,21 @@ nanobind::bytes fitHostGroups(const Array& x, const Array& y, const std::optiona
 
 nanobind::bytes fitGpuSeries(const Array& x, const Array& y, const std::optional<Array>& weights,
                              bool dropNan, const HostVector<std::uint64_t>& offsets,
-                             [[maybe_unused]] bool throughOrigin) {
-    [[maybe_unused]] const Columns columns = columnsOf(x, y, weights, dropNan);
+                             bool throughOrigin) {
+    const Columns columns = columnsOf(x, y, weights, dropNan);
     return fitsAsBytes([&] {
-        return gpuCall(call, [&] {
-            const CurrentGpu current(x.device_id());
-            const auto offsetsOnGpu = GpuLab::toGpu(std::span(offsets.data(), offsets.size()));
-            GpuLab::DeviceBuffer<Fit> fits(offsets.size() - 1);
-#ifdef GPULAB_HAS_CUDA
-            seriesOnGpu(columns, offsetsOnGpu.data(), fits.size(),
-                        {.fits = fits.data(), .throughOrigin = throughOrigin}, nullptr);
-#endif
-            return GpuLab::toHost(fits);
+        const CurrentGpu current(x.device_id());
+        std::vector<Fit> fits(offsets.size() - 1);
+        const std::uint64_t* starts = nullptr;
+        GpuOutput output{.throughOrigin = throughOrigin};
+        Call series(call, Device::Gpu);
+        series.add("offsets", std::span<const std::uint64_t>(offsets.data(), offsets.size()),
+                   {offsets.size()}, starts);
+        series.add("fits", std::span(fits), {fits.size()}, output.fits);
+        series.run([&](Place) {
+            GPULAB_ON_GPU(seriesOnGpu(columns, starts, fits.size(), output, nullptr));
         });
+        return fits;
     });
 }
 
@@ -149,8 +146,7 @@ void translate(const std::exception_ptr& thrown, void*) {
     try {
         std::rethrow_exception(thrown);
     } catch (const GpuLab::InputError& error) {
-        std::string message = error.what();
-        message.erase(0, message.starts_with(call) ? call.size() + 2 : 0);
+        std::string message = error.cause();
         if (const std::size_t at = message.find("set dropNan"); at != std::string::npos) {
             message.replace(at, 11, "pass drop_nan=True");
         }
@@ -166,7 +162,7 @@ void translate(const std::exception_ptr& thrown, void*) {
 
 NB_MODULE(_core, module) { // NOLINT(performance-unnecessary-value-param): nanobind's signature
     nanobind::register_exception_translator(translate);
-    module.def("measure", measure, arg("x"), arg("y"), arg("weights").none(), arg("drop_nan"),
+    module.def("measure", measureArrays, arg("x"), arg("y"), arg("weights").none(), arg("drop_nan"),
                arg("device"), arg("one_thread"));
     module.def("merge", mergeStates);
     module.def("solve", solveState);

@@ -3,7 +3,9 @@
 #include <thread>
 
 #include <gpulab/detail/current_gpu.h>
+#include <gpulab/testing/cards.h>
 
+#include "api/calls.h"
 #include "driver/ladders.h"
 #include "points.h"
 
@@ -248,6 +250,17 @@ TEST(Gpu, IsUsedOrIsAnError) {
     } else {
         EXPECT_TRUE(throwsWith<GpuLab::DeviceError>(call, "fit needs a GPU"));
     }
+}
+
+TEST(Auto, TakesTheGpuOnlyForPinnedPointsBesideFewCores) {
+    using GpuLab::Testing::rtx4060;
+    const auto picksGpu = [](bool isPinned, std::size_t threads) {
+        return isGpuFaster(detail::costOfFit(1 << 24, isPinned), {threads, true}, rtx4060);
+    };
+    EXPECT_TRUE(picksGpu(true, 4));
+    EXPECT_FALSE(picksGpu(true, 8));
+    EXPECT_FALSE(picksGpu(false, 1));
+    EXPECT_FALSE(picksGpu(false, 16));
 }
 
 } // namespace

@@ -103,9 +103,9 @@ TEST_F(Resident, TheExampleOfAHundredMillionPointsKeepsItsInterceptEverywhere) {
     ASSERT_LT(1 - right.r2, 1e-15);
 
     releaseScratch();
-    const std::size_t freeBefore = GpuLab::detail::freeGpuBytes();
+    const std::size_t before = GpuLab::detail::allocatedGpuBytes();
     const Fit staged = fit(x, y, {.device = Device::Gpu});
-    EXPECT_LT(freeBefore - GpuLab::detail::freeGpuBytes(), 256'000'000U - 64'000'000U);
+    EXPECT_LT(GpuLab::detail::allocatedGpuBytes() - before, 256'000'000U - 64'000'000U);
 
     const auto onGpu = toGpu(points);
     DeviceBuffer<Fit> result(1);

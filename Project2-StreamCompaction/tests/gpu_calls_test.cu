@@ -144,7 +144,7 @@ TEST_F(GpuCalls, NeitherAllocateNorWaitOnceWarm) {
     DeviceBuffer<std::byte> large(std::size_t{1} << 30);
     releaseScratch();
     workload.queue(stream.get());
-    const std::size_t free = GpuLab::detail::freeGpuBytes();
+    const std::size_t allocated = GpuLab::detail::allocatedGpuBytes();
     for (int i = 0; i < 300; ++i) {
         fillBytes(large, 0, stream.get());
     }
@@ -153,7 +153,7 @@ TEST_F(GpuCalls, NeitherAllocateNorWaitOnceWarm) {
     checkCuda(cudaEventRecord(filled, stream.get()), "record");
     workload.queue(stream.get());
     EXPECT_EQ(cudaEventQuery(filled), cudaErrorNotReady);
-    EXPECT_EQ(GpuLab::detail::freeGpuBytes(), free);
+    EXPECT_EQ(GpuLab::detail::allocatedGpuBytes(), allocated);
     EXPECT_TRUE(workload.isRight(stream.get()));
     cudaEventDestroy(filled);
 }

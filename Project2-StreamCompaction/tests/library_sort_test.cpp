@@ -3,8 +3,10 @@
 #include <cmath>
 #include <numeric>
 
+#include <gpulab/testing/cards.h>
 #include <stream_compaction/stream_compaction.h>
 
+#include "api/arguments.h"
 #include "values.h"
 
 namespace StreamCompaction::Tests {
@@ -170,6 +172,16 @@ TEST(SortArguments, AreRefusedWithTheirCause) {
                                        "from 0 to 32"));
     EXPECT_TRUE(throwsWith<InputError>([&] { sortKeys(values, values, cpu, {.keyBits = 8}); },
                                        "integer keys"));
+}
+
+TEST(Auto, SortsOnTheGpuWhenThatRepaysItsStartAndTheBus) {
+    using namespace GpuLab::Testing;
+    for (const GpuLab::detail::Card& card : {gtx1650, rtx4060, h200}) {
+        EXPECT_TRUE(isGpuFaster(detail::costOfSort(1 << 30, 4, 32), coldDesktop, card));
+        EXPECT_FALSE(isGpuFaster(detail::costOfSort(1 << 24, 4, 32), coldDesktop, card));
+        EXPECT_TRUE(isGpuFaster(detail::costOfSort(1 << 24, 4, 32), warmDesktop, card));
+        EXPECT_FALSE(isGpuFaster(detail::costOfSort(1 << 24, 16, 8), warmDesktop, card));
+    }
 }
 
 } // namespace

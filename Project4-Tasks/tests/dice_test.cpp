@@ -1,9 +1,12 @@
 #include <cmath>
 
+#include <gpulab/testing/cards.h>
+#include <gpulab/testing/walk.h>
+
+#include "api/calls.h"
 #include "driver/dice_problem.h"
 #include "driver/ladders.h"
 #include "driver/statistics.h"
-#include <gpulab/testing/walk.h>
 
 namespace Tasks::Driver {
 namespace {
@@ -137,6 +140,15 @@ TEST(DiceVerdict, FailsAFewMissingTrialsAndALoadedCount) {
     EXPECT_TRUE(checkHits(0, 1000, 0).passed());
     EXPECT_FALSE(checkHits(1, 1000, 0).passed());
     EXPECT_TRUE(checkHits(1, 1000, 1e-5).passed());
+}
+
+TEST(Auto, RollsOnTheGpuWhenThatRepaysItsStart) {
+    using namespace GpuLab::Testing;
+    for (const GpuLab::detail::Card& card : {gtx1650, rtx4060, h200}) {
+        EXPECT_TRUE(isGpuFaster(detail::costOfDice({3, 9, 4'000'000'000}), coldDesktop, card));
+        EXPECT_FALSE(isGpuFaster(detail::costOfDice({3, 9, 100'000'000}), coldDesktop, card));
+        EXPECT_TRUE(isGpuFaster(detail::costOfDice({3, 9, 100'000'000}), warmDesktop, card));
+    }
 }
 
 } // namespace

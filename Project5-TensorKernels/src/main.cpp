@@ -1,5 +1,6 @@
 #include <gpulab/harness/program.h>
 
+#include "commands/blas_threads.h"
 #include "commands/commands.h"
 #include "core/openblas.h"
 #include "driver/ladders.h"
@@ -8,6 +9,7 @@
 int main(int argc, char** argv) {
     using namespace TensorKernels;
     using namespace TensorKernels::Driver;
+    fitBlasThreadsToCap(argv);
     Ladders all;
     for (const Ladders& more : {matmulLadders(), fftLadders(), qrLadders(), svdLadders(),
                                 cpLadders(), tuckerLadders(), trainLadders()}) {

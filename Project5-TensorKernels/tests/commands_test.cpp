@@ -88,5 +88,22 @@ TEST_P(Commands, WithoutAFileTheKernelsSectionsRun) {
     EXPECT_TRUE(refuses({"fft", "-N", "1e7"}, "memory", 3));
 }
 
+TEST_P(Commands, AnEmptyMatrixHasNumPysEmptyFactors) {
+    EXPECT_EQ(jsonOf({"qr", npy({0, 3}, Doubles{})})["residual"], 0);
+    EXPECT_TRUE(result("q", {0, 0}).empty() && result("r", {0, 3}).empty());
+    EXPECT_EQ(jsonOf({"svd", npy({2, 4, 0}, Doubles{})})["singular_values"],
+              Json::parse("[[], []]"));
+    EXPECT_TRUE(result("u", {2, 4, 0}).empty() && result("vt", {2, 0, 0}).empty());
+    EXPECT_EQ(jsonOf({"svd", npy({0, 2, 2}, Doubles{})})["singular_values"], Json::array());
+}
+
+TEST_P(Commands, AFailedWriteLeavesAllTheOldFactors) {
+    jsonOf({"svd", npy({1, 1}, Doubles{2})});
+    std::filesystem::remove(written("vt"));
+    std::filesystem::create_directory(written("vt"));
+    EXPECT_TRUE(refuses({"svd", npy({1, 1}, Doubles{5})}, "cannot write " + written("vt")));
+    EXPECT_EQ(result("s", {1}), Doubles{2});
+}
+
 } // namespace
 } // namespace TensorKernels::Driver

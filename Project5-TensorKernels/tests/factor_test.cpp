@@ -29,7 +29,7 @@ protected:
         detail::Workspace<double> copy(a.size(), place);
         detail::Workspace<double> q(a.size(), place);
         detail::Workspace<double> r(columns * columns, place);
-        store(a, copy.data(), place);
+        detail::store(a, copy.data(), place);
         const detail::CholeskyOutcome outcome = detail::tryCholeskyQr<double>(
             {copy.data(), q.data(), r.data(), {a.size() / columns, columns}, 0, place});
         return outcome.unsafe.empty() ? outcome.passes : 0;
@@ -198,9 +198,9 @@ TEST_P(Factors, GramFirstFindsOneTinyValueAmongZeros) {
     const detail::Place place{GetParam() == Device::Gpu};
     detail::Workspace<double> memory(3 * n * n + n, place);
     double* const s = memory.data() + 3 * n * n;
-    store(a, memory.data(), place);
+    detail::store(a, memory.data(), place);
     detail::gramFirstSvd<double>({memory.data(), s - 2 * n * n, s, s - n * n, {n, n}, -3, place});
-    EXPECT_NEAR(fetch(s, n, place)[n - 8], small, small / 20);
+    EXPECT_NEAR(detail::fetch(s, n, place)[n - 8], small, small / 20);
 }
 
 TEST_P(Factors, TruncationFindsTheLeadingPart) {

@@ -54,7 +54,7 @@ TEST_F(Resident, AStreamAndAnOffsetChangeNothing) {
 
 // The arrays are never touched: their copy on the GPU is refused first.
 TEST_F(Resident, AProblemTooLargeForTheGpuIsRefusedAndItStaysUsable) {
-    detail::Call call("TensorKernels::qr", Device::Gpu);
+    detail::TensorCall call("TensorKernels::qr", Device::Gpu);
     const std::size_t size = GpuLab::gpuInfo().memoryBytes;
     double value = 0;
     double* moved = nullptr;

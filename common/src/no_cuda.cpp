@@ -1,6 +1,6 @@
 // Takes the place of src/cuda in a build without the toolkit: whatever needs a GPU says so.
+#include <gpulab/detail/cost.h>
 #include <gpulab/detail/current_gpu.h>
-#include <gpulab/detail/gpu_call.h>
 #include <gpulab/detail/memory.h>
 #include <gpulab/detail/scratch.h>
 #include <gpulab/detail/staging.h>
@@ -46,13 +46,23 @@ double GpuTimer::elapsedMs() {
 
 namespace detail {
 
-void requireReadyGpu(std::string_view call) {
-    requireGpu(call);
+std::optional<Card> currentCard() {
+    return std::nullopt;
 }
+int currentDevice() {
+    refuse("currentDevice");
+}
+void checkPendingError(std::string_view) {}
 bool hasCudaStarted() {
     return false;
 }
 std::size_t freeGpuBytes() {
+    return 0;
+}
+std::size_t allocatedGpuBytes() {
+    return 0;
+}
+std::size_t pooledScratchBytes() {
     return 0;
 }
 void StreamDeleter::operator()(Stream) const noexcept {}

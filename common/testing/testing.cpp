@@ -3,7 +3,7 @@
 #include <cstdlib>
 #include <random>
 
-#include <gpulab/files/file.h>
+#include <gpulab/files/output.h>
 
 namespace GpuLab::Testing {
 

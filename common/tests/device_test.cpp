@@ -157,13 +157,12 @@ TEST_F(Gpu, TaggedScratchStartsAsZerosAndGetsNewTags) {
 
 TEST_F(Gpu, ScratchOfDestroyedStreamsDoesNotPileUp) {
     releaseScratch();
-    const std::size_t before = detail::freeGpuBytes();
     constexpr std::size_t bytes = std::size_t{2} << 20;
     for (int i = 0; i < 600; ++i) {
         const OwnedStream stream = makeStream();
         const ScratchLease lease(bytes, stream.get(), ScratchLease::Kind::Tagged);
     }
-    EXPECT_GT(detail::freeGpuBytes() + 300 * bytes, before);
+    EXPECT_LT(detail::pooledScratchBytes(), 300 * bytes);
     releaseScratch();
 }
 

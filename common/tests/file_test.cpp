@@ -1,6 +1,8 @@
 #include <gpulab/error.h>
 #include <gpulab/files/csv.h>
 #include <gpulab/files/file.h>
+#include <gpulab/files/output.h>
+#include <gpulab/files/printable.h>
 #include <gpulab/testing/testing.h>
 
 #ifndef _WIN32
@@ -57,7 +59,52 @@ TEST(File, WritesThroughALinkAndKeepsPermissions) {
     EXPECT_EQ(readFile(target), "new");
     EXPECT_EQ(fs::status(target).permissions(), ownerOnly);
 }
+
+TEST(File, AnOpenDescriptorIsAppendedTo) {
+    const Testing::TemporaryFolder folder;
+    const std::string log = folder.write("log", "old ");
+    std::FILE* const file = std::fopen(log.c_str(), "ab");
+    writeFile("/dev/fd/" + std::to_string(fileno(file)), "new");
+    std::fclose(file);
+    EXPECT_EQ(readFile(log), "old new");
+    EXPECT_TRUE(isStandardOutput("/dev/fd/1"));
+}
+
+TEST(File, CtrlCLeavesNoPartOfASet) {
+    const Testing::TemporaryFolder folder;
+    static int interruptions = 0;
+    const auto before = std::signal(SIGINT, [](int) { ++interruptions; });
+    const auto interrupt = [] { return std::raise(SIGINT) == 0 ? "b" : ""; };
+    EXPECT_THROW(
+        writeFiles({{folder.path("x/y/a"), [] { return "a"; }}, {folder.path("x/y/b"), interrupt}},
+                   folder.path("x/y")),
+        Error);
+    std::signal(SIGINT, before);
+    EXPECT_EQ(interruptions, 1);
+    EXPECT_TRUE(fs::is_empty(folder.path()));
+}
 #endif
+
+TEST(File, ASetIsPutBackIfItsLastRenameFails) {
+    const Testing::TemporaryFolder folder;
+    const std::string kept = folder.write("kept", "old");
+    const auto blockOwnPlace = [&] {
+        fs::create_directories(folder.path("last/inside"));
+        return "new";
+    };
+    const auto text = [] { return "new"; };
+    EXPECT_THROW(
+        writeFiles(
+            {{kept, text}, {folder.path("fresh"), text}, {folder.path("last"), blockOwnPlace}}),
+        InputError);
+    EXPECT_EQ(readFile(kept), "old");
+    EXPECT_EQ(std::distance(fs::directory_iterator(folder.path()), {}), 2);
+}
+
+TEST(Printable, HasNoControlCharacters) {
+    EXPECT_EQ(printable("a\x1B[2J\xC2\x9B\xC2\xB5\n"), "a [2J \xC2\xB5 ");
+    EXPECT_EQ(printable("a\r\n", "\n"), "a \n");
+}
 
 TEST(Csv, TextStaysText) {
     EXPECT_EQ(csvText("plain text"), "plain text");

@@ -25,12 +25,17 @@ Columns columnsOf(std::string_view call, const AnyPoints& points, const Options&
     return columns;
 }
 
-/// Never Auto.
-Device chooseDevice(const Columns& columns, Device wanted);
+Cost costOfFit(std::size_t points, bool isPinned);
+Cost costOfFit(const Columns& columns);
 
-/// These two throw InputError for the first value that cannot be used.
-Moments momentsOfHost(std::string_view call, const Columns& columns, Device chosen);
-Moments momentsOfDevice(std::string_view call, const Columns& columns, Stream stream);
+struct Measured {
+    Moments moments;
+    Device device = Device::Cpu;
+};
+
+/// Throws InputError for the first value that cannot be used.
+Measured measure(std::string_view call, const Columns& columns, Target target,
+                 Moments (*onCpu)(const Columns&) = momentsOnThreads);
 
 /// Throws InputError in place of any status but Ok.
 Fit solveOrThrow(std::string_view call, const Moments& moments, bool throughOrigin, Device used);
@@ -41,8 +46,10 @@ void checkOffsets(std::string_view call, std::span<const std::uint64_t> offsets,
 /// The most series that momentsOfSeries should get at once, to bound its memory.
 inline constexpr std::size_t maxSeriesAtOnce = std::size_t{1} << 17;
 
-void momentsOfSeries(std::string_view call, const Columns& columns,
-                     std::span<const std::uint64_t> offsets, Device chosen, std::span<Moments> out);
+inline void momentsOfSeries(const Columns& columns, std::span<const std::uint64_t> offsets,
+                            Place place, std::span<Moments> out) {
+    (place.onGpu ? seriesThroughGpu : seriesOnThreads)(columns, offsets, out);
+}
 
 /// The Moments of each group, from chunks of points in any order.
 class GroupMoments {

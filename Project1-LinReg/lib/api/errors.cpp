@@ -33,19 +33,15 @@ const char* describe(Status status) {
 
 namespace detail {
 
-void refuse(std::string_view call, const std::string& cause) {
-    throw GpuLab::InputError(call.empty() ? cause : std::string(call) + ": " + cause);
-}
-
 void checkColumns(std::string_view call, const Columns& columns) {
     const auto check = [&](const Strided& column, const char* name) {
         if (column.size != columns.x.size) {
-            refuse(call, "x has " + std::to_string(columns.x.size) + " values and " + name +
-                             " has " + std::to_string(column.size) +
-                             "; they must be the same length");
+            throw GpuLab::InputError(
+                call, "x has " + std::to_string(columns.x.size) + " values and " + name + " has " +
+                          std::to_string(column.size) + "; they must be the same length");
         }
         if (column.size != 0 && column.data == nullptr) {
-            refuse(call, std::string(name) + " is a null pointer");
+            throw GpuLab::InputError(call, std::string(name) + " is a null pointer");
         }
     };
     check(columns.x, "x");
@@ -58,8 +54,9 @@ void checkColumns(std::string_view call, const Columns& columns) {
 void checkOffsets(std::string_view call, std::span<const std::uint64_t> offsets, std::size_t size) {
     for (std::size_t i = 0; i < offsets.size(); ++i) {
         if (offsets[i] > size || (i > 0 && offsets[i] < offsets[i - 1])) {
-            refuse(call, "offsets[" + std::to_string(i) + "] is " + std::to_string(offsets[i]) +
-                             "; " + describe(Status::BadOffsets) + ", " + std::to_string(size));
+            throw GpuLab::InputError(
+                call, "offsets[" + std::to_string(i) + "] is " + std::to_string(offsets[i]) + "; " +
+                          describe(Status::BadOffsets) + ", " + std::to_string(size));
         }
     }
 }
@@ -71,24 +68,26 @@ void refuseFault(std::string_view call, const Moments& moments) {
     const Fault fault = Fault::unpack(moments.tally.fault);
     const std::string value =
         std::array{"x[", "y[", "weights["}.at(fault.column) + std::to_string(fault.index) + "] is ";
-    refuse(call, value + (fault.status == Status::Infinite         ? "infinite"
-                          : fault.status == Status::NegativeWeight ? "negative"
-                                                                   : "NaN; set dropNan to leave "
-                                                                     "such points out"));
+    throw GpuLab::InputError(call, value + (fault.status == Status::Infinite ? "infinite"
+                                            : fault.status == Status::NegativeWeight
+                                                ? "negative"
+                                                : "NaN; set dropNan to leave "
+                                                  "such points out"));
 }
 
 Fit solveOrThrow(std::string_view call, const Moments& moments, bool throughOrigin, Device used) {
     const Fit fit = solve(moments, throughOrigin, used);
     if (fit.status == Status::TooFewPoints) {
-        refuse(call, describe(fit.status) +
-                         std::string(fit.n == 0 ? ", and there are none" : ", and there is one") +
-                         (fit.dropped > 0 ? " after dropping " + std::to_string(fit.dropped) : ""));
+        throw GpuLab::InputError(
+            call, describe(fit.status) +
+                      std::string(fit.n == 0 ? ", and there are none" : ", and there is one") +
+                      (fit.dropped > 0 ? " after dropping " + std::to_string(fit.dropped) : ""));
     }
     if (fit.status != Status::Ok) {
-        refuse(call,
-               describe(fit.status) + (fit.dropped > 0 ? " (" + std::to_string(fit.dropped) +
-                                                             " were dropped for a missing value)"
-                                                       : ""));
+        throw GpuLab::InputError(
+            call, describe(fit.status) + (fit.dropped > 0 ? " (" + std::to_string(fit.dropped) +
+                                                                " were dropped for a missing value)"
+                                                          : ""));
     }
     return fit;
 }

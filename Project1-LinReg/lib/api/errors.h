@@ -1,14 +1,10 @@
 #pragma once
 
-#include <string>
 #include <string_view>
 
 #include <linreg/detail/moments.h>
 
 namespace LinReg::detail {
-
-/// Throws InputError.
-[[noreturn]] void refuse(std::string_view call, const std::string& cause);
 
 /// Throws InputError, with its array and index, if the points held a value that cannot be used.
 void refuseFault(std::string_view call, const Moments& moments);

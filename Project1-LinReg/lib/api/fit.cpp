@@ -1,6 +1,5 @@
 // One line: fit() and the Accumulator.
 #include <gpulab/detail/current_gpu.h>
-#include <gpulab/detail/gpu_call.h>
 #include <gpulab/detail/scratch.h>
 #include <gpulab/transfer.h>
 
@@ -12,44 +11,32 @@ namespace detail {
 
 // A core fits points about as fast as it can copy them into a staging slot, so pageable data gains
 // nothing from the GPU. Pinned data needs no such copy, and the bus outruns a few cores.
-Device chooseDevice(const Columns& columns, Device wanted) {
-    constexpr std::size_t minGpuPoints = std::size_t{1} << 20;
-    constexpr std::size_t maxSlowerThreads = 4;
-    if (wanted != Device::Auto) {
-        return wanted;
-    }
-    const bool gpuIsFaster = columns.x.size >= minGpuPoints && threadCount() <= maxSlowerThreads &&
-                             hasCudaStarted() && GpuLab::hasGpu() && isPinned(columns);
-    return gpuIsFaster ? Device::Gpu : Device::Cpu;
+Cost costOfFit(std::size_t points, bool isPinned) {
+    const double bytes = 2.0 * sizeof(double) * static_cast<double>(points);
+    return {.cpuMs = bytes / 5e6, .busBytes = bytes, .isPinned = isPinned};
 }
 
-Moments momentsOfHost(std::string_view call, const Columns& columns, Device chosen) {
-    Moments moments;
-    if (chosen == Device::Gpu) {
-        gpuCall(call, [&] {
-#ifdef GPULAB_HAS_CUDA
-            moments = momentsThroughGpu(columns);
-#endif
-        });
-    } else {
-        moments = momentsOnThreads(columns);
-    }
-    refuseFault(call, moments);
-    return moments;
+Cost costOfFit(const Columns& columns) {
+    const bool mayPay =
+        columns.x.size >= std::size_t{1} << 20 && hasCudaStarted() && GpuLab::hasGpu();
+    return costOfFit(columns.x.size, mayPay && isPinned(columns));
 }
 
-Moments momentsOfDevice(std::string_view call, [[maybe_unused]] const Columns& columns,
-                        [[maybe_unused]] Stream stream) {
-    Moments moments;
-    gpuCall(call, [&] {
-#ifdef GPULAB_HAS_CUDA
-        const DeviceScratch<Moments> found(1, stream);
-        momentsOnGpu(columns, {.moments = found.data()}, stream);
-        GpuLab::download(found.span(), std::span(&moments, 1), stream);
-#endif
+Measured measure(std::string_view call, const Columns& columns, Target target,
+                 Moments (*onCpu)(const Columns&)) {
+    Measured found;
+    const Cost cost = target.device == Device::Auto ? costOfFit(columns) : Cost{};
+    found.device = Call(call, target).run(cost, [&](Place place) {
+        if (!target.isResident) {
+            found.moments = (place.onGpu ? momentsThroughGpu : onCpu)(columns);
+            return;
+        }
+        const DeviceScratch<Moments> onGpu(1, place.stream);
+        GPULAB_ON_GPU(momentsOnGpu(columns, {.moments = onGpu.data()}, place.stream));
+        GpuLab::download(onGpu.span(), std::span(&found.moments, 1), place.stream);
     });
-    refuseFault(call, moments);
-    return moments;
+    refuseFault(call, found.moments);
+    return found;
 }
 
 } // namespace detail
@@ -57,36 +44,32 @@ Moments momentsOfDevice(std::string_view call, [[maybe_unused]] const Columns& c
 using namespace detail;
 
 Fit fit(const Points& points, const Options& options) {
-    const Columns columns = columnsOf("fit", points, options);
-    const Device device = chooseDevice(columns, options.device);
-    return solveOrThrow("fit", momentsOfHost("fit", columns, device), options.throughOrigin,
-                        device);
+    const auto [moments, device] =
+        measure("fit", columnsOf("fit", points, options), options.device);
+    return solveOrThrow("fit", moments, options.throughOrigin, device);
 }
 
-void fit(const DevicePoints& points, GpuLab::DeviceSpan<Fit> result, [[maybe_unused]] Stream stream,
+void fit(const DevicePoints& points, GpuLab::DeviceSpan<Fit> result, Stream stream,
          const Options& options) {
-    [[maybe_unused]] const Columns columns = columnsOf("fit", points, options);
+    Call call("fit", stream);
+    const Columns columns = columnsOf("fit", points, options);
     if (result.size() != 1 || result.data() == nullptr) {
-        refuse("fit", "the result must be one Fit in GPU memory");
+        call.refuse("the result must be one Fit in GPU memory");
     }
-    gpuCall("fit", [&] {
-#ifdef GPULAB_HAS_CUDA
-        momentsOnGpu(columns, {.fits = result.data(), .throughOrigin = options.throughOrigin},
-                     stream);
-#endif
-    });
+    const GpuOutput output{.fits = result.data(), .throughOrigin = options.throughOrigin};
+    call.run([&](Place) { GPULAB_ON_GPU(momentsOnGpu(columns, output, stream)); });
 }
 
 void Accumulator::add(const Points& points) {
     const Columns columns = columnsOf("Accumulator::add", points, options_);
-    const Device device = chooseDevice(columns, options_.device);
-    moments_ = detail::merge(moments_, momentsOfHost("Accumulator::add", columns, device));
+    const auto [moments, device] = measure("Accumulator::add", columns, options_.device);
+    moments_ = detail::merge(moments_, moments);
     used_ = device == Device::Gpu ? device : used_;
 }
 
 void Accumulator::add(const DevicePoints& points, Stream stream) {
     const Columns columns = columnsOf("Accumulator::add", points, options_);
-    moments_ = detail::merge(moments_, momentsOfDevice("Accumulator::add", columns, stream));
+    moments_ = detail::merge(moments_, measure("Accumulator::add", columns, stream).moments);
     used_ = Device::Gpu;
 }
 

@@ -20,13 +20,15 @@ GroupMoments::GroupMoments(std::string_view call, Device device)
 void GroupMoments::add(const Columns& columns, std::span<const std::uint32_t> groups,
                        std::size_t groupCount) {
     if (groups.size() != columns.x.size) {
-        refuse(call_, "x has " + std::to_string(columns.x.size) + " values and groups has " +
-                          std::to_string(groups.size()) + "; they must be the same length");
+        throw GpuLab::InputError(
+            call_, "x has " + std::to_string(columns.x.size) + " values and groups has " +
+                       std::to_string(groups.size()) + "; they must be the same length");
     }
     for (std::size_t i = 0; i < groups.size(); ++i) {
         if (groups[i] >= groupCount) {
-            refuse(call_, "groups[" + std::to_string(i) + "] is " + std::to_string(groups[i]) +
-                              ", and there are " + std::to_string(groupCount) + " groups");
+            throw GpuLab::InputError(call_, "groups[" + std::to_string(i) + "] is " +
+                                                std::to_string(groups[i]) + ", and there are " +
+                                                std::to_string(groupCount) + " groups");
         }
     }
     requireHostMemory(byteCount(groupCount, sizeof(Moments) + sizeof(Fit)), "the groups");
@@ -78,7 +80,7 @@ void GroupMoments::addWindow(const Columns& columns, std::span<const std::uint32
     }
 
     std::vector<Moments> found(present.size());
-    momentsOfSeries(call_, series, offsets, device_, found);
+    Call(call_, device_).run([&](Place place) { momentsOfSeries(series, offsets, place, found); });
     for (std::size_t i = 0; i < present.size(); ++i) {
         moments_[present[i]] = merge(moments_[present[i]], found[i]);
     }

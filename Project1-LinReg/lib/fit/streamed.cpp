@@ -25,7 +25,6 @@ bool isPinned(const Columns& columns) {
            isReadable(columns.x) && isReadable(columns.y);
 }
 
-#ifdef GPULAB_HAS_CUDA
 Moments momentsThroughGpu(const Columns& columns) {
     constexpr std::size_t piecesPerRound = 8192; // Bounds the memory for their Moments.
     const std::size_t pointBytes = packedBytes(columns);
@@ -43,7 +42,7 @@ Moments momentsThroughGpu(const Columns& columns) {
                 piece = pack(piece, stage.host(), stage.device());
                 stage.send(piece.x.size * pointBytes);
             }
-            momentsOnGpu(piece, {.moments = parts.data() + i}, stage.stream());
+            GPULAB_ON_GPU(momentsOnGpu(piece, {.moments = parts.data() + i}, stage.stream()));
         });
         // In order, whichever thread sent which piece.
         const std::vector<Moments> found = GpuLab::toHost(parts.span().first(count));
@@ -53,6 +52,5 @@ Moments momentsThroughGpu(const Columns& columns) {
     }
     return moments;
 }
-#endif
 
 } // namespace LinReg::detail

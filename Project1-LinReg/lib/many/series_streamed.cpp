@@ -7,7 +7,6 @@
 
 #include "engines.h"
 
-#ifdef GPULAB_HAS_CUDA
 namespace LinReg::detail {
 namespace {
 
@@ -60,7 +59,8 @@ void seriesThroughGpu(const Columns& columns, std::span<const std::uint64_t> off
         }
         const std::size_t count = local.size() - 1;
         GpuLab::upload(local, cutOffsets.span().first(local.size()));
-        seriesOnGpu(part, cutOffsets.data(), count, {.moments = parts.data()}, nullptr);
+        GPULAB_ON_GPU(
+            seriesOnGpu(part, cutOffsets.data(), count, {.moments = parts.data()}, nullptr));
 
         Moments* target = out.data() + (first - offsets.begin());
         const Moments earlier = *target; // Only the first series can have begun in another window.
@@ -70,4 +70,3 @@ void seriesThroughGpu(const Columns& columns, std::span<const std::uint64_t> off
 }
 
 } // namespace LinReg::detail
-#endif

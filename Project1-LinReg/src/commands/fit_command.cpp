@@ -6,6 +6,7 @@
 
 #include <gpulab/error.h>
 #include <gpulab/files/file.h>
+#include <gpulab/files/output.h>
 #include <gpulab/harness/column_roles.h>
 #include <gpulab/harness/file_flags.h>
 
@@ -65,7 +66,7 @@ public:
         }
         const detail::Columns columns = detail::columnsOf(table_.name(), points, {.dropNan = true});
         try {
-            all_ = merge(all_, detail::momentsOfHost(table_.name(), columns, device_));
+            all_ = merge(all_, detail::measure(table_.name(), columns, device_).moments);
         } catch (const InputError&) {
             refuseByLine(rows);
             throw;

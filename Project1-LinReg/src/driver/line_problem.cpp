@@ -54,14 +54,12 @@ void LineProblem::run(std::size_t rung, unsigned blockSize) {
     } else if (task_ == Task::FitFromHost) {
         fitFromHost_ = fit(points_.values().first(size_), points_.values().last(size_),
                            {.device = GpuLab::Device::Gpu});
+    } else if (task_ == Task::Sum) {
+        GPULAB_ON_GPU(detail::cubSum(points, static_cast<int>(2 * size_), sum_[processor].data()));
+    } else {
+        GPULAB_ON_GPU(
+            detail::plainCopyToGpu(points_.values().data(), copy_[processor].data(), 2 * size_));
     }
-#ifdef GPULAB_HAS_CUDA
-    if (task_ == Task::Sum) {
-        detail::cubSum(points, static_cast<int>(2 * size_), sum_[processor].data());
-    } else if (task_ == Task::Copy) {
-        detail::plainCopyToGpu(points_.values().data(), copy_[processor].data(), 2 * size_);
-    }
-#endif
 }
 
 // The fit's line passes through the mean point, and the example's x has a known sum.

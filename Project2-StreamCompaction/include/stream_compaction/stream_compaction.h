@@ -3,7 +3,9 @@
 // Elements are 32- or 64-bit integers, float or double. Each call has two forms:
 //  - Host arrays (std::span, std::vector...) and a Device. It returns when the result is there.
 //  - GPU arrays (DeviceSpan, DeviceBuffer) and a stream. It queues the work and returns; once warm
-//    it neither allocates nor waits. It can be captured in a CUDA graph.
+//    it neither allocates nor waits. It can be captured in a CUDA graph, which then has nodes that
+//    allocate and free its scratch. Such a graph can have only one instantiation at a time, cannot
+//    be cloned or lose nodes, and can become another's child only by being moved there.
 //
 // An output has the size of its input. Passing one array as both works in place; otherwise they
 // must not overlap. Any length and any element-aligned address works, from any thread.

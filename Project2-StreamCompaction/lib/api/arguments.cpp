@@ -2,8 +2,6 @@
 
 #include <string>
 
-#include <gpulab/error.h>
-
 namespace StreamCompaction::detail {
 namespace {
 
@@ -11,49 +9,51 @@ std::size_t bytesOf(const Arrays& arrays) {
     return arrays.inSize * arrays.elementBytes;
 }
 
-bool overlap(const void* a, std::size_t aBytes, const void* b, std::size_t bBytes) {
-    const auto aBegin = reinterpret_cast<std::uintptr_t>(a);
-    const auto bBegin = reinterpret_cast<std::uintptr_t>(b);
-    return aBegin < bBegin + bBytes && bBegin < aBegin + aBytes;
+std::span<const std::byte> inputBytes(const Arrays& arrays) {
+    return {inputOf<std::byte>(arrays), bytesOf(arrays)};
 }
 
-[[noreturn]] void refuse(std::string_view call, const char* cause) {
-    throw GpuLab::InputError(std::string(call) + ": " + cause);
+std::span<const std::byte> outputBytes(const Arrays& arrays) {
+    return {outputOf<std::byte>(arrays), bytesOf(arrays)};
 }
 
 } // namespace
 
-void checkArrays(std::string_view call, const Arrays& arrays) {
-    requireSameSize(call, arrays.inSize, arrays.outSize);
-    if (arrays.inSize != 0 && (arrays.in == nullptr || arrays.out == nullptr)) {
-        refuse(call, "an array is a null pointer");
+Call checkedCall(const char* name, Target target, const Arrays& arrays, const Arrays& values) {
+    Call call(name, target);
+    for (const Arrays& each : {arrays, values}) {
+        requireSameSize(name, each.inSize, each.outSize);
+        if (each.inSize != 0 && (each.in == nullptr || each.out == nullptr)) {
+            call.refuse("an array is a null pointer");
+        }
+        if (each.in != each.out && overlap(inputBytes(each), outputBytes(each))) {
+            call.refuse(
+                "the input and the output overlap; pass one array as both, or separate ones");
+        }
     }
-    if (arrays.in != arrays.out &&
-        overlap(arrays.in, bytesOf(arrays), arrays.out, bytesOf(arrays))) {
-        refuse(call, "the input and the output overlap; pass one array as both, or separate ones");
+    if (values.elementBytes != 0 && arrays.inSize != values.inSize) {
+        call.refuse("there are " + std::to_string(arrays.inSize) + " keys and " +
+                    std::to_string(values.inSize) + " values");
+    }
+    if (overlap(outputBytes(arrays), outputBytes(values)) ||
+        overlap(outputBytes(arrays), inputBytes(values)) ||
+        overlap(inputBytes(arrays), outputBytes(values))) {
+        call.refuse("the keys and the values overlap");
+    }
+    return call;
+}
+
+PlacedArrays::PlacedArrays(const Arrays& host, Place place) : hostOutput_(host.out), placed_(host) {
+    if (place.onGpu) {
+        copy_ = GpuLab::toGpu(inputBytes(host));
+        placed_.in = placed_.out = copy_.data();
     }
 }
 
-void checkApart(std::string_view call, const Arrays& keys, const Arrays& values) {
-    if (overlap(keys.out, bytesOf(keys), values.out, bytesOf(values)) ||
-        overlap(keys.out, bytesOf(keys), values.in, bytesOf(values)) ||
-        overlap(keys.in, bytesOf(keys), values.out, bytesOf(values))) {
-        refuse(call, "the keys and the values overlap");
+void PlacedArrays::finish(std::size_t count) const {
+    if (copy_.size() != 0) {
+        downloadBytes(copy_.data(), hostOutput_, count * placed_.elementBytes, nullptr);
     }
-}
-
-GpuCopy::GpuCopy(const Arrays& host)
-    : host_(host), buffer_(GpuLab::toGpu(std::span(inputOf<std::byte>(host), bytesOf(host)))) {}
-
-Arrays GpuCopy::arrays() {
-    Arrays onGpu = host_;
-    onGpu.in = onGpu.out = buffer_.data();
-    return onGpu;
-}
-
-void GpuCopy::download(std::size_t count) const {
-    const std::size_t bytes = count * host_.elementBytes;
-    GpuLab::download(buffer_.span().first(bytes), std::span(outputOf<std::byte>(host_), bytes));
 }
 
 } // namespace StreamCompaction::detail

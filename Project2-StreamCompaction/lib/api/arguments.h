@@ -2,9 +2,8 @@
 #pragma once
 
 #include <cstdint>
-#include <string_view>
 
-#include <gpulab/detail/gpu_call.h>
+#include <gpulab/detail/call.h>
 #include <gpulab/transfer.h>
 #include <stream_compaction/detail/calls.h>
 
@@ -12,11 +11,9 @@
 
 namespace StreamCompaction::detail {
 
-/// Throws InputError unless the arrays have one size, and are either the same array or apart.
-void checkArrays(std::string_view call, const Arrays& arrays);
-
-/// Throws InputError if an output of either overlaps an array of the other.
-void checkApart(std::string_view call, const Arrays& keys, const Arrays& values);
+/// Throws InputError unless each input and its output have one size, and are either the same array
+/// or apart. A sort's values, if any, must match its keys in number and be apart from them.
+Call checkedCall(const char* name, Target target, const Arrays& arrays, const Arrays& values = {});
 
 /// Calls visit(Bits{}) with the unsigned type of that size.
 template <class Visit>
@@ -34,21 +31,21 @@ T* outputOf(const Arrays& arrays) {
     return static_cast<T*>(arrays.out);
 }
 
-/// A GPU copy of a host input, to be worked on in place.
-class GpuCopy {
+/// Host arrays in a place. On the GPU they are a copy of the input, to be worked on in place.
+class PlacedArrays {
 public:
-    explicit GpuCopy(const Arrays& host);
+    PlacedArrays(const Arrays& host, Place place);
 
-    Arrays arrays();
-    /// Copies the first `count` elements to the host output.
-    void download(std::size_t count) const;
+    const Arrays& arrays() const { return placed_; }
+    /// Brings the first `count` elements to the host's output.
+    void finish(std::size_t count) const;
 
 private:
-    Arrays host_;
-    GpuLab::DeviceBuffer<std::byte> buffer_;
+    void* hostOutput_;
+    Arrays placed_;
+    GpuLab::DeviceBuffer<std::byte> copy_;
 };
 
-/// What Device::Auto means for this sort.
-GpuLab::Device chooseSortDevice(const Arrays& keys, const Arrays& values, unsigned keyBits);
+Cost costOfSort(std::size_t size, std::size_t bytesEach, unsigned keyBits);
 
 } // namespace StreamCompaction::detail

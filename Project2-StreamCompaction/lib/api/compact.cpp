@@ -9,42 +9,42 @@ Bits significantBits(const Arrays& arrays) {
     return arrays.kind == NumberKind::Float ? ~Bits{0} >> 1 : ~Bits{0};
 }
 
+void queueCompaction(const Arrays& arrays, std::uint64_t* count, Stream stream) {
+    withBits(arrays.elementBytes, [&]<class Bits>(Bits) {
+        GPULAB_ON_GPU(compactOnGpu(inputOf<Bits>(arrays), outputOf<Bits>(arrays), arrays.inSize,
+                                   significantBits<Bits>(arrays), count, stream));
+    });
+}
+
 } // namespace
 
-void compactDevice(const Arrays& arrays, GpuLab::DeviceSpan<std::uint64_t> count,
-                   [[maybe_unused]] Stream stream) {
-    checkArrays("compact", arrays);
+void compactDevice(const Arrays& arrays, GpuLab::DeviceSpan<std::uint64_t> count, Stream stream) {
+    Call call = checkedCall("compact", stream, arrays);
     if (count.size() != 1 || count.data() == nullptr) {
-        throw GpuLab::InputError("compact: the count must be a GPU array of one element");
+        call.refuse("the count must be a GPU array of one element");
     }
-    gpuCall("compact", [&] {
-#ifdef GPULAB_HAS_CUDA
-        withBits(arrays.elementBytes, [&]<class Bits>(Bits) {
-            compactOnGpu(inputOf<Bits>(arrays), outputOf<Bits>(arrays), arrays.inSize,
-                         significantBits<Bits>(arrays), count.data(), stream);
-        });
-#endif
-    });
+    call.run([&](Place) { queueCompaction(arrays, count.data(), stream); });
 }
 
 // Auto is the CPU, as for a scan.
 std::size_t compactHost(const Arrays& arrays, GpuLab::Device device) {
-    checkArrays("compact", arrays);
-    if (device == GpuLab::Device::Gpu) {
-        return gpuCall("compact", [&] {
-            GpuCopy copy(arrays);
+    std::size_t kept = 0;
+    checkedCall("compact", device, arrays).run([&](Place place) {
+        if (place.onGpu) {
+            const PlacedArrays placed(arrays, place);
             GpuLab::DeviceBuffer<std::uint64_t> count(1);
-            compactDevice(copy.arrays(), count.span(), nullptr);
-            const std::size_t kept = GpuLab::toHost(count).front();
-            copy.download(kept);
-            return kept;
+            queueCompaction(placed.arrays(), count.data(), nullptr);
+            kept = GpuLab::toHost(count).front();
+            placed.finish(kept);
+            return;
+        }
+        HostScratch scratch;
+        kept = withBits(arrays.elementBytes, [&]<class Bits>(Bits) {
+            return compactOnCpu(inputOf<Bits>(arrays), outputOf<Bits>(arrays), arrays.inSize,
+                                significantBits<Bits>(arrays), scratch);
         });
-    }
-    HostScratch scratch;
-    return withBits(arrays.elementBytes, [&]<class Bits>(Bits) {
-        return compactOnCpu(inputOf<Bits>(arrays), outputOf<Bits>(arrays), arrays.inSize,
-                            significantBits<Bits>(arrays), scratch);
     });
+    return kept;
 }
 
 } // namespace StreamCompaction::detail

@@ -20,32 +20,29 @@ void withSumType(const Arrays& arrays, Visit visit) {
     }
 }
 
+void scanIn(Place place, const Arrays& arrays, ScanKind kind) {
+    withSumType(arrays, [&]<class T>(T) {
+        const T* const in = inputOf<T>(arrays);
+        place.onGpu
+            ? GPULAB_ON_GPU(scanOnGpu(in, outputOf<T>(arrays), arrays.inSize, kind, place.stream))
+            : scanOnCpu(in, outputOf<T>(arrays), arrays.inSize, kind);
+    });
+}
+
 } // namespace
 
-void scanDevice(const Arrays& arrays, ScanKind kind, [[maybe_unused]] Stream stream) {
-    checkArrays(nameOf(kind), arrays);
-    gpuCall(nameOf(kind), [&] {
-#ifdef GPULAB_HAS_CUDA
-        withSumType(arrays, [&]<class T>(T) {
-            scanOnGpu(inputOf<T>(arrays), outputOf<T>(arrays), arrays.inSize, kind, stream);
-        });
-#endif
+void scanDevice(const Arrays& arrays, ScanKind kind, Stream stream) {
+    checkedCall(nameOf(kind), stream, arrays).run([&](Place place) {
+        scanIn(place, arrays, kind);
     });
 }
 
 // Auto is the CPU: it finishes in less time than it takes to copy the array to the GPU and back.
 void scanHost(const Arrays& arrays, ScanKind kind, GpuLab::Device device) {
-    checkArrays(nameOf(kind), arrays);
-    if (device == GpuLab::Device::Gpu) {
-        gpuCall(nameOf(kind), [&] {
-            GpuCopy copy(arrays);
-            scanDevice(copy.arrays(), kind, nullptr);
-            copy.download(arrays.inSize);
-        });
-        return;
-    }
-    withSumType(arrays, [&]<class T>(T) {
-        scanOnCpu(inputOf<T>(arrays), outputOf<T>(arrays), arrays.inSize, kind);
+    checkedCall(nameOf(kind), device, arrays).run([&](Place place) {
+        const PlacedArrays placed(arrays, place);
+        scanIn(place, placed.arrays(), kind);
+        placed.finish(arrays.inSize);
     });
 }
 

@@ -11,7 +11,7 @@ namespace StreamCompaction::detail {
 namespace {
 
 template <class Bits>
-__device__ unsigned countKept(const Vector<Bits>& vector, Bits significant) {
+__device__ unsigned countKept(const Packet<Bits>& vector, Bits significant) {
     unsigned count = 0;
 #pragma unroll
     for (const Bits item : vector.item) {
@@ -30,7 +30,7 @@ __device__ unsigned packToFront(const WarpTile<Bits>& tile, Bits significant) {
     unsigned kept = 0;
 #pragma unroll
     for (unsigned first = 0; first < tileRows; first += batch) {
-        Vector<Bits> rows[batch];
+        Packet<Bits> rows[batch];
         RowCounts counts;
 #pragma unroll
         for (unsigned r = 0; r < batch; ++r) {

@@ -2,22 +2,13 @@
 
 #include <string>
 
-#ifdef GPULAB_HAS_CUDA
-#include <gpulab/cuda_check.h>
-#endif
+#include <gpulab/detail/current_gpu.h>
 
 namespace StreamCompaction {
 
-void detail::checkLastError([[maybe_unused]] const char* message, [[maybe_unused]] const char* file,
-                            [[maybe_unused]] int line) {
-#ifdef GPULAB_HAS_CUDA
-    // Without a GPU every CUDA call fails, this one too; a program that made none has no error.
-    const cudaError_t status = cudaGetLastError();
-    if (status != cudaSuccess && GpuLab::hasGpu()) {
-        GpuLab::checkCuda(status, std::string(file) + ":" + std::to_string(line) + ": " +
+void detail::checkLastError(const char* message, const char* file, int line) {
+    GpuLab::detail::checkPendingError(std::string(file) + ":" + std::to_string(line) + ": " +
                                       (message != nullptr ? message : "CUDA error"));
-    }
-#endif
 }
 
 namespace Common {

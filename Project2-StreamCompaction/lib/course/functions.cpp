@@ -19,7 +19,7 @@ namespace {
 
 using Common::PerformanceTimer;
 
-struct Call {
+struct CourseCall {
     const char* name;
     int n;
     int* out;
@@ -36,14 +36,14 @@ struct Call {
                                      "; it must be from 0 to 32");
         }
         const auto size = static_cast<std::size_t>(n);
-        detail::checkArrays(name, {in, out, size, size, sizeof(int)});
+        detail::checkedCall(name, GpuLab::Device::Cpu, {in, out, size, size, sizeof(int)});
         return size;
     }
 };
 
 // Both return the number of elements written. Both stop the timer even if the rung throws.
 
-int runOnCpu(const Call& call, void (*rung)(const detail::CpuJob&), PerformanceTimer& timer,
+int runOnCpu(const CourseCall& call, void (*rung)(const detail::CpuJob&), PerformanceTimer& timer,
              std::size_t scratchArrays = 0) {
     const std::size_t size = call.checkedSize();
     const std::vector<int> copy(call.in, call.in + (call.in == call.out ? size : 0));
@@ -65,7 +65,7 @@ int runOnCpu(const Call& call, void (*rung)(const detail::CpuJob&), PerformanceT
     return static_cast<int>(count);
 }
 
-int runOnGpu(const Call& call, void (*rung)(const detail::GpuJob&), PerformanceTimer& timer) {
+int runOnGpu(const CourseCall& call, void (*rung)(const detail::GpuJob&), PerformanceTimer& timer) {
     const std::size_t size = call.checkedSize();
     GpuLab::requireGpu(call.name);
     const auto in = GpuLab::toGpu(std::span(call.in, size));

@@ -11,10 +11,10 @@ namespace StreamCompaction::detail {
 namespace {
 
 template <class T>
-__device__ T sumOf(Vector<T> vector) {
+__device__ T sumOf(Packet<T> vector) {
     T sum = vector.item[0];
 #pragma unroll
-    for (unsigned i = 1; i < Vector<T>::size; ++i) {
+    for (unsigned i = 1; i < Packet<T>::size; ++i) {
         sum += vector.item[i];
     }
     return sum;
@@ -22,7 +22,7 @@ __device__ T sumOf(Vector<T> vector) {
 
 // Scans one row across the warp, starting from `carry`, and adds the row's sum to `carry`.
 template <class T>
-__device__ Vector<T> scanRow(Vector<T> row, T& carry, bool inclusive) {
+__device__ Packet<T> scanRow(Packet<T> row, T& carry, bool inclusive) {
     const T throughLane = warpInclusiveSum(sumOf(row));
     // A shuffle, since subtracting the lane's own sum would round, and turn an infinity into NaN.
     const T belowLane = __shfl_up_sync(allLanes, throughLane, 1);

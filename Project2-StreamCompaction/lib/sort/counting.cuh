@@ -44,7 +44,7 @@ __device__ inline unsigned keyAt(std::size_t place, const Count* ends, unsigned 
 inline constexpr unsigned fillThreads = 256;
 inline constexpr unsigned fillRows = 16;
 template <class Bits>
-inline constexpr unsigned fillItemsPerWarp = fillRows * warpLanes * Vector<Bits>::size;
+inline constexpr unsigned fillItemsPerWarp = fillRows * warpLanes * Packet<Bits>::size;
 
 /// Writes the sorted keys. Does nothing if the counts left out some of the keys' bits.
 template <class Bits>
@@ -52,11 +52,11 @@ __global__ void __launch_bounds__(fillThreads)
     fillKeys(Bits* out, std::size_t size, unsigned mask, const Count* ends,
              const Count* hasIgnoredBits) {
     constexpr unsigned items = fillItemsPerWarp<Bits>;
-    constexpr unsigned width = Vector<Bits>::size;
+    constexpr unsigned width = Packet<Bits>::size;
     if (*hasIgnoredBits != 0) {
         return;
     }
-    const unsigned head = itemsBeforeAligned(out);
+    const unsigned head = itemsBeforePackets(out);
     if (globalThread() < head && globalThread() < size) {
         out[globalThread()] = keyAt(globalThread(), ends, 0, mask);
     }
@@ -72,13 +72,13 @@ __global__ void __launch_bounds__(fillThreads)
     const unsigned high = fromLastLane(bound);
 
     for (std::size_t place = begin + laneIndex() * width; place < end; place += warpLanes * width) {
-        Vector<Bits> vector;
+        Packet<Bits> vector;
 #pragma unroll
         for (unsigned i = 0; i < width; ++i) {
             vector.item[i] = keyAt(place + i, ends, low, high);
         }
         if (place + width <= end) {
-            *reinterpret_cast<Vector<Bits>*>(out + place) = vector;
+            *reinterpret_cast<Packet<Bits>*>(out + place) = vector;
             continue;
         }
 #pragma unroll

@@ -3,8 +3,12 @@
 
 #include <cstddef>
 
+#include <gpulab/detail/launch.cuh>
+#include <gpulab/detail/packet.cuh>
+#include <gpulab/detail/warp.cuh>
+
+#include "job.h"
 #include "sort/key_order.h"
-#include "tile/vector.cuh"
 
 namespace StreamCompaction::detail {
 
@@ -16,20 +20,19 @@ inline constexpr unsigned histogramThreads = 1024;
 template <class Bits, class Visit>
 __device__ void forEachKey(const Bits* keys, std::size_t size, Visit visit) {
     constexpr unsigned inFlight = 4;
-    const std::size_t unaligned = itemsBeforeAligned(keys);
-    const std::size_t head = unaligned < size ? unaligned : size;
-    const auto* vectors = reinterpret_cast<const Vector<Bits>*>(keys + head);
+    const std::size_t head = itemsBeforePackets(keys, size);
+    const auto* vectors = reinterpret_cast<const Packet<Bits>*>(keys + head);
     const std::size_t batchVectors = inFlight * histogramThreads;
-    const std::size_t batches = (size - head) / Vector<Bits>::size / batchVectors;
+    const std::size_t batches = (size - head) / Packet<Bits>::size / batchVectors;
 
     for (std::size_t batch = blockIdx.x; batch < batches; batch += gridDim.x) {
-        Vector<Bits> loaded[inFlight];
+        Packet<Bits> loaded[inFlight];
 #pragma unroll
         for (unsigned v = 0; v < inFlight; ++v) {
             loaded[v] = vectors[batch * batchVectors + v * histogramThreads + threadIdx.x];
         }
 #pragma unroll
-        for (const Vector<Bits>& vector : loaded) {
+        for (const Packet<Bits>& vector : loaded) {
 #pragma unroll
             for (const Bits key : vector.item) {
                 visit(key);
@@ -39,7 +42,7 @@ __device__ void forEachKey(const Bits* keys, std::size_t size, Visit visit) {
     if (globalThread() < head) {
         visit(keys[globalThread()]);
     }
-    const std::size_t tail = head + batches * batchVectors * Vector<Bits>::size;
+    const std::size_t tail = head + batches * batchVectors * Packet<Bits>::size;
     for (std::size_t i = tail + globalThread(); i < size; i += gridThreads()) {
         visit(keys[i]);
     }

@@ -2,9 +2,11 @@
 #pragma once
 
 #include <gpulab/detail/host_device.h>
+#include <gpulab/detail/launch.cuh>
+#include <gpulab/detail/warp.cuh>
 
+#include "job.h"
 #include "sort/key_order.h"
-#include "tile/vector.cuh"
 
 namespace StreamCompaction::detail {
 

@@ -18,10 +18,12 @@
 #include <cstdint>
 #include <cstring>
 
+#include <gpulab/detail/launch.cuh>
 #include <gpulab/detail/scratch.h>
+#include <gpulab/detail/warp.cuh>
 
+#include "job.h"
 #include "tile/relaxed.cuh"
-#include "tile/vector.cuh"
 
 namespace StreamCompaction::detail {
 

@@ -6,9 +6,10 @@
 #include <cstdint>
 
 #include <gpulab/detail/launch.cuh>
+#include <gpulab/detail/packet.cuh>
 #include <gpulab/detail/warp.cuh>
 
-#include "tile/vector.cuh"
+#include "job.h"
 
 namespace StreamCompaction::detail {
 
@@ -55,7 +56,7 @@ template <class T>
 class WarpTile {
 public:
     static constexpr unsigned rows = tileRows;
-    static constexpr unsigned items = rows * warpLanes * Vector<T>::size;
+    static constexpr unsigned items = rows * warpLanes * Packet<T>::size;
     static constexpr unsigned blockItems = tileBytes / sizeof(T);
 
     /// This warp's part of tile blockIdx.x of an array of `size` elements.
@@ -68,8 +69,8 @@ public:
 
     /// Reads the part, with zeros past the end of the array.
     __device__ void load(const T* array) const {
-        if (valid_ == items && isVectorAligned(array)) {
-            const auto* vectors = reinterpret_cast<const Vector<T>*>(array + begin_) + laneIndex();
+        if (valid_ == items && startsPacket(array)) {
+            const auto* vectors = reinterpret_cast<const Packet<T>*>(array + begin_) + laneIndex();
 #pragma unroll
             for (unsigned r = 0; r < rows; ++r) {
                 startCopy(&row(r), vectors + r * warpLanes);
@@ -92,8 +93,8 @@ public:
     /// Writes rowAt(0), rowAt(1)... over this warp's part of `array`.
     template <class RowAt>
     __device__ void store(T* array, RowAt rowAt) const {
-        if (valid_ == items && isVectorAligned(array)) {
-            auto* vectors = reinterpret_cast<Vector<T>*>(array + begin_) + laneIndex();
+        if (valid_ == items && startsPacket(array)) {
+            auto* vectors = reinterpret_cast<Packet<T>*>(array + begin_) + laneIndex();
 #pragma unroll
             for (unsigned r = 0; r < rows; ++r) {
                 vectors[r * warpLanes] = rowAt(r);
@@ -110,8 +111,8 @@ public:
     }
 
     /// This lane's vector of row r.
-    __device__ Vector<T>& row(unsigned r) const {
-        return reinterpret_cast<Vector<T>*>(data_)[r * warpLanes + laneIndex()];
+    __device__ Packet<T>& row(unsigned r) const {
+        return reinterpret_cast<Packet<T>*>(data_)[r * warpLanes + laneIndex()];
     }
 
     __device__ T& operator[](unsigned i) const { return data_[i]; }

@@ -5,6 +5,7 @@
 #include <gpulab/error.h>
 #include <gpulab/files/file.h>
 #include <gpulab/files/number_list.h>
+#include <gpulab/files/output.h>
 #include <gpulab/harness/file_flags.h>
 #include <gpulab/harness/json.h>
 
@@ -52,28 +53,27 @@ void runOnFile(ListOperation operation, const FileArguments& arguments,
 
 Harness::Command listCommand(const std::string& name, const std::string& help,
                              ListOperation operation) {
-    return {name, help, [=](Harness::Arguments& declared) {
-                const auto arguments = std::make_shared<FileArguments>();
-                declared.positional(
-                    "FILE", arguments->path,
-                    ".npy, or text with one column or one row; - is standard input");
-                declared.option("-o,--output", arguments->output,
-                                "Write here: .npy if named so, or else a value a line", {});
-                arguments->text.declare(declared);
-                if (name == "scan") {
-                    declared.flag("--inclusive", arguments->inclusive,
-                                  "Each sum includes its own value");
-                }
-                return [=](const Harness::Options& options) {
-                    try {
-                        runOnFile(operation, *arguments, options);
-                    } catch (const std::bad_alloc&) {
-                        throw OutOfMemoryError(
-                            Files::displayName(arguments->path) +
-                            ": out of memory; the file is too large for this machine");
-                    }
-                };
-            }};
+    return Harness::commandOf<FileArguments>(
+        name, help,
+        [=](FileArguments& arguments, Harness::Arguments& declared) {
+            declared.positional("FILE", arguments.path,
+                                ".npy, or text with one column or one row; - is standard input");
+            declared.option("-o,--output", arguments.output,
+                            "Write here: .npy if named so, or else a value a line", {});
+            arguments.text.declare(declared);
+            if (name == "scan") {
+                declared.flag("--inclusive", arguments.inclusive,
+                              "Each sum includes its own value");
+            }
+        },
+        [=](const FileArguments& arguments, const Harness::Options& options) {
+            try {
+                runOnFile(operation, arguments, options);
+            } catch (const std::bad_alloc&) {
+                throw OutOfMemoryError(Files::displayName(arguments.path) +
+                                       ": out of memory; the file is too large for this machine");
+            }
+        });
 }
 
 } // namespace

@@ -8,8 +8,6 @@
 
 #include <stream_compaction/stream_compaction.h>
 
-#include "api/arguments.h"
-
 namespace StreamCompaction::Driver {
 namespace {
 
@@ -108,11 +106,7 @@ Outcome compactList(Values values, Device device) {
 Outcome sortList(Values values, Device device) {
     return withRealValues(std::move(values), [&]<class T>(std::vector<T> list) -> Outcome {
         auto keys = convert<AtLeast32Bits<T>>(std::move(list));
-        const Device chosen =
-            device != Device::Auto
-                ? device
-                : detail::chooseSortDevice(detail::describe(keys, keys), {}, 8 * sizeof(keys[0]));
-        sortKeys(keys, keys, chosen);
+        const Device chosen = detail::sortHost(detail::describe(keys, keys), {}, {}, device);
         return {convert<T>(std::move(keys)), chosen};
     });
 }

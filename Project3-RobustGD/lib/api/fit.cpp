@@ -2,8 +2,6 @@
 #include <algorithm>
 #include <numeric>
 
-#include <gpulab/detail/current_gpu.h>
-#include <gpulab/detail/gpu_call.h>
 #include <gpulab/transfer.h>
 
 #include "api/checks.h"
@@ -17,20 +15,6 @@ using namespace detail;
 using GpuLab::Device;
 using GpuLab::InputError;
 
-// A warp is slower than a core, so the GPU gains only by having many models at once.
-bool isGpuFaster(const Prepared& prepared, Method method) {
-    const std::size_t models = prepared.fits.size();
-    std::size_t largest = 0;
-    for (std::size_t m = 0; m < models; ++m) {
-        largest = std::max(largest, prepared.sizeOf(m));
-    }
-    const bool isMany = prepared.rows.size() > 8 * threadCount() * largest;
-    const double msEach = method == Method::Lts ? 20 : method <= Method::TrimmedGd ? 4 : 0;
-    const double cpuMs = msEach * static_cast<double>(models) / static_cast<double>(threadCount());
-    return GpuLab::builtWithCuda && isMany && cpuMs > (hasCudaStarted() ? 50 : 1000) &&
-           GpuLab::hasGpu();
-}
-
 struct Solved {
     std::vector<double> weights;
     std::vector<std::uint8_t> flags;
@@ -38,7 +22,7 @@ struct Solved {
 };
 
 Solved solve(const Prepared& prepared, const Options& options, std::vector<double> starts,
-             [[maybe_unused]] bool onGpu) {
+             bool onGpu) {
     Solved solved{std::move(starts), std::vector<std::uint8_t>(prepared.rows.size()),
                   std::vector<Outcome>(prepared.fits.size())};
     parallelFor(
@@ -64,7 +48,6 @@ Solved solve(const Prepared& prepared, const Options& options, std::vector<doubl
                     .flags = flags.data(),
                     .outcomes = outcomes.data()};
     };
-#ifdef GPULAB_HAS_CUDA
     if (onGpu) {
         using GpuLab::toGpu;
         const auto columns = toGpu(prepared.columns);
@@ -73,13 +56,13 @@ Solved solve(const Prepared& prepared, const Options& options, std::vector<doubl
         auto weights = toGpu(solved.weights);
         auto flags = toGpu(solved.flags);
         auto outcomes = toGpu(solved.outcomes);
-        solveOnGpu(taskOn(columns, offsets, resolutions, weights, flags, outcomes));
+        const Task task = taskOn(columns, offsets, resolutions, weights, flags, outcomes);
+        GPULAB_ON_GPU(solveOnGpu(task));
         GpuLab::download(weights, solved.weights);
         GpuLab::download(flags, solved.flags);
         GpuLab::download(outcomes, solved.outcomes);
         return solved;
     }
-#endif
     solveOnCpu(taskOn(prepared.columns, prepared.offsets, prepared.resolutions, solved.weights,
                       solved.flags, solved.outcomes));
     return solved;
@@ -194,16 +177,19 @@ std::vector<Fit> fitAll(const std::string& call, const Data& data,
         }
         return prepare(data, groups, groupCount, options);
     });
-    const bool onGpu = options.device == Device::Gpu ||
-                       (options.device == Device::Auto && isGpuFaster(prepared, options.method));
-    const auto work = [&] {
+    std::size_t largest = 0;
+    for (std::size_t m = 0; m < prepared.fits.size(); ++m) {
+        largest = std::max(largest, prepared.sizeOf(m));
+    }
+    const Cost cost =
+        costOfFits(prepared.fits.size(), prepared.rows.size(), largest, options.method);
+    const Device used = Call(call, options.device).run(cost, [&](Place place) {
         if (!prepared.rows.empty()) {
-            fitPrepared(data, prepared, options, onGpu);
+            fitPrepared(data, prepared, options, place.onGpu);
         }
-    };
-    onGpu ? gpuCall(call, work) : work();
+    });
     for (Fit& fit : prepared.fits) {
-        fit.device = onGpu ? Device::Gpu : Device::Cpu;
+        fit.device = used;
     }
     return std::move(prepared.fits);
 }
@@ -214,7 +200,7 @@ Fit fit(const Data& data, const Options& options) {
     const std::string call = "RobustGD::fit";
     Fit result = std::move(fitAll(call, data, {}, 1, options).front());
     if (result.status != Status::Ok) {
-        throw InputError(call + ": " + describe(result.status));
+        throw InputError(call, describe(result.status));
     }
     return result;
 }
@@ -223,14 +209,15 @@ std::vector<Fit> fitGroups(const Data& data, std::span<const std::uint32_t> grou
                            std::size_t groupCount, const Options& options) {
     const std::string call = "RobustGD::fitGroups";
     if (groups.size() != data.y.size()) {
-        throw InputError(call + ": y has " + std::to_string(data.y.size()) +
-                         " values, and groups has " + std::to_string(groups.size()));
+        throw InputError(call, "y has " + std::to_string(data.y.size()) +
+                                   " values, and groups has " + std::to_string(groups.size()));
     }
     if (const auto bad =
             std::ranges::find_if(groups, [&](auto group) { return group >= groupCount; });
         bad != groups.end()) {
-        throw InputError(call + ": groups[" + std::to_string(bad - groups.begin()) + "] is " +
-                         std::to_string(*bad) + ", and there are " + std::to_string(groupCount));
+        throw InputError(call, "groups[" + std::to_string(bad - groups.begin()) + "] is " +
+                                   std::to_string(*bad) + ", and there are " +
+                                   std::to_string(groupCount));
     }
     return fitAll(call, data, groups, groupCount, options);
 }

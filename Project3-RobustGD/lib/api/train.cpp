@@ -1,8 +1,6 @@
 // The call on GPU memory.
 #include <robust_gd/robust_gd.h>
 
-#include <gpulab/detail/gpu_call.h>
-
 #include "api/checks.h"
 #include "api/statuses.h"
 #include "train/rungs.h"
@@ -14,7 +12,7 @@ using namespace detail;
 void train(const DeviceModels& models, GpuLab::DeviceSpan<float> weights,
            GpuLab::DeviceSpan<Status> statuses, GpuLab::Stream stream, const Training& training) {
     const std::string call = "RobustGD::train";
-    [[maybe_unused]] const Job job = checkedFor(call, [&] {
+    const Job job = checkedFor(call, [&] {
         const std::size_t samples = models.y.size();
         const std::size_t features = samples == 0 ? 0 : models.features.size() / samples;
         if (features * samples != models.features.size() || features >= maxWeights) {
@@ -38,11 +36,9 @@ void train(const DeviceModels& models, GpuLab::DeviceSpan<float> weights,
                    weights.data(),
                    stream};
     });
-    gpuCall(call, [&] {
-#ifdef GPULAB_HAS_CUDA
-        tunedTrain(job);
-        reportStatuses(job, statuses.data());
-#endif
+    Call(call, stream).run([&](Place) {
+        GPULAB_ON_GPU(tunedTrain(job));
+        GPULAB_ON_GPU(reportStatuses(job, statuses.data()));
     });
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <gpulab/detail/if_cuda.h>
 #include <gpulab/transfer.h>
 
 #include "api/coverage.h"
@@ -57,8 +58,7 @@ public:
     }
 
 private:
-    void trainOnGpu([[maybe_unused]] Job job) const {
-#ifdef GPULAB_HAS_CUDA
+    void trainOnGpu(Job job) const {
         const std::span onHost(job.weights, job.modelCount * weightCount_);
         const auto columns = GpuLab::toGpu(columns_.span());
         const auto offsets = GpuLab::toGpu(offsets_);
@@ -67,9 +67,8 @@ private:
         job.features = job.y + job.sampleCount;
         job.offsets = offsets.data();
         job.weights = weights.data();
-        tunedTrain(job);
+        GPULAB_ON_GPU(tunedTrain(job));
         GpuLab::download(weights, onHost);
-#endif
     }
 
     unsigned weightCount_;

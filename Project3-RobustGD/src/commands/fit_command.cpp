@@ -5,6 +5,7 @@
 
 #include <gpulab/error.h>
 #include <gpulab/files/file.h>
+#include <gpulab/files/output.h>
 #include <gpulab/harness/file_flags.h>
 
 #include "api/checks.h"

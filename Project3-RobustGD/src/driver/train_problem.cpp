@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include <gpulab/detail/current_gpu.h>
+#include <gpulab/detail/if_cuda.h>
 
 #include "train/rungs.h"
 
@@ -60,13 +61,12 @@ std::string TrainProblem::preview() const {
                     "against the reference",
                     samples_.modelCount(), samples_.weightCount, samples_.offsets.back(),
                     descent_.steps, descent_.batch, references_.size());
-#ifdef GPULAB_HAS_CUDA
     if (GpuLab::detail::hasCudaStarted() && GpuLab::hasGpu() && check_ == Check::Curves) {
         const detail::Job job = samples_.jobAt(samples_.columns.data(), nullptr, descent_);
-        text += fmt::format("\n    shared memory for each model: {} bytes by block, {} tuned",
-                            detail::blockSharedBytes(job), detail::tunedSharedBytes(job));
+        GPULAB_ON_GPU(text +=
+                      fmt::format("\n    shared memory for each model: {} bytes by block, {} tuned",
+                                  detail::blockSharedBytes(job), detail::tunedSharedBytes(job)));
     }
-#endif
     return text;
 }
 

@@ -2,9 +2,9 @@
 // under way at once. Arrays that are not aligned alike have no packets in common, and take the rung
 // below.
 #include <gpulab/detail/launch.cuh>
+#include <gpulab/detail/packet.cuh>
 
 #include "add/rungs.h"
-#include "packet.cuh"
 
 namespace Tasks::detail {
 namespace {
@@ -25,7 +25,7 @@ __global__ void __launch_bounds__(blockSize)
         const Packet<T> b = reinterpret_cast<const Packet<T>*>(job.b + head)[i];
 #pragma unroll
         for (unsigned k = 0; k < Packet<T>::size; ++k) {
-            a.values[k] = plus(a.values[k], b.values[k]);
+            a.item[k] = plus(a.item[k], b.item[k]);
         }
         reinterpret_cast<Packet<T>*>(job.out + head)[i] = a;
     }
@@ -42,10 +42,10 @@ __global__ void __launch_bounds__(blockSize)
 
 template <Number T>
 void tunedAdd(const AddJob<T>& job) {
-    const std::size_t head = countBeforePackets(job.out, job.size);
+    const std::size_t head = itemsBeforePackets(job.out, job.size);
     const std::size_t packets = (job.size - head) / Packet<T>::size;
-    if (packets == 0 || countBeforePackets(job.a, job.size) != head ||
-        countBeforePackets(job.b, job.size) != head) {
+    if (packets == 0 || itemsBeforePackets(job.a, job.size) != head ||
+        itemsBeforePackets(job.b, job.size) != head) {
         naiveAdd(job);
         return;
     }

@@ -8,37 +8,40 @@
 namespace Tasks::detail {
 namespace {
 
-template <class T>
-void checkAddends(const T* a, std::size_t aSize, const T* b, std::size_t bSize, const T* out,
-                  std::size_t size) {
-    requireSameSize("Tasks::add", aSize, bSize);
-    requireSameSize("Tasks::add", aSize, size);
-    for (const T* input : {a, b}) {
-        if (input != out && std::less{}(input, out + size) && std::less{}(out, input + size)) {
-            throw GpuLab::InputError(
-                "Tasks::add: the output overlaps an input, and is not that input");
+template <class Input, class Output>
+Call checkedAddition(Input a, Input b, Output out, Target target) {
+    Call call("Tasks::add", target);
+    requireSameSize("Tasks::add", a.size(), b.size());
+    requireSameSize("Tasks::add", a.size(), out.size());
+    const auto bytesOf = [](auto array) {
+        return std::as_bytes(std::span(array.data(), array.size()));
+    };
+    for (const Input& input : {a, b}) {
+        if (input.data() != out.data() && overlap(bytesOf(input), bytesOf(out))) {
+            call.refuse("the output overlaps an input, and is not that input");
         }
     }
+    return call;
 }
 
 } // namespace
 
 template <Number T>
 auto Arithmetic<T>::sum(std::span<const T> values, GpuLab::Device device) -> Total {
+    Call call("Tasks::sum", device);
     SumOf<T> result{};
-    if (device == GpuLab::Device::Gpu) {
-        gpuCall("Tasks::sum", [&] {
-            const auto copy = GpuLab::toGpu(values);
-            GpuLab::DeviceBuffer<SumOf<T>> found(1);
-            sum(copy.span(), found.span(), nullptr);
-            result = GpuLab::toHost(found).front();
-        });
-    } else {
-        threadedSum<T>({values.data(), values.size(), &result});
-    }
+    call.run([&](Place place) {
+        if (!place.onGpu) {
+            return threadedSum<T>({values.data(), values.size(), &result});
+        }
+        const auto copy = GpuLab::toGpu(values);
+        GpuLab::DeviceBuffer<SumOf<T>> found(1);
+        GPULAB_ON_GPU(tunedSum<T>({copy.data(), copy.size(), found.data()}));
+        result = GpuLab::toHost(found).front();
+    });
     if constexpr (std::integral<T>) {
         if (result.overflowed != 0) {
-            throw GpuLab::InputError("Tasks::sum: the sum overflows a 64-bit integer");
+            call.refuse("the sum overflows a 64-bit integer");
         }
         return result.value;
     } else {
@@ -48,26 +51,26 @@ auto Arithmetic<T>::sum(std::span<const T> values, GpuLab::Device device) -> Tot
 
 template <Number T>
 void Arithmetic<T>::sum(OnGpu<const T> values, OnGpu<SumOf<T>> result, GpuLab::Stream stream) {
-    requireOneResult("Tasks::sum", result.size());
+    Call call("Tasks::sum", stream);
+    requireOneResult(call, result.size());
     const SumJob<T> job{values.data(), values.size(), result.data(), stream};
-    gpuCall("Tasks::sum", [&] { GPULAB_ON_GPU(tunedSum(job)); });
+    call.run([&](Place) { GPULAB_ON_GPU(tunedSum(job)); });
 }
 
 template <Number T>
 void Arithmetic<T>::add(std::span<const T> a, std::span<const T> b, std::span<T> out,
                         GpuLab::Device device) {
-    checkAddends<T>(a.data(), a.size(), b.data(), b.size(), out.data(), out.size());
+    Call call = checkedAddition(a, b, out, device);
     if (const auto i = findFirst(std::integral<T> ? a.size() : 0,
                                  [&](std::size_t k) { return overflows(a[k], b[k]); })) {
-        throw GpuLab::InputError("Tasks::add: " + std::to_string(a[*i]) + " + " +
-                                 std::to_string(b[*i]) + ", at index " + std::to_string(*i) +
-                                 ", overflows a " + std::to_string(8 * sizeof(T)) + "-bit integer");
+        call.refuse(std::to_string(a[*i]) + " + " + std::to_string(b[*i]) + ", at index " +
+                    std::to_string(*i) + ", overflows a " + std::to_string(8 * sizeof(T)) +
+                    "-bit integer");
     }
-    if (device != GpuLab::Device::Gpu) {
-        threadedAdd<T>({a.data(), b.data(), out.data(), out.size()});
-        return;
-    }
-    gpuCall("Tasks::add", [&] {
+    call.run([&](Place place) {
+        if (!place.onGpu) {
+            return threadedAdd<T>({a.data(), b.data(), out.data(), out.size()});
+        }
         auto sums = GpuLab::toGpu(a);
         const auto other = GpuLab::toGpu(b);
         const AddJob<T> job{sums.data(), other.data(), sums.data(), sums.size()};
@@ -79,10 +82,10 @@ void Arithmetic<T>::add(std::span<const T> a, std::span<const T> b, std::span<T>
 template <Number T>
 void Arithmetic<T>::add(OnGpu<const T> a, OnGpu<const T> b, OnGpu<T> out, OnGpu<bool> overflowed,
                         GpuLab::Stream stream) {
-    checkAddends<T>(a.data(), a.size(), b.data(), b.size(), out.data(), out.size());
-    requireOneResult("Tasks::add", std::integral<T> ? overflowed.size() : 1);
+    Call call = checkedAddition(a, b, out, stream);
+    requireOneResult(call, std::integral<T> ? overflowed.size() : 1);
     const AddJob<T> job{a.data(), b.data(), out.data(), out.size(), overflowed.data(), stream};
-    gpuCall("Tasks::add", [&] {
+    call.run([&](Place) {
         if (std::integral<T>) {
             GpuLab::fillBytes(overflowed, 0, stream);
         }

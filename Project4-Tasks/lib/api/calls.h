@@ -5,20 +5,19 @@
 #include <optional>
 #include <string>
 
-#include <gpulab/detail/gpu_call.h>
-#include <gpulab/detail/if_cuda.h>
+#include <gpulab/detail/call.h>
 #include <gpulab/detail/parallel.h>
-#include <gpulab/device.h>
+#include <tasks/dice.h>
 
 namespace Tasks::detail {
 
 using namespace GpuLab::detail;
 
-inline void requireOneResult(std::string_view call, std::size_t size) {
+Cost costOfDice(const Experiment& experiment);
+
+inline void requireOneResult(const Call& call, std::size_t size) {
     if (size != 1) {
-        throw GpuLab::InputError(std::string(call) +
-                                 ": the result must have one element, and has " +
-                                 std::to_string(size));
+        call.refuse("the result must have one element, and has " + std::to_string(size));
     }
 }
 

@@ -12,7 +12,7 @@ using namespace detail;
 constexpr const char* componentsCall = "Tasks::components";
 
 [[noreturn]] void refuseGraph(const std::string& cause) {
-    throw GpuLab::InputError(componentsCall + (": " + cause));
+    throw GpuLab::InputError(componentsCall, cause);
 }
 
 [[noreturn]] void refuseVertex(const char* array, std::size_t index, Vertex vertex,
@@ -53,32 +53,33 @@ GraphJob jobOfEdges(Edges edges, Labels labels) {
 
 void queueComponents(GraphJob job, GpuLab::DeviceSpan<ComponentCount> result,
                      GpuLab::Stream stream) {
-    requireOneResult(componentsCall, result.size());
+    Call call(componentsCall, stream);
+    requireOneResult(call, result.size());
     job.result = result.data();
     job.stream = stream;
-    gpuCall(componentsCall, [&] { GPULAB_ON_GPU(tunedComponents(job)); });
+    call.run([&](Place) { GPULAB_ON_GPU(tunedComponents(job)); });
 }
 
 std::uint64_t componentsOfHost(GraphJob job, GpuLab::Device device) {
-    if (device != GpuLab::Device::Gpu) {
-        ComponentCount count;
-        job.result = &count;
-        threadedComponents(job);
-        return count.components;
-    }
-    return gpuCall(componentsCall, [&] {
+    ComponentCount count;
+    job.result = &count;
+    Call(componentsCall, device).run([&](Place place) {
+        if (!place.onGpu) {
+            return threadedComponents(job);
+        }
         const bool isCsr = job.offsets != nullptr;
         const auto offsets = GpuLab::toGpu(std::span(job.offsets, isCsr ? job.vertexCount + 1 : 0));
         const auto neighbours = GpuLab::toGpu(std::span(job.neighbours, isCsr ? job.edgeCount : 0));
         const auto edges = GpuLab::toGpu(std::span(job.edges, isCsr ? 0 : job.edgeCount));
         GpuLab::DeviceBuffer<Vertex> labels(job.vertexCount);
-        GpuLab::DeviceBuffer<ComponentCount> count(1);
-        queueComponents({job.vertexCount, job.edgeCount, offsets.data(), neighbours.data(),
-                         job.isSymmetric, edges.data(), labels.data()},
-                        count.span(), nullptr);
+        GpuLab::DeviceBuffer<ComponentCount> found(1);
+        GPULAB_ON_GPU(
+            tunedComponents({job.vertexCount, job.edgeCount, offsets.data(), neighbours.data(),
+                             job.isSymmetric, edges.data(), labels.data(), found.data()}));
         GpuLab::download(labels, std::span(job.labels, job.vertexCount));
-        return GpuLab::toHost(count).front().components;
+        count = GpuLab::toHost(found).front();
     });
+    return count.components;
 }
 
 } // namespace

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <vector>
 
-#include <gpulab/detail/current_gpu.h>
 #include <gpulab/detail/scratch.h>
 #include <gpulab/transfer.h>
 
@@ -20,31 +19,22 @@ using GpuLab::Device;
 void checkCount(const char* call, const char* what, std::uint64_t count, std::uint64_t most,
                 const char* shown) {
     if (count < 1 || count > most) {
-        throw GpuLab::InputError(std::string(call) + ": the " + what + " must be from 1 to " +
-                                 shown + ", not " + std::to_string(count));
+        throw GpuLab::InputError(call, std::string("the ") + what + " must be from 1 to " + shown +
+                                           ", not " + std::to_string(count));
     }
 }
 
-// A core rolls about a die a nanosecond, and CUDA takes a good part of a second to start.
-bool gpuRollsFaster(const Experiment& experiment) {
-    const std::uint64_t nanoseconds = experiment.trials * experiment.dice / threadCount();
-    return GpuLab::builtWithCuda && nanoseconds > (hasCudaStarted() ? 200'000 : 700'000'000) &&
-           GpuLab::hasGpu();
-}
-
-std::uint64_t hitsOfPart(DiceJob job, bool onGpu) {
-    if (!onGpu) {
+std::uint64_t hitsOfPart(DiceJob job, Place place) {
+    if (!place.onGpu) {
         std::uint64_t hits = 0;
         job.hits = &hits;
         threadedDice(job);
         return hits;
     }
-    return gpuCall("Tasks::rollDice", [&] {
-        const DeviceScratch<std::uint64_t> hits(1, nullptr);
-        job.hits = hits.data();
-        GPULAB_ON_GPU(tunedDice(job));
-        return GpuLab::toHost(hits.span()).front();
-    });
+    const DeviceScratch<std::uint64_t> hits(1, nullptr);
+    job.hits = hits.data();
+    GPULAB_ON_GPU(tunedDice(job));
+    return GpuLab::toHost(hits.span()).front();
 }
 
 Estimate estimateOf(std::uint64_t hits, std::uint64_t trials) {
@@ -59,32 +49,42 @@ Estimate estimateOf(std::uint64_t hits, std::uint64_t trials) {
 
 } // namespace
 
+// A core rolls about a die a nanosecond.
+Cost detail::costOfDice(const Experiment& experiment) {
+    const auto rolls = static_cast<double>(experiment.trials * experiment.dice);
+    return {.cpuMs = rolls / 1e6, .latencyMs = 0.1, .flops = 8 * rolls};
+}
+
 Estimate rollDice(const Experiment& experiment, Device device,
                   const std::function<void(std::uint64_t)>& onProgress) {
     checkCount("Tasks::rollDice", "dice", experiment.dice, 1000, "1000");
     checkCount("Tasks::rollDice", "trials", experiment.trials, std::uint64_t{1} << 40, "2^40");
-    const bool onGpu =
-        device == Device::Gpu || (device == Device::Auto && gpuRollsFaster(experiment));
     const bool canComeUp =
         experiment.target >= experiment.dice && experiment.target <= 6 * experiment.dice;
     DiceJob job{static_cast<unsigned>(experiment.dice),
                 canComeUp ? static_cast<unsigned>(experiment.target - experiment.dice) : UINT32_MAX,
                 0, experiment.seed, nullptr};
 
-    // Parts of well under a second: a GPU that drives a screen ends a kernel that runs for long.
-    const std::uint64_t part =
-        (onGpu ? std::uint64_t{1} << 31 : threadCount() << 23) / job.dice * trialsPerRun;
     std::uint64_t hits = 0;
-    for (std::uint64_t done = 0; done < experiment.trials; done += part) {
-        if (done > 0 && onProgress) {
-            onProgress(done);
-        }
-        job.firstRun = done / trialsPerRun;
-        job.trials = std::min(part, experiment.trials - done);
-        hits += hitsOfPart(job, onGpu);
-    }
+    const Device used =
+        Call("Tasks::rollDice", device).run(costOfDice(experiment), [&](Place place) {
+            // Parts of well under a second: a GPU that drives a screen ends a kernel that runs for
+            // long.
+            const std::uint64_t part =
+                (place.onGpu ? std::uint64_t{1} << 31 : threadCount() << 23) / job.dice *
+                trialsPerRun;
+            hits = 0;
+            for (std::uint64_t done = 0; done < experiment.trials; done += part) {
+                if (done > 0 && onProgress) {
+                    onProgress(done);
+                }
+                job.firstRun = done / trialsPerRun;
+                job.trials = std::min(part, experiment.trials - done);
+                hits += hitsOfPart(job, place);
+            }
+        });
     Estimate estimate = estimateOf(hits, experiment.trials);
-    estimate.device = onGpu ? Device::Gpu : Device::Cpu;
+    estimate.device = used;
     return estimate;
 }
 

@@ -4,10 +4,10 @@
 #include <algorithm>
 
 #include <gpulab/detail/launch.cuh>
+#include <gpulab/detail/packet.cuh>
 #include <gpulab/detail/scratch.h>
 #include <gpulab/detail/warp.cuh>
 
-#include "packet.cuh"
 #include "sum/rungs.h"
 
 namespace Tasks::detail {
@@ -47,7 +47,7 @@ __device__ void addPackets(TotalOf<T>& total, const Packet<T> (&packets)[Count])
     std::int64_t plain = 0; // Enough for a few int32, and cheaper than 128 bits.
 #pragma unroll
     for (unsigned i = 0; i < Count * Packet<T>::size; ++i) {
-        const T value = packets[i / Packet<T>::size].values[i % Packet<T>::size];
+        const T value = packets[i / Packet<T>::size].item[i % Packet<T>::size];
         if constexpr (std::same_as<T, std::int32_t>) {
             plain += value;
         } else {
@@ -62,7 +62,7 @@ __device__ void addPackets(TotalOf<T>& total, const Packet<T> (&packets)[Count])
 // A single block writes the result itself.
 template <class T>
 __global__ void __launch_bounds__(sumBlock) sumTiles(SumJob<T> job, TotalOf<T>* ofBlock) {
-    const std::size_t head = countBeforePackets(job.values, job.size);
+    const std::size_t head = itemsBeforePackets(job.values, job.size);
     const auto* const packets = reinterpret_cast<const Packet<T>*>(job.values + head);
     const std::size_t tiles = (job.size - head) / Packet<T>::size / tilePackets;
     TotalOf<T> total;

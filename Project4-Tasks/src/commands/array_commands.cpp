@@ -8,6 +8,7 @@
 #include <gpulab/files/file.h>
 #include <gpulab/files/npy.h>
 #include <gpulab/files/number_list.h>
+#include <gpulab/files/output.h>
 #include <gpulab/harness/file_flags.h>
 #include <gpulab/harness/json.h>
 #include <tasks/sum.h>
@@ -276,25 +277,26 @@ constexpr const char* arrayHelp = ".npy, or text with one column or one row; - i
 } // namespace
 
 Harness::Command sumCommand() {
-    return {"sum", "The sum of a file's numbers", [](Harness::Arguments& declared) {
-                const auto arguments = std::make_shared<ArrayArguments>();
-                declared.positional("FILE", arguments->first, arrayHelp);
-                arguments->text.declare(declared);
-                return [=](const Harness::Options& options) { runSum(*arguments, options); };
-            }};
+    return Harness::commandOf<ArrayArguments>(
+        "sum", "The sum of a file's numbers",
+        [](ArrayArguments& arguments, Harness::Arguments& declared) {
+            declared.positional("FILE", arguments.first, arrayHelp);
+            arguments.text.declare(declared);
+        },
+        runSum);
 }
 
 Harness::Command addCommand() {
-    return {"add", "Two files' numbers, added element by element",
-            [](Harness::Arguments& declared) {
-                const auto arguments = std::make_shared<ArrayArguments>();
-                declared.positional("A", arguments->first, arrayHelp);
-                declared.positional("B", arguments->second, "Another of the same shape");
-                declared.option("-o,--output", arguments->output,
-                                "Write here: .npy if named so, or else a value a line", {});
-                arguments->text.declare(declared);
-                return [=](const Harness::Options& options) { runAdd(*arguments, options); };
-            }};
+    return Harness::commandOf<ArrayArguments>(
+        "add", "Two files' numbers, added element by element",
+        [](ArrayArguments& arguments, Harness::Arguments& declared) {
+            declared.positional("A", arguments.first, arrayHelp);
+            declared.positional("B", arguments.second, "Another of the same shape");
+            declared.option("-o,--output", arguments.output,
+                            "Write here: .npy if named so, or else a value a line", {});
+            arguments.text.declare(declared);
+        },
+        runAdd);
 }
 
 } // namespace Tasks::Driver

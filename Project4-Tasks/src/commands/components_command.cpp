@@ -7,6 +7,7 @@
 #include <gpulab/files/csv.h>
 #include <gpulab/files/file.h>
 #include <gpulab/files/graph.h>
+#include <gpulab/files/output.h>
 #include <gpulab/files/printable.h>
 #include <gpulab/harness/file_flags.h>
 #include <gpulab/harness/json.h>
@@ -161,24 +162,24 @@ void runComponents(const GraphArguments& arguments, const Harness::Options& opti
 } // namespace
 
 Harness::Command componentsCommand() {
-    return {
-        "components", "The connected components of a graph", [](Harness::Arguments& declared) {
-            const auto arguments = std::make_shared<GraphArguments>();
-            declared.positional("FILE", arguments->path,
+    return Harness::commandOf<GraphArguments>(
+        "components", "The connected components of a graph",
+        [](GraphArguments& arguments, Harness::Arguments& declared) {
+            declared.positional("FILE", arguments.path,
                                 "An edge list, an adjacency list or matrix, Matrix Market, DIMACS, "
                                 "METIS or SIF; - is standard input");
-            declared.option("--vertex", arguments->vertex, "Also tell this vertex's component", {});
-            declared.option("-o,--output", arguments->output,
-                            "Write each vertex's component as CSV", {});
-            declared.option("--format", arguments->format,
+            declared.option("--vertex", arguments.vertex, "Also tell this vertex's component", {});
+            declared.option("-o,--output", arguments.output, "Write each vertex's component as CSV",
+                            {});
+            declared.option("--format", arguments.format,
                             "The format, where the content leaves it in doubt",
                             {graphFormatNames.begin(), graphFormatNames.end()});
-            declared.option("--from", arguments->reading.from,
+            declared.option("--from", arguments.reading.from,
                             "An edge list's column of one end: a name, or a position from 1", {});
-            declared.option("--to", arguments->reading.to, "That of the other end", {});
-            arguments->text.declare(declared);
-            return [=](const Harness::Options& options) { runComponents(*arguments, options); };
-        }};
+            declared.option("--to", arguments.reading.to, "That of the other end", {});
+            arguments.text.declare(declared);
+        },
+        runComponents);
 }
 
 } // namespace Tasks::Driver

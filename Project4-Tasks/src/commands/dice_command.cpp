@@ -5,7 +5,7 @@
 #include <fmt/format.h>
 
 #include <gpulab/error.h>
-#include <gpulab/files/file.h>
+#include <gpulab/files/output.h>
 #include <gpulab/harness/file_flags.h>
 #include <gpulab/harness/json.h>
 #include <tasks/dice.h>
@@ -83,15 +83,14 @@ void runDice(const DiceArguments& arguments, const Harness::Options& options) {
 } // namespace
 
 Harness::Command diceCommand() {
-    return {"dice", "How often some dice add up to a target; --seed picks the rolls",
-            [](Harness::Arguments& declared) {
-                const auto arguments = std::make_shared<DiceArguments>();
-                declared.count("--dice", arguments->dice, "From 1 to 1000 (default: 3)");
-                declared.count("--trials", arguments->trials, "Up to 2^40 (default: 1e6)");
-                declared.count("--target", arguments->target,
-                               "The total (default: 3 for each die)");
-                return [=](const Harness::Options& options) { runDice(*arguments, options); };
-            }};
+    return Harness::commandOf<DiceArguments>(
+        "dice", "How often some dice add up to a target; --seed picks the rolls",
+        [](DiceArguments& arguments, Harness::Arguments& declared) {
+            declared.count("--dice", arguments.dice, "From 1 to 1000 (default: 3)");
+            declared.count("--trials", arguments.trials, "Up to 2^40 (default: 1e6)");
+            declared.count("--target", arguments.target, "The total (default: 3 for each die)");
+        },
+        runDice);
 }
 
 } // namespace Tasks::Driver

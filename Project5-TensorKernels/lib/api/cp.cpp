@@ -28,11 +28,14 @@ std::vector<Tensor<T>> fillAndStart(const Source<T>& source, T* filled, const Cp
 }
 
 // For a hundred sweeps.
-Cost costOfCp(double entries, const CpOptions& options) {
+Cost costOfCp(double entries, const CpOptions& options, bool isOfDoubles) {
     const double sweeps = std::min(options.iterations, 100U) * static_cast<double>(options.starts);
     const double work = entries * (static_cast<double>(options.rank) + 16);
-    return {sweeps * work / 1e7, 5 + sweeps * (0.12 + work / 6e9),
-            1 + static_cast<std::size_t>(entries / 1e5)};
+    return {.cpuMs = sweeps * work / 1e7,
+            .mostCores = 1 + static_cast<std::size_t>(entries / 1e5),
+            .latencyMs = 5 + 0.12 * sweeps,
+            .flops = 3 * sweeps * work,
+            .isOfDoubles = isOfDoubles};
 }
 
 } // namespace
@@ -40,7 +43,7 @@ Cost costOfCp(double entries, const CpOptions& options) {
 template <class T>
 Decomposition<CpModel<T>> cpCall(std::span<const T> x, const Shape& shape, const CpOptions& options,
                                  Target target) {
-    Call call("TensorKernels::cp", target);
+    TensorCall call("TensorKernels::cp", target);
     const T* values = nullptr;
     requireTensorShape(call, shape);
     requireStop(call, options.stop);
@@ -57,7 +60,7 @@ Decomposition<CpModel<T>> cpCall(std::span<const T> x, const Shape& shape, const
                       "the factors of rank " + std::to_string(options.rank));
 
     Decomposition<CpModel<T>> best;
-    const Cost cost = costOfCp(static_cast<double>(x.size()), options);
+    const Cost cost = costOfCp(static_cast<double>(x.size()), options, std::same_as<T, double>);
     best.device = call.run(cost, [&](Place place) {
         const Source<T> source(call, values, shape, Gaps::Allowed, place);
         GrowingWorkspace<T> room(place);
@@ -83,7 +86,7 @@ template Decomposition<CpModel<double>> cpCall(std::span<const double>, const Sh
 
 template <class T>
 Tensor<T> rebuild(const CpModel<T>& model) {
-    const detail::Call call("TensorKernels::rebuild", GpuLab::Device::Cpu);
+    const detail::TensorCall call("TensorKernels::rebuild", GpuLab::Device::Cpu);
     Shape shape;
     for (const Tensor<T>& factor : model.factors) {
         requireModelArray(call, "a factor", factor.shape, 2, factor.values.size());

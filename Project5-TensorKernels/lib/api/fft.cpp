@@ -1,5 +1,6 @@
 // The calls of fft.h, with the choice of a rung and the plans that are kept.
 #include <cmath>
+#include <list>
 #include <mutex>
 
 #include "core/call.h"
@@ -38,10 +39,7 @@ std::shared_ptr<const FftPlan<T>> keptPlan(const FftSpec& spec, bool onGpu) {
     static std::mutex mutex;
     static auto& kept = *new std::list<Kept>; // Never destroyed: CUDA may shut down first.
 
-    int gpu = -1;
-    if (onGpu) {
-        GPULAB_ON_GPU(gpu = currentDevice());
-    }
+    const int gpu = onGpu ? currentDevice() : -1;
     const std::scoped_lock lock(mutex);
     const auto found = std::ranges::find_if(
         kept, [&](const Kept& each) { return each.spec == spec && each.gpu == gpu; });
@@ -66,7 +64,7 @@ template <class From, class To>
 GpuLab::Device fftCall(std::span<const From> from, const FftShape& shape, bool isInverse,
                        std::span<To> to, Target target) {
     using T = typename RealOf<From>::Type;
-    Call call(isInverse ? "TensorKernels::inverseFft" : "TensorKernels::fft", target);
+    TensorCall call(isInverse ? "TensorKernels::inverseFft" : "TensorKernels::fft", target);
     if (shape.lengths.empty() || shape.lengths.size() > 3) {
         call.refuse("a transform has 1 to 3 axes, not " + std::to_string(shape.lengths.size()));
     }
@@ -84,12 +82,15 @@ GpuLab::Device fftCall(std::span<const From> from, const FftShape& shape, bool i
     call.add(isInverse ? "signal" : "spectrum", to, isInverse ? signal : spectrum, output);
 
     const auto bytes = static_cast<double>(spec.signalSize() * sizeof(T));
-    const GpuLab::Device device =
-        call.run({bytes * std::log2(spec.points()) / 25e6, bytes / 300e6}, [&](Place place) {
-            keptPlan<T>(spec, place.onGpu)
-                ->run(reinterpret_cast<const T*>(input), reinterpret_cast<T*>(output),
-                      place.stream);
-        });
+    const double steps = std::log2(spec.points());
+    const Cost cost{.cpuMs = bytes * steps / 25e6,
+                    .flops = 2.5 * static_cast<double>(spec.signalSize()) * steps,
+                    .isOfDoubles = std::same_as<T, double>,
+                    .memoryBytes = 6 * bytes};
+    const GpuLab::Device device = call.run(cost, [&](Place place) {
+        keptPlan<T>(spec, place.onGpu)
+            ->run(reinterpret_cast<const T*>(input), reinterpret_cast<T*>(output), place.stream);
+    });
     // Every part of the input is a term of its transform's first output, unless that is real.
     bool isFinite = true;
     for (std::size_t i = 0; !target.isResident && i < to.size(); i += to.size() / shape.count) {

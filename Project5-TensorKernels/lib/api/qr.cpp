@@ -142,20 +142,27 @@ std::size_t qrScratchEach(MatrixShape shape, bool hasSpare) {
     }
 }
 
+Cost costOfQr(MatrixShape shape, std::size_t scalarBytes) {
+    const auto entries = static_cast<double>(shape.count * shape.rows * shape.columns);
+    const auto k = static_cast<double>(std::min(shape.rows, shape.columns));
+    return {.cpuMs = entries * (k + 100) / 8e6,
+            .mostCores = coresFor(shape),
+            .latencyMs = 0.2 + 0.01 * k,
+            .flops = 8 * entries * k,
+            .isOfDoubles = scalarBytes == sizeof(double)};
+}
+
 template <class T>
 GpuLab::Device qrCall(std::span<const T> a, MatrixShape shape, std::span<T> q, std::span<T> r,
                       Target target) {
-    Call call("TensorKernels::qr", target);
+    TensorCall call("TensorKernels::qr", target);
     QrJob<T> job{.shape = shape};
     call.requireInt("the number of a matrix's entries", shape.rows, shape.columns);
     call.add("A", a, batchOf(shape.count, {shape.rows, shape.columns}), job.a);
     call.add("Q", q, batchOf(shape.count, {shape.rows, job.k()}), job.q);
     call.add("R", r, batchOf(shape.count, {job.k(), shape.columns}), job.r);
 
-    const auto entries = static_cast<double>(a.size());
-    const auto k = static_cast<double>(job.k());
-    const Cost cost{entries * (k + 100) / 8e6, 0.2 + 0.01 * k + entries * k / 2e9, coresFor(shape)};
-    return call.run(cost, [&](Place place) {
+    return call.run(costOfQr(shape, sizeof(T)), [&](Place place) {
         job.place = place;
         call.factorFinite(job.a, shape, place, [&] {
             inParts(job, place.onGpu ? qrScratchEach<T>(shape) : 0, scratchRoomFor<T>(shape),

@@ -91,11 +91,21 @@ void bestSvd(const SvdJob<T>& job) {
     }
 }
 
+Cost costOfSvd(MatrixShape shape, std::size_t k, std::size_t scalarBytes) {
+    const auto entries = static_cast<double>(shape.count * shape.rows * shape.columns);
+    const auto rank = static_cast<double>(k);
+    return {.cpuMs = entries * (rank + 100) / 1.5e6,
+            .mostCores = coresFor(shape),
+            .latencyMs = 0.5 + 0.02 * rank,
+            .flops = 32 * entries * rank,
+            .isOfDoubles = scalarBytes == sizeof(double)};
+}
+
 template <class T>
 GpuLab::Device svdCall(std::span<const T> a, MatrixShape shape,
                        std::optional<Truncation> truncation, std::span<T> u, std::span<T> s,
                        std::span<T> vt, Target target) {
-    Call call(truncation ? "TensorKernels::truncatedSvd" : "TensorKernels::svd", target);
+    TensorCall call(truncation ? "TensorKernels::truncatedSvd" : "TensorKernels::svd", target);
     SvdJob<T> job{.shape = shape};
     if (truncation) {
         if (truncation->rank < 1 || truncation->rank > job.k) {
@@ -111,11 +121,7 @@ GpuLab::Device svdCall(std::span<const T> a, MatrixShape shape,
     call.add("s", s, batchOf(shape.count, {job.k}), job.s);
     call.add("Vt", vt, batchOf(shape.count, {job.k, shape.columns}), job.vt);
 
-    const auto entries = static_cast<double>(a.size());
-    const auto k = static_cast<double>(job.k);
-    const Cost cost{entries * (k + 100) / 1.5e6, 0.5 + 0.02 * k + entries * k / 5e8,
-                    coresFor(shape)};
-    return call.run(cost, [&](Place place) {
+    return call.run(costOfSvd(shape, job.k, sizeof(T)), [&](Place place) {
         job.place = place;
         call.factorFinite(job.a, shape, place, [&] {
             if (truncation) {

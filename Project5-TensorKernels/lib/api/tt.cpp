@@ -28,7 +28,7 @@ double errorOf(const TrainModel<T>& model, const Source<T>& source) {
 template <class T>
 Decomposition<TrainModel<T>> trainCall(std::span<const T> x, const Shape& shape,
                                        const TrainOptions& options, Target target) {
-    Call call("TensorKernels::tensorTrain", target);
+    TensorCall call("TensorKernels::tensorTrain", target);
     const T* values = nullptr;
     requireTensorShape(call, shape);
     call.add("X", x, shape, values);
@@ -59,7 +59,7 @@ template Decomposition<TrainModel<double>> trainCall(std::span<const double>, co
 
 template <class T>
 Tensor<T> rebuild(const TrainModel<T>& model) {
-    const detail::Call call("TensorKernels::rebuild", GpuLab::Device::Cpu);
+    const detail::TensorCall call("TensorKernels::rebuild", GpuLab::Device::Cpu);
     Shape shape;
     std::size_t rank = 1;
     for (const Tensor<T>& core : model.cores) {

@@ -55,7 +55,7 @@ double errorOf(const PlacedTucker<T>& model, const Source<T>& source) {
 template <class T>
 Decomposition<TuckerModel<T>> tuckerCall(std::span<const T> x, const Shape& shape,
                                          const TuckerOptions& options, Target target) {
-    Call call("TensorKernels::tucker", target);
+    TensorCall call("TensorKernels::tucker", target);
     const T* values = nullptr;
     requireTensorShape(call, shape);
     requireStop(call, options.stop);
@@ -94,7 +94,7 @@ template Decomposition<TuckerModel<double>> tuckerCall(std::span<const double>, 
 
 template <class T>
 Tensor<T> rebuild(const TuckerModel<T>& model) {
-    const detail::Call call("TensorKernels::rebuild", GpuLab::Device::Cpu);
+    const detail::TensorCall call("TensorKernels::rebuild", GpuLab::Device::Cpu);
     const Tensor<T>& core = model.core;
     requireModelArray(call, "the core", core.shape, model.factors.size(), core.values.size());
     Shape shape;

@@ -1,14 +1,25 @@
 #include "core/openblas.h"
 
+#include <atomic>
 #include <mutex>
 
 #include <cblas.h>
+
+#include <gpulab/detail/host_memory.h>
+
+#ifndef _WIN32
+// NOLINTBEGIN(readability-identifier-naming): OpenBLAS exports these, and declares them nowhere
+extern "C" void* blas_memory_alloc(int position);
+extern "C" void blas_memory_free(void* buffer);
+// NOLINTEND(readability-identifier-naming)
+#endif
 
 namespace TensorKernels::detail {
 namespace {
 
 // OpenBLAS would thread even these small calls, and they would queue for its pool: a batch then
-// takes 15 times as long. The setting is the whole process's, so the last user restores it.
+// takes 15 times as long. The setting is the whole process's, so the last user restores it,
+// unless the program has chosen another meanwhile.
 class OneBlasThread {
 public:
     OneBlasThread() {
@@ -22,7 +33,7 @@ public:
     OneBlasThread& operator=(const OneBlasThread&) = delete;
     ~OneBlasThread() {
         const std::scoped_lock lock(mutex);
-        if (--users == 0) {
+        if (--users == 0 && openblas_get_num_threads() == 1) {
             openblas_set_num_threads(threadsBefore);
         }
     }
@@ -50,9 +61,48 @@ std::string describeOpenBlas() {
     return text;
 }
 
+std::size_t mostBlasThreads() {
+    const std::size_t cap = hostMemoryCap();
+    return cap == SIZE_MAX ? cap : std::max<std::size_t>(cap >> 30, 1);
+}
+
+void reserveBlasMemory([[maybe_unused]] std::string_view call) {
+#ifndef _WIN32
+    constexpr std::size_t bufferBytes = std::size_t{130} << 20;
+    static std::mutex mutex;
+    static bool isReserved = false;
+    if (mostBlasThreads() == SIZE_MAX) {
+        return;
+    }
+    const std::scoped_lock lock(mutex);
+    if (isReserved) {
+        return;
+    }
+    std::vector<void*> buffers(std::min(mostBlasThreads(), threadCount()));
+    try {
+        const GpuLab::HostBuffer<std::byte> trial(buffers.size() * bufferBytes);
+    } catch (const GpuLab::OutOfMemoryError& error) {
+        throw GpuLab::OutOfMemoryError(call,
+                                       std::string(error.cause()) + " for OpenBLAS to work in");
+    }
+    std::ranges::generate(buffers, [] { return blas_memory_alloc(0); });
+    std::ranges::for_each(buffers, blas_memory_free); // It keeps them for later calls.
+    isReserved = true;
+#endif
+}
+
 void forEachBlasTask(std::size_t tasks, const std::function<void(std::size_t)>& work) {
-    const OneBlasThread limit;
-    parallelFor(tasks, [&](std::size_t task, std::size_t) { work(task); });
+    // The OpenMP build keeps to one thread within our loop by itself, and its setting is ours too.
+    std::optional<OneBlasThread> limit;
+    if (openblas_get_parallel() != OPENBLAS_OPENMP) {
+        limit.emplace();
+    }
+    std::atomic<std::size_t> next = 0;
+    parallelFor(std::min({tasks, threadCount(), mostBlasThreads()}), [&](std::size_t, std::size_t) {
+        for (std::size_t task = next++; task < tasks; task = next++) {
+            work(task);
+        }
+    });
 }
 
 void forEachBlasCall(MatrixShape shape, const std::function<void(std::size_t)>& work) {

@@ -21,6 +21,13 @@ inline std::size_t coresFor(MatrixShape shape) {
     return runSideBySide(shape) ? shape.count : 3;
 }
 
+/// OpenBLAS takes 128 MB for each thread that calls it, and tries for ever if a ulimit denies that.
+/// Under such a cap, this is how many threads may, and otherwise SIZE_MAX.
+std::size_t mostBlasThreads();
+
+/// Under a cap, makes OpenBLAS take that memory now. Throws OutOfMemoryError if it cannot.
+void reserveBlasMemory(std::string_view call);
+
 /// Shares the tasks out among our threads, with OpenBLAS set to one of its own.
 void forEachBlasTask(std::size_t tasks, const std::function<void(std::size_t)>& work);
 

@@ -7,8 +7,8 @@
 #include <optional>
 #include <vector>
 
+#include <gpulab/detail/call.h>
 #include <gpulab/detail/current_gpu.h>
-#include <gpulab/detail/if_cuda.h>
 #include <gpulab/detail/parallel.h>
 #include <gpulab/detail/scratch.h>
 #include <gpulab/transfer.h>
@@ -34,11 +34,6 @@ constexpr auto forType(ForFloat forFloat, ForDouble forDouble) {
         return forDouble;
     }
 }
-
-struct Place {
-    bool onGpu = false;
-    GpuLab::Stream stream = nullptr;
-};
 
 /// On the GPU these two wait for the stream.
 template <class T>

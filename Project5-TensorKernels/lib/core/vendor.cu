@@ -1,6 +1,8 @@
 #include "core/vendor.cuh"
 
+#include <list>
 #include <map>
+#include <mutex>
 
 #include <gpulab/cuda_check.h>
 
@@ -8,14 +10,48 @@ namespace TensorKernels::detail {
 namespace {
 
 struct Handles {
-    std::unique_ptr<cublasContext, decltype(&cublasDestroy)> blas{nullptr, cublasDestroy};
-    std::unique_ptr<cusolverDnContext, decltype(&cusolverDnDestroy)> solver{nullptr,
-                                                                            cusolverDnDestroy};
+    cublasHandle_t blas = nullptr;
+    cusolverDnHandle_t solver = nullptr;
+};
+
+// A thread may end after CUDA has shut down, when destroying a handle would crash. So it leaves its
+// handles, which it has for each GPU, to the next thread that needs some.
+class BorrowedHandles {
+public:
+    BorrowedHandles() {
+        const std::scoped_lock lock(mutex());
+        if (spare().empty()) {
+            spare().emplace_back();
+        }
+        own_.splice(own_.end(), spare(), spare().begin());
+    }
+    BorrowedHandles(const BorrowedHandles&) = delete;
+    BorrowedHandles& operator=(const BorrowedHandles&) = delete;
+    ~BorrowedHandles() {
+        const std::scoped_lock lock(mutex());
+        spare().splice(spare().end(), own_);
+    }
+
+    Handles& on(int device) { return own_.front()[device]; }
+
+private:
+    using Sets = std::list<std::map<int, Handles>>;
+
+    static std::mutex& mutex() {
+        static auto& instance = *new std::mutex;
+        return instance;
+    }
+    static Sets& spare() {
+        static auto& instance = *new Sets;
+        return instance;
+    }
+
+    Sets own_;
 };
 
 Handles& ownHandles() {
-    thread_local std::map<int, Handles> handles;
-    return handles[currentDevice()];
+    thread_local BorrowedHandles handles;
+    return handles.on(currentDevice());
 }
 
 } // namespace
@@ -41,24 +77,20 @@ void checkVendor(cusolverStatus_t status, const char* call) {
 
 cublasHandle_t blasHandle(GpuLab::Stream stream) {
     auto& handle = ownHandles().blas;
-    if (!handle) {
-        cublasHandle_t made = nullptr;
-        checkVendor(cublasCreate(&made), "cublasCreate");
-        handle.reset(made);
+    if (handle == nullptr) {
+        checkVendor(cublasCreate(&handle), "cublasCreate");
     }
-    checkVendor(cublasSetStream(handle.get(), stream), "cublasSetStream");
-    return handle.get();
+    checkVendor(cublasSetStream(handle, stream), "cublasSetStream");
+    return handle;
 }
 
 cusolverDnHandle_t solverHandle(GpuLab::Stream stream) {
     auto& handle = ownHandles().solver;
-    if (!handle) {
-        cusolverDnHandle_t made = nullptr;
-        checkVendor(cusolverDnCreate(&made), "cusolverDnCreate");
-        handle.reset(made);
+    if (handle == nullptr) {
+        checkVendor(cusolverDnCreate(&handle), "cusolverDnCreate");
     }
-    checkVendor(cusolverDnSetStream(handle.get(), stream), "cusolverDnSetStream");
-    return handle.get();
+    checkVendor(cusolverDnSetStream(handle, stream), "cusolverDnSetStream");
+    return handle;
 }
 
 } // namespace TensorKernels::detail

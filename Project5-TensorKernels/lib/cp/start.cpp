@@ -86,7 +86,7 @@ std::vector<Tensor<T>> startFromCore(const Source<T>& source, const CpOptions& o
             .onHost();
     const Place place = small.core.values.size() > 1 << 15 ? source.place() : Place{};
     const PlacedTensor<T> placed(small.core, place);
-    const Call call("TensorKernels::cp", GpuLab::Device::Cpu);
+    const TensorCall call("TensorKernels::cp", GpuLab::Device::Cpu);
     const Source<T> core(call, placed.values(), placed.shape(), Gaps::Refused, place);
     const CpOptions rough{.rank = options.rank,
                           .iterations = 200,

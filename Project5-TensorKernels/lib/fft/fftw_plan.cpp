@@ -18,7 +18,23 @@ auto asComplex(T* values) {
     return reinterpret_cast<T(*)[2]>(values);
 }
 
-// FFTW's planner is not safe for several threads.
+void runJobs(void* (*work)(char*), char* jobs, std::size_t jobBytes, int count, void*) {
+    parallelFor(count, [&](std::size_t job, std::size_t) { work(jobs + job * jobBytes); });
+}
+
+// The program may plan transforms of its own, so FFTW must lock its planner from before any thread
+// starts. Its loops run on our threads, which also work after fork().
+[[maybe_unused]] const bool isFftwReady = [] {
+    fftw_init_threads();
+    fftwf_init_threads();
+    fftw_make_planner_thread_safe();
+    fftwf_make_planner_thread_safe();
+    fftw_threads_set_callback(runJobs, nullptr);
+    fftwf_threads_set_callback(runJobs, nullptr);
+    return true;
+}();
+
+// The number of threads is a setting of the planner, which holds from one call to the next.
 std::mutex& plannerMutex() {
     static std::mutex& mutex = *new std::mutex;
     return mutex;
@@ -57,7 +73,6 @@ FftwPlan<T>::FftwPlan(const FftSpec& spec, std::size_t threads, Planning plannin
     GpuLab::HostBuffer<T> to(spec.outputSize() + 2 * gap * spec.count);
 
     const std::scoped_lock lock(plannerMutex());
-    FFTW_CALL(init_threads)();
     const int threadsBefore = FFTW_CALL(planner_nthreads)();
     FFTW_CALL(plan_with_nthreads)(static_cast<int>(threads));
     if (!spec.isReal) {
@@ -82,7 +97,6 @@ FftwPlan<T>::FftwPlan(const FftSpec& spec, std::size_t threads, Planning plannin
 
 template <class T>
 FftwPlan<T>::~FftwPlan() {
-    const std::scoped_lock lock(plannerMutex());
     FFTW_CALL(destroy_plan)(static_cast<RawPlan<T>>(plan_));
 }
 

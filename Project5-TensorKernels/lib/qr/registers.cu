@@ -12,6 +12,7 @@
 #include <bit>
 
 #include <gpulab/detail/launch.cuh>
+#include <gpulab/detail/packet.cuh>
 #include <gpulab/detail/warp.cuh>
 
 #include "core/scaling.cuh"
@@ -27,13 +28,6 @@ struct RegisterTuning {
     static constexpr unsigned rowStep = 4;   ///< A step's code exists for each multiple of this.
     static constexpr unsigned mostThreads = 512; ///< Which leaves each 128 registers.
     static constexpr unsigned fewestThreads = 128;
-};
-
-/// Sixteen bytes, which one instruction loads.
-template <class T>
-struct alignas(16) Packet {
-    static constexpr unsigned size = 16 / sizeof(T);
-    T at[size];
 };
 
 /// How a batch is spread over threads.
@@ -239,8 +233,8 @@ private:
     __device__ Packet<T>* reflectionOf(unsigned j) const {
         return reflections_ + j * packetsApart_;
     }
-    __device__ T weightOf(unsigned j) const { return reflectionOf(j)->at[0]; }
-    __device__ T imageOf(unsigned j) const { return reflectionOf(j)->at[1]; }
+    __device__ T weightOf(unsigned j) const { return reflectionOf(j)->item[0]; }
+    __device__ T imageOf(unsigned j) const { return reflectionOf(j)->item[1]; }
 
     template <unsigned Rows>
     __device__ void publishReflection(unsigned j, Live<Rows>) {
@@ -250,10 +244,10 @@ private:
 #pragma unroll
         for (unsigned i = 0; i < Rows; ++i) {
             const T entry = j % 2 == 0 ? entries_[0][i] : entries_[1][i];
-            vector[i / size].at[i % size] = entry;
+            vector[i / size].item[i % size] = entry;
             squares[i % 2] += i == 0 && holdsRow(j) ? 0 : entry * entry;
         }
-        T& first = vector[0].at[0];
+        T& first = vector[0].item[0];
         const ForBoth<T> sums = sumOverSlices({{holdsRow(j) ? first : 0, squares[0] + squares[1]}});
         const Reflection<T> reflection(sums.at[0], sums.at[1]);
         first = holdsRow(j) ? reflection.head : first;
@@ -277,15 +271,15 @@ private:
         ForBoth<T> dots{};
 #pragma unroll
         for (unsigned i = 0; i < Rows; ++i) {
-            dots.at[0] += vector[i / size].at[i % size] * entries_[0][i];
-            dots.at[1] += vector[i / size].at[i % size] * entries_[1][i];
+            dots.at[0] += vector[i / size].item[i % size] * entries_[0][i];
+            dots.at[1] += vector[i / size].item[i % size] * entries_[1][i];
         }
         dots = sumOverSlices(dots);
         const T weight = weightOf(j);
 #pragma unroll
         for (unsigned i = 0; i < Rows; ++i) {
-            entries_[0][i] += dots.at[0] * weight * vector[i / size].at[i % size];
-            entries_[1][i] += dots.at[1] * weight * vector[i / size].at[i % size];
+            entries_[0][i] += dots.at[0] * weight * vector[i / size].item[i % size];
+            entries_[1][i] += dots.at[1] * weight * vector[i / size].item[i % size];
         }
     }
 

@@ -14,7 +14,6 @@
 
 #include "core/tensor_core.cuh"
 #include "tensor/block_sum.cuh"
-#include "tensor/fast_doubles.cuh"
 
 namespace TensorKernels::detail {
 namespace {
@@ -176,7 +175,8 @@ __global__ void __launch_bounds__(patchWarps* warpLanes, patchBlocksPerMultiproc
 template <class T>
 bool suitsRegisters(const MatrixModel<T>& model) {
     return model.left.rank <= mostPatchSteps * mmaDepth && model.left.weights == nullptr &&
-           model.left.rows <= INT_MAX && model.columns >= mmaRows && hasFastDoubles();
+           model.left.rows <= INT_MAX && model.columns >= mmaRows &&
+           currentCard()->hasFastDoubles();
 }
 
 template <class T>

@@ -132,7 +132,7 @@ Leading<T> bySvd(const T* a, MatrixShape shape, const Cut& cut, Place place) {
 
 template <class T>
 void factorByQr(const T* a, MatrixShape shape, T* q, T* r, Place place) {
-    Call("TensorKernels", GpuLab::Device::Cpu)
+    TensorCall("TensorKernels", GpuLab::Device::Cpu)
         .requireInt("the number of entries in a matrix to factor", shape.rows, shape.columns);
     bestQr<T>({a, q, r, shape, largestExponent(a, shape.rows * shape.columns, place), place});
 }
@@ -194,13 +194,15 @@ Leading<T> byOtherSide(const T* x, ModeView view, const Cut& cut, Place place) {
 Cost costOfCuts(const Shape& shape, unsigned sweeps) {
     const auto entries = static_cast<double>(productOf(shape));
     const double rounds = 1 + std::min(sweeps, 5U);
-    Cost cost{0, 0, 1 + static_cast<std::size_t>(entries / 1e6)};
+    // The eigenvectors are found in doubles for either type.
+    Cost cost{.mostCores = 1 + static_cast<std::size_t>(entries / 1e6), .isOfDoubles = true};
     for (const std::size_t size : shape) {
         const double side =
             std::min(static_cast<double>(size), entries / static_cast<double>(size));
         const double work = entries * (side + 100 * rounds) / static_cast<double>(shape.size());
         cost.cpuMs += work / 3e7 + rounds * side * side * side / 2e6;
-        cost.gpuMs += work / 2e10 + rounds * (0.5 + 0.01 * side);
+        cost.latencyMs += rounds * (0.5 + 0.01 * side);
+        cost.flops += work;
     }
     return cost;
 }

@@ -4,7 +4,7 @@
 
 namespace TensorKernels::detail {
 
-void requireTensorShape(const Call& call, const Shape& shape) {
+void requireTensorShape(const TensorCall& call, const Shape& shape) {
     if (shape.size() < 3 || shape.size() > mostModes) {
         call.refuse("the array is " + std::to_string(shape.size()) +
                     "-D, and a tensor has 3 to 8 axes" +
@@ -18,7 +18,7 @@ void requireTensorShape(const Call& call, const Shape& shape) {
     call.requireInt("the number of entries over the smallest size", productOf(others));
 }
 
-void requireModelArray(const Call& call, const std::string& name, const Shape& shape,
+void requireModelArray(const TensorCall& call, const std::string& name, const Shape& shape,
                        std::size_t axes, std::size_t values) {
     if (shape.size() != axes || values == 0 || productOf(shape) != values) {
         call.refuse(name + " must have " + std::to_string(axes) +
@@ -27,19 +27,19 @@ void requireModelArray(const Call& call, const std::string& name, const Shape& s
     }
 }
 
-void requireRebuildable(const Call& call, const Shape& shape, std::size_t entryBytes) {
+void requireRebuildable(const TensorCall& call, const Shape& shape, std::size_t entryBytes) {
     requireTensorShape(call, shape);
     requireHostMemory(byteCount(productOf(shape), entryBytes),
                       "a tensor of " + describeSizes(shape));
 }
 
-void requireStop(const Call& call, double stop) {
+void requireStop(const TensorCall& call, double stop) {
     if (!(stop >= 0 && stop < 1)) {
         call.refuse("the gain in fit to stop at must be from 0 to below 1");
     }
 }
 
-Shape checkedRanks(const Call& call, const Shape& ranks, std::size_t count,
+Shape checkedRanks(const TensorCall& call, const Shape& ranks, std::size_t count,
                    std::optional<double> tolerance) {
     if (tolerance && !(*tolerance >= 0 && *tolerance < 1)) {
         call.refuse("the tolerance is a relative error, and must be from 0 to below 1");
@@ -58,7 +58,7 @@ Shape checkedRanks(const Call& call, const Shape& ranks, std::size_t count,
 }
 
 template <class T>
-Source<T>::Source(const Call& call, const T* x, Shape shape, Gaps gaps, Place place)
+Source<T>::Source(const TensorCall& call, const T* x, Shape shape, Gaps gaps, Place place)
     : call_(call), x_(x), shape_(std::move(shape)), place_(place),
       totals_(compare<T>(x, size(), 0, nullptr, place)) {
     if (hasGaps() && gaps == Gaps::Refused) {

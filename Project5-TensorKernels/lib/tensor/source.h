@@ -6,20 +6,20 @@
 namespace TensorKernels::detail {
 
 /// Throws InputError unless the library takes a tensor of that shape.
-void requireTensorShape(const Call& call, const Shape& shape);
+void requireTensorShape(const TensorCall& call, const Shape& shape);
 
 /// Throws InputError unless a model's array has that many axes and the values for them.
-void requireModelArray(const Call& call, const std::string& name, const Shape& shape,
+void requireModelArray(const TensorCall& call, const std::string& name, const Shape& shape,
                        std::size_t axes, std::size_t values);
 
 /// The same for the tensor that a model stands for. Throws OutOfMemoryError if that cannot fit.
-void requireRebuildable(const Call& call, const Shape& shape, std::size_t entryBytes);
+void requireRebuildable(const TensorCall& call, const Shape& shape, std::size_t entryBytes);
 
 /// Throws InputError unless `stop` is a gain in fit.
-void requireStop(const Call& call, double stop);
+void requireStop(const TensorCall& call, double stop);
 
 /// `count` ranks, from one or from as many. With none, a tolerance is needed, and each is SIZE_MAX.
-Shape checkedRanks(const Call& call, const Shape& ranks, std::size_t count,
+Shape checkedRanks(const TensorCall& call, const Shape& ranks, std::size_t count,
                    std::optional<double> tolerance);
 
 inline void tell(const ProgressHandler& handler, const Progress& progress) {
@@ -34,7 +34,7 @@ template <class T>
 class Source {
 public:
     /// Throws InputError for an infinity, and for a NaN unless gaps are allowed.
-    Source(const Call& call, const T* x, Shape shape, Gaps gaps, Place place);
+    Source(const TensorCall& call, const T* x, Shape shape, Gaps gaps, Place place);
     /// Another with its gaps filled in. It keeps that one's scale and norm.
     Source(const Source& other, const T* filled)
         : call_(other.call_), x_(filled), shape_(other.shape_), place_(other.place_),
@@ -61,7 +61,7 @@ public:
     void undoScale(std::vector<T>& values) const;
 
 private:
-    const Call& call_;
+    const TensorCall& call_;
     const T* x_;
     Shape shape_;
     Place place_;

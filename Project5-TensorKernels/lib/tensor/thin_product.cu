@@ -10,7 +10,6 @@
 #include <gpulab/detail/launch.cuh>
 
 #include "core/tensor_core.cuh"
-#include "tensor/fast_doubles.cuh"
 
 namespace TensorKernels::detail {
 namespace {
@@ -186,7 +185,8 @@ bool suitsThinProduct(const ModeProduct<float>& product) {
     const ModeView view = product.view;
     const bool fillsWarps = view.size >= chunkDepth && (view.after == 1 || view.after >= mmaRows);
     const bool fillsGpu = view.fibres() >= 2 * warpFibres * GpuLab::gpuInfo().multiprocessors;
-    return product.rank <= mostThinRank && fillsWarps && fillsGpu && hasFastDoubles();
+    return product.rank <= mostThinRank && fillsWarps && fillsGpu &&
+           currentCard()->hasFastDoubles();
 }
 
 void multiplyByThinMatrix(const ModeProduct<float>& product, GpuLab::Stream stream) {

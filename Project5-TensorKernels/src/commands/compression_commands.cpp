@@ -15,10 +15,10 @@ using namespace GpuLab::Harness;
 constexpr const char* toleranceHelp =
     "Choose ranks that keep the relative error within this. --rank then limits them";
 
-struct TuckerMethod {
+struct AsTucker {
     using Wanted = TuckerOptions;
 
-    static TensorCommand::Kind kind() {
+    static Method::Kind kind() {
         return {"Tucker",      "core",
                 "factor",      "The core's sizes: one for all axes, or one for each",
                 toleranceHelp, "The most sweeps of HOOI, which improve the fit (default: 0)",
@@ -41,10 +41,10 @@ struct TuckerMethod {
     }
 };
 
-struct TrainMethod {
+struct AsTrain {
     using Wanted = TrainOptions;
 
-    static TensorCommand::Kind kind() {
+    static Method::Kind kind() {
         return {"Tensor train", "",
                 "core",         "The ranks between the axes: one for all, or one for each gap",
                 toleranceHelp,  "",
@@ -77,69 +77,52 @@ struct TrainMethod {
     }
 };
 
-template <class Method>
-class CompressionFlags {
+template <class Form>
+class Compression final : public Method {
 public:
-    void declare(Arguments& arguments) { shared_.declare(arguments); }
+    Kind kind() const override { return Form::kind(); }
 
-    void run(const Options& options) {
-        const Shape given = parseRanks(shared_.rankText(), false);
-        std::optional<Operand> operand = shared_.read(options);
-        if (!operand) {
-            return;
-        }
-        const Shape ranks = Method::ranksIn(given, operand->shape().size());
-        Found found = shared_.worksInFloats() ? decompose<float>(*operand, ranks, options)
-                                              : decompose<double>(*operand, ranks, options);
-        if (!shared_.tolerance() &&
+    Found decompose(Operand& operand, const Request& request) const override {
+        const Shape ranks = Form::ranksIn(request.ranks, operand.shape().size());
+        Found found = request.worksInFloats ? decomposeAs<float>(operand, ranks, request)
+                                            : decomposeAs<double>(operand, ranks, request);
+        if (!request.tolerance &&
             found.ranks != (ranks.size() == 1 ? Shape(found.ranks.size(), ranks[0]) : ranks)) {
-            note(options,
+            note(request.options,
                  fmt::format("the ranks are lowered to {}: more could add nothing, given the "
                              "sizes and the other ranks",
                              fmt::join(found.ranks, ",")));
         }
-        shared_.finish(std::move(found), options);
+        return found;
     }
 
 private:
     template <class T>
-    Found decompose(Operand& operand, const Shape& ranks, const Options& options) {
-        std::vector<T> x;
-        try {
-            x = operand.take<T>();
-        } catch (const GpuLab::InputError& error) {
-            const std::string cause = error.what();
-            throw GpuLab::InputError(cause + (cause.find("] is NaN") == std::string::npos
-                                                  ? ""
-                                                  : "; cp can leave missing entries out, and fill "
-                                                    "them in with --rebuild"));
-        }
-        typename Method::Wanted wanted{ranks, shared_.tolerance()};
-        shared_.fill(wanted);
-        decltype(Method::decompose(x, {}, wanted, options.device)) found;
-        shared_.call(options, [&] {
-            found = Method::decompose(x, operand.shape(), wanted, options.device);
+    static Found decomposeAs(Operand& operand, const Shape& ranks, const Request& request) {
+        std::vector<T> x =
+            operand.take<T>("; cp can leave missing entries out, and fill them in with --rebuild");
+        typename Form::Wanted wanted{ranks, request.tolerance};
+        request.fill(wanted);
+        decltype(Form::decompose(x, {}, wanted, {})) found;
+        request.timed([&] {
+            found = Form::decompose(x, operand.shape(), wanted, request.options.device);
             return found.device;
         });
         x = std::vector<T>();
-        Found summary = shared_.summaryOf(found, {});
-        Method::moveArrays(found.model, summary);
+        Found summary = request.summaryOf(found);
+        Form::moveArrays(found.model, summary);
         return summary;
     }
-
-    TensorCommand shared_{Method::kind()};
 };
 
 } // namespace
 
 Command tuckerCommand() {
-    return commandOf<CompressionFlags<TuckerMethod>>("tucker",
-                                                     "The Tucker decomposition of a tensor");
+    return tensorCommand<Compression<AsTucker>>("tucker", "The Tucker decomposition of a tensor");
 }
 
 Command trainCommand() {
-    return commandOf<CompressionFlags<TrainMethod>>("tt",
-                                                    "The tensor-train decomposition of a tensor");
+    return tensorCommand<Compression<AsTrain>>("tt", "The tensor-train decomposition of a tensor");
 }
 
 } // namespace TensorKernels::Driver

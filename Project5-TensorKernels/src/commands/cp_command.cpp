@@ -1,4 +1,6 @@
 // `tensor_kernels cp`.
+#include <set>
+
 #include <fmt/ranges.h>
 
 #include <gpulab/files/file.h>
@@ -80,29 +82,51 @@ struct Trial {
     bool converged;
 };
 
-void tabulate(const std::vector<Trial>& trials, Outcome& outcome) {
+void tabulate(const std::vector<Trial>& trials, Found& found) {
     std::vector<std::vector<std::string>> cells{
         {"rank", "fit", "error", "gain", "iterations", "converged"}};
     double errorBefore = 1;
     for (const Trial& trial : trials) {
-        outcome.keys["fits"].push_back({{"rank", trial.rank},
-                                        {"fit", 1 - trial.error},
-                                        {"error", trial.error},
-                                        {"iterations", trial.iterations},
-                                        {"converged", trial.converged}});
+        found.moreKeys["fits"].push_back({{"rank", trial.rank},
+                                          {"fit", 1 - trial.error},
+                                          {"error", trial.error},
+                                          {"iterations", trial.iterations},
+                                          {"converged", trial.converged}});
         cells.push_back({std::to_string(trial.rank), fmt::format("{:.6f}", 1 - trial.error),
                          fmt::format("{:.2e}", trial.error),
                          fmt::format("{:.2e}", errorBefore - trial.error),
                          std::to_string(trial.iterations), trial.converged ? "yes" : "no"});
         errorBefore = trial.error;
     }
-    outcome.text += formatTable(cells) + "\nthe last of these:\n";
+    found.moreText += formatTable(cells) + "\nthe last of these:\n";
 }
 
-class CpFlags {
+// In rising order.
+Shape ranksToTry(const Request& request) {
+    std::set<std::size_t> ranks(request.ranks.begin(), request.ranks.end());
+    for (std::size_t rank = 1; request.ranks.empty() && rank <= 20; ++rank) {
+        ranks.insert(rank);
+    }
+    return {ranks.begin(), ranks.end()};
+}
+
+class CpMethod final : public Method {
 public:
-    void declare(Arguments& arguments) {
-        shared_.declare(arguments);
+    Kind kind() const override {
+        return {"CP",
+                "weights",
+                "factor",
+                "The number of components. With several, as in 1:6, tabulates their fits, "
+                "and --plot draws those",
+                "Take the first rank whose relative error is within this, from --rank or "
+                "else from 1:20",
+                "The most for each start (default: 2000)",
+                cpLadders,
+                "a higher --rank or more --starts may meet it, and tucker and tt always can",
+                true};
+    }
+
+    void declare(Arguments& arguments) override {
         arguments.option("--init", init_,
                          "The first start (default: svd). --seed draws the random ones",
                          {"svd", "random"});
@@ -114,17 +138,14 @@ public:
                          "The opposite: True where an entry is there, as TensorLy's mask is", {});
     }
 
-    void run(const Options& options) {
+    Needs check(const Request& request) const override {
         if (!mask_.empty() && !observed_.empty()) {
             throw InputError("give --mask or --observed, and not both");
         }
         if (starts_ && (*starts_ < 1 || *starts_ > 1'000'000)) {
             throw InputError("--starts is from 1 to 1e6");
         }
-        ranks_ = parseRanks(shared_.rankText().empty() ? "1:20" : shared_.rankText(), true);
-        std::ranges::sort(ranks_);
-        ranks_.erase(std::unique(ranks_.begin(), ranks_.end()), ranks_.end());
-        if (ranks_.back() > detail::mostCpRank) {
+        if (ranksToTry(request).back() > detail::mostCpRank) {
             throw InputError(fmt::format("--rank is at most {}", detail::mostCpRank));
         }
         const char* const fileFlag = !init_.empty()       ? "--init"
@@ -132,33 +153,36 @@ public:
                                      : !mask_.empty()     ? "--mask"
                                      : !observed_.empty() ? "--observed"
                                                           : nullptr;
-        if (std::optional<Operand> operand = shared_.read(options, fileFlag, mask_ + observed_)) {
-            shared_.worksInFloats() ? decompose<float>(*operand, options)
-                                    : decompose<double>(*operand, options);
-        }
+        return {fileFlag, mask_ + observed_};
+    }
+
+    Found decompose(Operand& operand, const Request& request) const override {
+        return request.worksInFloats ? decomposeAs<float>(operand, request)
+                                     : decomposeAs<double>(operand, request);
     }
 
 private:
     template <class T>
-    void decompose(Operand& operand, const Options& options) {
+    Found decomposeAs(Operand& operand, const Request& request) const {
+        const Options& options = request.options;
+        const Shape ranks = ranksToTry(request);
         const Shape& shape = operand.shape();
         std::vector<T> x = operand.takeUnchecked<T>();
-        Outcome more;
-        leaveOutGaps(x, shape, options, more);
+        const std::size_t missing = leaveOutGaps(x, shape, options);
 
         Decomposition<CpModel<T>> found;
         std::vector<Trial> trials;
-        shared_.call(options, [&] {
+        request.timed([&] {
             trials.clear();
-            for (const std::size_t rank : ranks_) {
+            for (const std::size_t rank : ranks) {
                 CpOptions wanted{.rank = rank,
                                  .starts = static_cast<unsigned>(starts_.value_or(1)),
                                  .startsFromSvd = init_ != "random",
                                  .seed = options.seed};
-                shared_.fill(wanted, fmt::format("rank {}, ", rank));
+                request.fill(wanted, fmt::format("rank {}, ", rank));
                 found = cp(x, shape, wanted, options.device);
                 trials.push_back({rank, found.error, found.iterations, found.converged});
-                if (found.error <= shared_.tolerance().value_or(-1)) {
+                if (found.error <= request.tolerance.value_or(-1)) {
                     break;
                 }
             }
@@ -167,10 +191,15 @@ private:
         noteCancelling(found.model, x, options);
         x = std::vector<T>();
 
-        std::function<std::string()> picture;
-        if (ranks_.size() > 1) {
-            tabulate(trials, more);
-            picture = [&] {
+        Found summary = request.summaryOf(found);
+        summary.moreKeys["missing"] = missing;
+        if (missing > 0) {
+            summary.moreText =
+                fmt::format("missing: {} of {} entries\n", missing, detail::productOf(shape));
+        }
+        if (ranks.size() > 1) {
+            tabulate(trials, summary);
+            summary.picture = [trials] {
                 std::vector<GpuLab::Plot::Point> fits(trials.size());
                 std::ranges::transform(trials, fits.begin(), [](const Trial& trial) {
                     return GpuLab::Plot::Point{static_cast<double>(trial.rank), 1 - trial.error};
@@ -179,27 +208,23 @@ private:
             };
         }
         const std::size_t rank = trials.back().rank;
-        more.keys["weights"] = found.model.weights;
-        more.text += fmt::format("weights:{}\n", abridged(found.model.weights.data(), rank));
-        Found summary = shared_.summaryOf(found, {rank});
+        summary.ranks = {rank};
+        summary.moreKeys["weights"] = found.model.weights;
+        summary.moreText += fmt::format("weights:{}\n", abridged(found.model.weights.data(), rank));
         summary.add("weights", Tensor<T>{{rank}, std::move(found.model.weights)});
         summary.add("factor", std::move(found.model.factors));
-        shared_.finish(std::move(summary), options, more, picture);
+        return summary;
     }
 
+    // Returns their number.
     template <class T>
-    void leaveOutGaps(std::vector<T>& x, const Shape& shape, const Options& options,
-                      Outcome& more) const {
+    std::size_t leaveOutGaps(std::vector<T>& x, const Shape& shape, const Options& options) const {
         const std::string path = mask_ + observed_;
         if (!path.empty()) {
             applyMask(path, observed_.empty(), shape, x);
         }
         const auto missing = static_cast<std::size_t>(
             detail::compare<T>(x.data(), x.size(), 0, nullptr, {}).missing);
-        more.keys["missing"] = missing;
-        if (missing > 0) {
-            more.text = fmt::format("missing: {} of {} entries\n", missing, x.size());
-        }
         if (!path.empty() && 2 * missing > x.size()) {
             note(options, fmt::format("over half the entries are missing. If True in {} means {}",
                                       GpuLab::Files::displayName(path),
@@ -209,17 +234,9 @@ private:
         if (missing > 0 && missing < x.size()) {
             noteEmptySlices(x, shape, options);
         }
+        return missing;
     }
 
-    TensorCommand shared_{
-        {"CP", "weights", "factor",
-         "The number of components. With several, as in 1:6, tabulates their fits, "
-         "and --plot draws those",
-         "Take the first rank whose relative error is within this, from --rank or "
-         "else from 1:20",
-         "The most for each start (default: 2000)", cpLadders,
-         "a higher --rank or more --starts may meet it, and tucker and tt always can"}};
-    Shape ranks_;
     std::string init_;
     std::optional<std::size_t> starts_;
     std::string mask_;
@@ -229,7 +246,7 @@ private:
 } // namespace
 
 Command cpCommand() {
-    return commandOf<CpFlags>("cp", "The CP (PARAFAC) decomposition of a tensor");
+    return tensorCommand<CpMethod>("cp", "The CP (PARAFAC) decomposition of a tensor");
 }
 
 } // namespace TensorKernels::Driver

@@ -24,9 +24,6 @@ public:
         if (sizes_.size() < 2) {
             operand.refuse(fmt::format("the array is {}-D, and a matrix is 2-D", sizes_.size()));
         }
-        if (productOf(sizes_) == 0) {
-            operand.refuse("the array is " + describeSizes(sizes_) + ", and has no entries");
-        }
     }
 
     MatrixShape shape() const {
@@ -39,8 +36,10 @@ public:
         return each;
     }
 
-    template <class T>
-    Outcome outcome(const char* name, Residuals residuals) const {
+    /// An empty array has empty factors, as in NumPy, and they are exact.
+    template <class T, template <class> class Job>
+    Outcome outcome(const char* name, const Job<T>& job) const {
+        const Residuals residuals = productOf(sizes_) == 0 ? Residuals{} : residualsOf(job);
         return {fmt::format("{} of {}, {}", name, describeSizes(sizes_), typeName<T>),
                 {},
                 {{"shape", sizes_},
@@ -85,8 +84,7 @@ private:
         std::vector<T> r = resultOf<T>(sizes[1]);
         shared_.call(options, [&] { return qr(a, shape, q, r, options.device); });
 
-        Outcome outcome =
-            stack.outcome<T>("QR", residualsOf(QrJob<T>{a.data(), q.data(), r.data(), shape}));
+        Outcome outcome = stack.outcome("QR", QrJob<T>{a.data(), q.data(), r.data(), shape});
         outcome.results.push_back({"q", {sizes[0], std::move(q)}});
         outcome.results.push_back({"r", {sizes[1], std::move(r)}});
         return outcome;
@@ -166,15 +164,17 @@ private:
                          : svd(a, shape, u, s, vt, options.device);
         });
 
-        Outcome outcome = stack.outcome<T>(
-            rank_ ? "Truncated SVD" : "SVD",
-            residualsOf(SvdJob<T>{a.data(), u.data(), s.data(), vt.data(), shape, 0, {}, k}));
+        Outcome outcome =
+            stack.outcome(rank_ ? "Truncated SVD" : "SVD",
+                          SvdJob<T>{a.data(), u.data(), s.data(), vt.data(), shape, 0, {}, k});
         if (options.json) {
+            GpuLab::detail::requireHostMemory(productOf({shape.count, k + 2, sizeof(Json)}),
+                                              "the JSON");
             outcome.keys["singular_values"] = nested(s.data(), sizes[1]);
         }
         outcome.text.insert(0, fmt::format("singular values{}:{}\n",
                                            shape.count > 1 ? " of the first matrix" : "",
-                                           abridged(s.data(), k)));
+                                           abridged(s.data(), std::min(k, s.size()))));
         outcome.results.push_back({"u", {sizes[0], std::move(u)}});
         outcome.results.push_back({"s", {sizes[1], std::move(s)}});
         outcome.results.push_back({"vt", {sizes[2], std::move(vt)}});
@@ -189,11 +189,13 @@ private:
 } // namespace
 
 Command qrCommand() {
-    return commandOf<QrFlags>("qr", "The thin QR factorisation of a matrix");
+    return GpuLab::Harness::commandOf<QrFlags>("qr", "The thin QR factorisation of a matrix" +
+                                                         alsoRunsDriver);
 }
 
 Command svdCommand() {
-    return commandOf<SvdFlags>("svd", "The thin singular value decomposition of a matrix");
+    return GpuLab::Harness::commandOf<SvdFlags>(
+        "svd", "The thin singular value decomposition of a matrix" + alsoRunsDriver);
 }
 
 } // namespace TensorKernels::Driver

@@ -119,7 +119,8 @@ private:
 } // namespace
 
 Command fftCommand() {
-    return commandOf<FftFlags>("fft", "The Fourier transform of an array");
+    return GpuLab::Harness::commandOf<FftFlags>("fft", "The Fourier transform of an array" +
+                                                           alsoRunsDriver);
 }
 
 } // namespace TensorKernels::Driver

@@ -6,6 +6,7 @@
 
 #include <gpulab/files/file.h>
 #include <gpulab/files/npy.h>
+#include <gpulab/files/output.h>
 #include <gpulab/harness/driver.h>
 #include <gpulab/harness/text_table.h>
 #include <gpulab/timer.h>
@@ -150,7 +151,7 @@ void KernelCommand::call(const Harness::Options& options, const std::function<De
         try {
             device_ = Harness::rephrased(subject_ + ": ", work);
         } catch (const ConvergenceError& error) {
-            throw Harness::FailedCheck(subject_ + ": " + error.what());
+            throw Harness::FailedCheck(subject_ + ": " + error.cause());
         }
         ms = timer.elapsedMs();
     }
@@ -164,9 +165,6 @@ void KernelCommand::finish(const Outcome& outcome, const Harness::Options& optio
             throw InputError(subject_ + ": the result overflows its type; scale the input down");
         }
     }
-    if (!directory_.empty()) {
-        Files::makeDirectory(directory_);
-    }
     Json json = outcome.keys;
     json.update({{"skipped", Harness::skippedJson(skipped_)},
                  {"device", Harness::nameOf(device_)},
@@ -175,9 +173,14 @@ void KernelCommand::finish(const Outcome& outcome, const Harness::Options& optio
     std::string text = fmt::format("{}, on the {} in {} ms\n{}", outcome.title,
                                    device_ == Device::Gpu ? "GPU" : "CPU",
                                    Harness::threeDigits(ms_), outcome.text);
+    std::vector<Files::Output> outputs;
+    std::string bytes; // Of one file at a time.
     for (const Result& result : outcome.results) {
         if (!directory_.empty()) {
-            Files::writeFile(pathOf(result.name), Files::formatNpy(result.array));
+            outputs.push_back({pathOf(result.name), [&]() -> std::string_view {
+                                   bytes = std::string();
+                                   return bytes = Files::formatNpy(result.array);
+                               }});
             json["files"].push_back(pathOf(result.name));
             text +=
                 fmt::format("wrote {} ({})\n", pathOf(result.name),
@@ -186,10 +189,12 @@ void KernelCommand::finish(const Outcome& outcome, const Harness::Options& optio
         }
     }
     if (outcome.picture) {
-        Files::writeFile(outcome.picture->fileName, outcome.picture->png);
+        outputs.push_back({outcome.picture->fileName,
+                           [&]() -> std::string_view { return outcome.picture->png; }});
         json["files"].push_back(outcome.picture->fileName);
         text += "wrote " + outcome.picture->fileName + "\n";
     }
+    Files::writeFiles(outputs, directory_);
     if (directory_.empty()) {
         text += outcome.picture ? "" : "nothing was written; ";
         text += "-o DIR saves the result\n";

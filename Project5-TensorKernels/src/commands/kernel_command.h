@@ -83,17 +83,8 @@ private:
     double ms_ = 0;
 };
 
-/// A command whose `Flags` has declare(arguments) and run(options).
-template <class Flags>
-GpuLab::Harness::Command commandOf(std::string name, const std::string& help) {
-    return {std::move(name),
-            help + ". Without a file, runs its part of the driver, with -N entries along each axis "
-                   "and -r repeats",
-            [](GpuLab::Harness::Arguments& arguments) {
-                const auto flags = std::make_shared<Flags>();
-                flags->declare(arguments);
-                return [=](const GpuLab::Harness::Options& options) { flags->run(options); };
-            }};
-}
+/// For a command's help.
+inline const std::string alsoRunsDriver =
+    ". Without a file, runs its part of the driver, with -N entries along each axis and -r repeats";
 
 } // namespace TensorKernels::Driver

@@ -82,7 +82,8 @@ private:
 } // namespace
 
 Command matmulCommand() {
-    return commandOf<MatmulFlags>("matmul", "The product of two matrices");
+    return GpuLab::Harness::commandOf<MatmulFlags>("matmul",
+                                                   "The product of two matrices" + alsoRunsDriver);
 }
 
 } // namespace TensorKernels::Driver

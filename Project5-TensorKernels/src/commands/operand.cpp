@@ -43,21 +43,21 @@ std::vector<To> Operand::takeUnchecked() {
 }
 
 template <class To>
-std::vector<To> Operand::take() {
+std::vector<To> Operand::take(const char* remedy) {
     using Scalar = typename detail::RealOf<To>::Type;
     std::vector<To> entries = takeUnchecked<To>();
     // The library would count a stack's matrices along one axis.
-    detail::Call(name, GpuLab::Device::Cpu)
+    detail::TensorCall(name, GpuLab::Device::Cpu)
         .requireFinite("entry ", reinterpret_cast<const Scalar*>(entries.data()), shape(), {},
-                       GpuLab::Files::isComplex<To> ? 2 : 1);
+                       GpuLab::Files::isComplex<To> ? 2 : 1, remedy);
     return entries;
 }
 
 template std::vector<float> Operand::takeUnchecked();
 template std::vector<double> Operand::takeUnchecked();
-template std::vector<float> Operand::take();
-template std::vector<double> Operand::take();
-template std::vector<std::complex<float>> Operand::take();
-template std::vector<std::complex<double>> Operand::take();
+template std::vector<float> Operand::take(const char*);
+template std::vector<double> Operand::take(const char*);
+template std::vector<std::complex<float>> Operand::take(const char*);
+template std::vector<std::complex<double>> Operand::take(const char*);
 
 } // namespace TensorKernels::Driver

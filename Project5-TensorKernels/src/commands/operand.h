@@ -22,9 +22,9 @@ struct Operand {
     [[noreturn]] void refuse(const std::string& cause) const;
 
     /// Moves the values out, as that type. Throws InputError if they are complex and it is not, or
-    /// if one is not finite.
+    /// if one is not finite. For a NaN, the message ends in `remedy`.
     template <class To>
-    std::vector<To> take();
+    std::vector<To> take(const char* remedy = "");
     /// The same, with any NaN or infinity left in.
     template <class To>
     std::vector<To> takeUnchecked();

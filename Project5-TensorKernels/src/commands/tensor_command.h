@@ -1,4 +1,5 @@
-// What `cp`, `tucker` and `tt` share: their flags, the progress line, and the report.
+// `cp`, `tucker` and `tt` run one way: TensorCommand checks the flags and reads the tensor, its
+// Method decomposes it, and TensorCommand reports what was Found.
 #pragma once
 
 #include <gpulab/timer.h>
@@ -8,9 +9,6 @@
 
 namespace TensorKernels::Driver {
 
-/// "3", "4,5,6", or with `takesRanges` also "1:6", which has both ends. Throws InputError.
-Shape parseRanks(const std::string& text, bool takesRanges);
-
 /// A decomposition, whatever its type and model.
 struct Found {
     Shape ranks;
@@ -19,6 +17,9 @@ struct Found {
     unsigned iterations = 0;
     bool converged = true;
     std::optional<Result> rebuilt{};
+    Json moreKeys = Json::object();
+    std::string moreText{};                 ///< Whole lines, to come first.
+    std::function<std::string()> picture{}; ///< If not that of the factors.
 
     template <class T>
     void add(const std::string& name, Tensor<T> array) {
@@ -34,7 +35,42 @@ struct Found {
     }
 };
 
-class TensorCommand {
+/// What the flags that the three share ask for.
+struct Request {
+    GpuLab::Harness::Options options;
+    Shape ranks; ///< As they were given.
+    std::optional<double> tolerance;
+    std::optional<std::size_t> iterations;
+    std::optional<double> stop;
+    bool rebuilds = false;
+    bool worksInFloats = false; ///< The tensor is of floats, and they can meet the tolerance.
+    /// Times the library's work, which it runs once, or -r times.
+    std::function<void(const std::function<GpuLab::Device()>&)> timed;
+    std::function<void(const std::string& stage, const Progress&)> show;
+
+    /// Sets those of a library call's options.
+    template <class Options>
+    void fill(Options& wanted, const std::string& stage = "") const {
+        if constexpr (requires { wanted.stop; }) {
+            wanted.iterations = static_cast<unsigned>(iterations.value_or(wanted.iterations));
+            wanted.stop = stop.value_or(std::min(wanted.stop, tolerance.value_or(1) / 1000));
+        }
+        wanted.onProgress = [this, stage](const Progress& progress) { show(stage, progress); };
+    }
+
+    /// All but the model's ranks and arrays.
+    template <class Model>
+    Found summaryOf(const Decomposition<Model>& found) const {
+        Found summary{{}, {}, found.error, found.iterations, found.converged};
+        if (rebuilds) {
+            auto whole = rebuild(found.model);
+            summary.rebuilt = {"rebuilt", {std::move(whole.shape), std::move(whole.values)}};
+        }
+        return summary;
+    }
+};
+
+class Method {
 public:
     struct Kind {
         std::string title;
@@ -45,66 +81,31 @@ public:
         std::string iterationsHelp; ///< Empty if it does not iterate.
         Ladders (*ladders)();
         const char* remedy = "--rank can allow higher ranks"; ///< For a tolerance that is missed.
+        bool takesRanges = false;                             ///< Of ranks, as in 1:6.
     };
 
-    explicit TensorCommand(Kind kind) : kind_(std::move(kind)) {}
+    /// What a method's own flags come to.
+    struct Needs {
+        const char* fileFlag = nullptr; ///< One that was given, and needs a file.
+        std::string otherInput{};       ///< A file that no result may replace.
+    };
 
-    void declare(GpuLab::Harness::Arguments& arguments);
+    virtual ~Method() = default;
 
-    /// Reads the tensor. Without a file it runs the driver, and returns nothing. `fileFlag` names
-    /// another flag that was given and needs a file, or is null. `mask` is another file to keep.
-    std::optional<Operand> read(const GpuLab::Harness::Options& options,
-                                const char* fileFlag = nullptr, const std::string& mask = "");
-
-    const std::string& rankText() const { return ranks_; }
-    std::optional<double> tolerance() const { return tolerance_; }
-    /// Whether the work is in floats: the tensor is, and they can meet the tolerance.
-    bool worksInFloats() const { return worksInFloats_; }
-
-    /// Sets what the flags give of a library call's options.
-    template <class Options>
-    void fill(Options& options, const std::string& stage = "") {
-        if constexpr (requires { options.stop; }) {
-            options.iterations = static_cast<unsigned>(iterations_.value_or(options.iterations));
-            options.stop = stop_.value_or(std::min(options.stop, tolerance_.value_or(1) / 1000));
-        }
-        options.onProgress = [this, stage](const Progress& progress) { show(stage, progress); };
-    }
-
-    /// Times work(), which runs once, or -r times.
-    void call(const GpuLab::Harness::Options& options, const std::function<GpuLab::Device()>& work);
-
-    /// All but the model's arrays.
-    template <class Model>
-    Found summaryOf(const Decomposition<Model>& found, Shape ranks) const {
-        Found summary{std::move(ranks), {}, found.error, found.iterations, found.converged};
-        if (rebuilds_) {
-            auto whole = rebuild(found.model);
-            summary.rebuilt = {"rebuilt", {std::move(whole.shape), std::move(whole.values)}};
-        }
-        return summary;
-    }
-
-    /// Warns, writes and reports. `more` has keys and lines to add, and `picture` replaces the
-    /// factors'.
-    void finish(Found found, const GpuLab::Harness::Options& options, const Outcome& more = {},
-                const std::function<std::string()>& picture = {}) const;
-
-private:
-    void show(const std::string& stage, const Progress& progress);
-    void warn(const Found& found, const GpuLab::Harness::Options& options) const;
-
-    Kind kind_;
-    KernelCommand shared_;
-    std::string ranks_;
-    std::optional<double> tolerance_;
-    std::optional<std::size_t> iterations_;
-    std::optional<double> stop_;
-    std::string plot_;
-    bool rebuilds_ = false;
-    Shape shape_;
-    bool worksInFloats_ = false;
-    GpuLab::CpuTimer sinceShown_;
+    virtual Kind kind() const = 0;
+    virtual void declare(GpuLab::Harness::Arguments&) {}
+    /// Throws InputError, before any file is read.
+    virtual Needs check(const Request&) const { return {}; }
+    virtual Found decompose(Operand& operand, const Request& request) const = 0;
 };
+
+GpuLab::Harness::Command tensorCommand(std::string name, const std::string& help,
+                                       std::shared_ptr<Method> (*makeMethod)());
+
+template <class Which>
+GpuLab::Harness::Command tensorCommand(std::string name, const std::string& help) {
+    return tensorCommand(std::move(name), help,
+                         []() -> std::shared_ptr<Method> { return std::make_shared<Which>(); });
+}
 
 } // namespace TensorKernels::Driver

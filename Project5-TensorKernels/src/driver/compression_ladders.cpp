@@ -20,7 +20,7 @@ struct Request {
 template <class T, class Make>
 auto measured(const Make& make) {
     return [make](std::span<const T> x, const Shape& shape, Place place) {
-        const Call call("the driver", targetOf(place));
+        const TensorCall call("the driver", targetOf(place));
         const Source<T> source(call, x.data(), shape, Gaps::Refused, place);
         Decomposition<decltype(make(source))> found{make(source)};
         found.error = errorOf(found.model, source);

@@ -102,7 +102,7 @@ Ladders factorLadders(const Factorisation& kind) {
 }
 
 std::string describeMatrices(MatrixShape shape) {
-    detail::Call("-N", GpuLab::Device::Cpu)
+    detail::TensorCall("-N", GpuLab::Device::Cpu)
         .requireInt("the number of a matrix's entries", shape.rows, shape.columns);
     return (shape.count == 1 ? "" : fmt::format("{} of ", shape.count)) +
            detail::describeSizes({shape.rows, shape.columns});

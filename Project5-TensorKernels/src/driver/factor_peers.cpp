@@ -91,11 +91,7 @@ Peers::OwnedPlan planned(const Job& job) {
 
 } // namespace
 
-#ifdef GPULAB_HAS_CUDA
-#define GPULAB_PLAN(...) planned<__VA_ARGS__>
-#else
-#define GPULAB_PLAN(...) nullptr
-#endif
+#define GPULAB_PLAN(...) GPULAB_IF_CUDA((planned<__VA_ARGS__>))
 
 template <class T>
 std::vector<FactorRung<QrJob<T>>> qrPeers() {

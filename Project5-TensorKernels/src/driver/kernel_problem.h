@@ -11,6 +11,7 @@
 #include <gpulab/harness/submitted.h>
 
 #include "core/call.h"
+#include "core/openblas.h"
 #include "driver/limits.h"
 
 namespace TensorKernels::Driver {
@@ -93,6 +94,7 @@ protected:
         if (detail::productOf(sizes) == 0) {
             throw GpuLab::InputError("-N must be at least 1");
         }
+        detail::reserveBlasMemory("");
         constexpr std::size_t arraysHeld = 6;
         sizes.push_back(arraysHeld * sizeof(T));
         GpuLab::detail::requireHostMemory(detail::productOf(sizes), "testing " + description_);

@@ -13,9 +13,7 @@ using namespace detail;
 using GpuLab::Harness::Processor;
 
 template <class T>
-double measureProduct(Processor processor) {
-    const Place place{processor == Processor::Gpu};
-    const std::size_t n = place.onGpu ? 4096 : threadCount() > 4 ? 2048 : 1024;
+double productMs(std::size_t n, Place place) {
     Workspace<T> factor(n * n, place);
     Workspace<T> product(n * n, place);
     fillRandom(factor.data(), n * n, 0, place);
@@ -29,7 +27,19 @@ double measureProduct(Processor processor) {
         }
         leastMs = std::min(leastMs, timer.elapsedMs());
     }
-    return 2e-6 * std::pow(n, 3) / leastMs;
+    return leastMs;
+}
+
+// It doubles only while the next product takes under 0.2 s: Windows ends a kernel after two.
+template <class T>
+double measureProduct(Processor processor) {
+    const Place place{processor == Processor::Gpu};
+    const std::size_t largest = place.onGpu ? 4096 : threadCount() > 4 ? 2048 : 1024;
+    for (std::size_t n = 1024;; n *= 2) {
+        if (const double ms = productMs<T>(n, place); n == largest || 8 * ms > 200) {
+            return 2e-6 * std::pow(n, 3) / ms;
+        }
+    }
 }
 
 } // namespace

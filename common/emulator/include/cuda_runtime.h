@@ -75,9 +75,8 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, Kernel, i
 template <class Kernel>
 cudaError_t cudaOccupancyMaxPotentialBlockSize(int* blocks, int* threads, Kernel, size_t = 0,
                                                int mostThreads = 0) {
-    *blocks = cudaDeviceProp{}.multiProcessorCount;
     *threads = mostThreads > 0 ? mostThreads : cudaDeviceProp{}.maxThreadsPerBlock;
-    return cudaSuccess;
+    return cudaDeviceGetAttribute(blocks, cudaDevAttrMultiProcessorCount, 0);
 }
 
 template <class... Parameters>

@@ -51,7 +51,10 @@ enum cudaDeviceAttr {
     cudaDevAttrMaxGridDimX = 5,
     cudaDevAttrMaxSharedMemoryPerBlock = 8,
     cudaDevAttrWarpSize = 10,
+    cudaDevAttrClockRate = 13,
     cudaDevAttrMultiProcessorCount = 16,
+    cudaDevAttrMemoryClockRate = 36,
+    cudaDevAttrGlobalMemoryBusWidth = 37,
     cudaDevAttrMaxThreadsPerMultiProcessor = 39,
     cudaDevAttrComputeCapabilityMajor = 75,
     cudaDevAttrComputeCapabilityMinor = 76,
@@ -69,12 +72,13 @@ using cudaEvent_t = struct CUevent_st*;
 #define cudaStreamLegacy (reinterpret_cast<cudaStream_t>(1))
 #define cudaStreamPerThread (reinterpret_cast<cudaStream_t>(2))
 
-/// The emulated GPU: a small sm_75.
+/// It starts as those of a small sm_75.
 struct cudaDeviceProp {
     char name[256] = "emulated";
     int major = 7;
     int minor = 5;
     int multiProcessorCount = 4;
+    int singleToDoublePrecisionPerfRatio = 32;
     int warpSize = 32;
     int maxThreadsPerBlock = 1024;
     int maxThreadsPerMultiProcessor = 1024;

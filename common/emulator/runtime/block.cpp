@@ -242,7 +242,7 @@ void Block::use(Array& shared) {
         fixedBytes += array->name != nullptr ? array->size : 0;
     }
     const std::size_t bytes = fixedBytes + grid->launch().sharedBytes;
-    if (fixedBytes > cudaDeviceProp{}.sharedMemPerBlock || bytes > sharedBytesAllowed) {
+    if (fixedBytes > card().sharedMemPerBlock || bytes > sharedBytesAllowed) {
         fail("needs " + std::to_string(bytes) +
              " bytes of shared memory, more than a block may have");
     }

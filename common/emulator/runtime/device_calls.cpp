@@ -75,12 +75,12 @@ cudaError_t cudaSetDevice(int device) {
                : refuse(cudaErrorInvalidDevice, "there is no GPU " + std::to_string(device));
 }
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {
-    *properties = {};
+    *properties = card();
     return cudaSetDevice(device);
 }
 
 cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int device) {
-    const cudaDeviceProp gpu;
+    const cudaDeviceProp& gpu = card();
     const std::map<cudaDeviceAttr, std::size_t> values{
         {cudaDevAttrMaxThreadsPerBlock, gpu.maxThreadsPerBlock},
         {cudaDevAttrMaxGridDimX, gpu.maxGridSize[0]},
@@ -90,7 +90,10 @@ cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int dev
         {cudaDevAttrMaxThreadsPerMultiProcessor, gpu.maxThreadsPerMultiProcessor},
         {cudaDevAttrComputeCapabilityMajor, gpu.major},
         {cudaDevAttrComputeCapabilityMinor, gpu.minor},
-        {cudaDevAttrSingleToDoublePrecisionPerfRatio, 32},
+        {cudaDevAttrSingleToDoublePrecisionPerfRatio, gpu.singleToDoublePrecisionPerfRatio},
+        {cudaDevAttrClockRate, 1'000'000},
+        {cudaDevAttrMemoryClockRate, 1'000'000},
+        {cudaDevAttrGlobalMemoryBusWidth, 128},
         {cudaDevAttrMaxSharedMemoryPerBlockOptin, gpu.sharedMemPerBlockOptin}};
     *value = static_cast<int>(values.at(attribute));
     return cudaSetDevice(device);
@@ -108,11 +111,12 @@ cudaError_t cudaFuncSetAttribute(const void*, cudaFuncAttribute attribute, int v
     if (attribute == cudaFuncAttributeMaxDynamicSharedMemorySize) {
         const auto lock = lockGpu();
         const auto bytes = static_cast<std::size_t>(value);
-        if (bytes > cudaDeviceProp{}.sharedMemPerBlockOptin) {
-            return refuse(cudaErrorInvalidValue, "an sm_75 has 64 KB of shared memory for a block");
+        if (bytes > card().sharedMemPerBlockOptin) {
+            return refuse(cudaErrorInvalidValue, "this GPU has " +
+                                                     std::to_string(card().sharedMemPerBlockOptin) +
+                                                     " bytes of shared memory for a block");
         }
-        sharedBytesAllowed =
-            bytes == 0 ? sharedBytesAllowed : cudaDeviceProp{}.sharedMemPerBlockOptin;
+        sharedBytesAllowed = bytes == 0 ? sharedBytesAllowed : card().sharedMemPerBlockOptin;
     }
     return cudaSuccess;
 }

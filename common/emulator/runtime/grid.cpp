@@ -36,7 +36,7 @@ std::string describeShape(dim3 shape) {
 
 // Why a GPU would refuse the launch, or nothing.
 std::string flawOf(const Launch& launch) {
-    const cudaDeviceProp gpu;
+    const cudaDeviceProp& gpu = card();
     const auto fits = [](dim3 shape, const int (&most)[3]) {
         return volumeOf(shape) > 0 && shape.x <= 0U + most[0] && shape.y <= 0U + most[1] &&
                shape.z <= 0U + most[2];

@@ -103,7 +103,7 @@ void Arena::release(Array& array) {
 }
 
 std::size_t Arena::freeBytes() const {
-    return cudaDeviceProp{}.totalGlobalMem - liveBytes_;
+    return card().totalGlobalMem - liveBytes_;
 }
 
 std::unique_lock<std::recursive_mutex> lockGpu() {
@@ -133,8 +133,7 @@ void* placeShared(std::size_t bytes, const char* name) {
 }
 
 Array& dynamicSharedArray() {
-    static Array& array =
-        placeNamed(cudaDeviceProp{}.sharedMemPerBlockOptin, nullptr, Space::Shared);
+    static Array& array = placeNamed(card().sharedMemPerBlockOptin, nullptr, Space::Shared);
     return array;
 }
 

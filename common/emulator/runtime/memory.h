@@ -9,6 +9,7 @@
 
 #include <gpulab/emulator/calls.h>
 
+#include "card.h"
 #include "findings.h"
 
 namespace GpuLab::Emulator {

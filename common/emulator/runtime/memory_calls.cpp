@@ -106,7 +106,7 @@ cudaError_t cudaFreeHost(void* data) {
 cudaError_t cudaMemGetInfo(size_t* free, size_t* total) {
     const auto lock = lockGpu();
     *free = arena.freeBytes();
-    *total = cudaDeviceProp{}.totalGlobalMem;
+    *total = card().totalGlobalMem;
     return cudaSuccess;
 }
 

@@ -34,7 +34,8 @@ struct GpuInfo {
     unsigned multiprocessors = 0;
 };
 
-/// Why no kernel can run, or an empty string if one can. The first call starts CUDA.
+/// Why no kernel can run on the calling thread's current GPU, or an empty string if one can. The
+/// first call for a GPU starts CUDA on it.
 const std::string& whyNoGpu();
 
 inline bool hasGpu() {

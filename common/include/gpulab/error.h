@@ -2,12 +2,23 @@
 #pragma once
 
 #include <stdexcept>
+#include <string>
+#include <string_view>
 
 namespace GpuLab {
 
 class Error : public std::runtime_error {
 public:
     using std::runtime_error::runtime_error;
+    Error(std::string_view call, const std::string& cause)
+        : runtime_error(call.empty() ? cause : std::string(call) + ": " + cause),
+          causeAt_(call.empty() ? 0 : call.size() + 2) {}
+
+    /// The message without the library call's name, if it has one.
+    const char* cause() const noexcept { return what() + causeAt_; }
+
+private:
+    std::size_t causeAt_ = 0;
 };
 
 /// A bad argument or a bad file. Executables exit with status 2.

@@ -28,13 +28,8 @@ std::size_t hostMemoryBytes() {
     status.dwLength = sizeof(status);
     return GlobalMemoryStatusEx(&status) ? status.ullTotalPhys : SIZE_MAX;
 #else
-    std::size_t least = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) *
-                        static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
-    for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
-        if (rlimit limit{}; getrlimit(resource, &limit) == 0) {
-            least = std::min<std::size_t>(least, limit.rlim_cur);
-        }
-    }
+    const std::size_t physical = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) *
+                                 static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
     // A container's cap, in either version of cgroups.
     static const std::size_t cap = [] {
         std::size_t bytes = 0;
@@ -43,11 +38,23 @@ std::size_t hostMemoryBytes() {
                    ? bytes
                    : SIZE_MAX;
     }();
-    return std::min(least, cap);
+    return std::min({physical, cap, hostMemoryCap()});
 #endif
 }
 
 } // namespace
+
+std::size_t hostMemoryCap() {
+    std::size_t least = SIZE_MAX;
+#ifndef _WIN32
+    for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
+        if (rlimit limit{}; getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY) {
+            least = std::min<std::size_t>(least, limit.rlim_cur);
+        }
+    }
+#endif
+    return least;
+}
 
 // A large array on 4 KB pages spends more time in page faults and TLB misses than in a pass over
 // it.
@@ -107,9 +114,9 @@ void Allocator<Memory::Host>::operator()(void* data) const noexcept {
 
 void requireSameSize(std::string_view call, std::size_t from, std::size_t to) {
     if (from != to) {
-        throw InputError(std::string(call) + ": the input has " + std::to_string(from) +
-                         " elements and the output " + std::to_string(to) +
-                         "; they must be the same size");
+        throw InputError(call, "the input has " + std::to_string(from) +
+                                   " elements and the output " + std::to_string(to) +
+                                   "; they must be the same size");
     }
 }
 

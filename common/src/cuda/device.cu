@@ -5,8 +5,8 @@
 #include <mutex>
 
 #include <gpulab/cuda_check.h>
+#include <gpulab/detail/cost.h>
 #include <gpulab/detail/current_gpu.h>
-#include <gpulab/detail/gpu_call.h>
 #include <gpulab/error.h>
 
 namespace GpuLab {
@@ -45,30 +45,62 @@ std::string findWhyNoGpu() {
     }
 }
 
+// What find() gave when it was first asked on this GPU. Where there is none, the number stays -1.
+template <class T, class Find>
+const T& ofCurrentDevice(Find find) {
+    static std::mutex mutex;
+    static auto& known = *new std::map<int, T>; // Static destructors may still ask.
+    int device = -1;
+    if (cudaGetDevice(&device) != cudaSuccess) {
+        cudaGetLastError();
+    }
+    const std::scoped_lock lock(mutex);
+    const auto found = known.find(device);
+    return found != known.end() ? found->second : known[device] = find();
+}
+
 } // namespace
 
 const std::string& whyNoGpu() {
-    static const std::string reason = findWhyNoGpu();
-    return reason;
+    return ofCurrentDevice<std::string>(findWhyNoGpu);
 }
 
 const GpuInfo& gpuInfo() {
     requireGpu("gpuInfo");
-    static std::mutex mutex;
-    static std::map<int, GpuInfo> known;
-    const int device = detail::currentDevice();
-    const std::scoped_lock lock(mutex);
-    if (!known.contains(device)) {
+    return ofCurrentDevice<GpuInfo>([] {
         cudaDeviceProp properties{};
-        checkCuda(cudaGetDeviceProperties(&properties, device), "cudaGetDeviceProperties");
-        known[device] = {.name = properties.name,
-                         .toolkit = versionText(CUDART_VERSION),
-                         .memoryBytes = properties.totalGlobalMem,
-                         .l2Bytes = static_cast<std::size_t>(properties.l2CacheSize),
-                         .sharedBytesPerBlock = properties.sharedMemPerBlockOptin,
-                         .multiprocessors = static_cast<unsigned>(properties.multiProcessorCount)};
-    }
-    return known[device];
+        checkCuda(cudaGetDeviceProperties(&properties, detail::currentDevice()),
+                  "cudaGetDeviceProperties");
+        return GpuInfo{.name = properties.name,
+                       .toolkit = versionText(CUDART_VERSION),
+                       .memoryBytes = properties.totalGlobalMem,
+                       .l2Bytes = static_cast<std::size_t>(properties.l2CacheSize),
+                       .sharedBytesPerBlock = properties.sharedMemPerBlockOptin,
+                       .multiprocessors = static_cast<unsigned>(properties.multiProcessorCount)};
+    });
+}
+
+std::optional<detail::Card> detail::currentCard() {
+    return ofCurrentDevice<std::optional<Card>>([]() -> std::optional<Card> {
+        int device = 0;
+        if (cudaGetDevice(&device) != cudaSuccess) {
+            cudaGetLastError();
+            return std::nullopt;
+        }
+        const auto valueOf = [&](cudaDeviceAttr attribute) {
+            int value = 0;
+            checkCuda(cudaDeviceGetAttribute(&value, attribute, device), "cudaDeviceGetAttribute");
+            return value;
+        };
+        const int architecture = 10 * valueOf(cudaDevAttrComputeCapabilityMajor) +
+                                 valueOf(cudaDevAttrComputeCapabilityMinor);
+        return Card{.multiprocessors = valueOf(cudaDevAttrMultiProcessorCount),
+                    .coresEach = architecture <= 80 ? 64 : 128,
+                    .clockKhz = valueOf(cudaDevAttrClockRate),
+                    .floatsPerDouble = valueOf(cudaDevAttrSingleToDoublePrecisionPerfRatio),
+                    .memoryClockKhz = valueOf(cudaDevAttrMemoryClockRate),
+                    .memoryBusBits = valueOf(cudaDevAttrGlobalMemoryBusWidth)};
+    });
 }
 
 void checkCuda(cudaError_t status, std::string_view call) {
@@ -94,12 +126,16 @@ OwnedStream makeStream() {
     return OwnedStream(stream);
 }
 
-void detail::requireReadyGpu(std::string_view call) {
-    requireGpu(call);
-    if (const cudaError_t pending = cudaGetLastError(); pending != cudaSuccess) {
-        throw DeviceError(std::string(call) + " did not start: an earlier CUDA call had failed: " +
-                          cudaGetErrorString(pending));
+void detail::checkPendingError(std::string_view before) {
+    if (const cudaError_t pending = cudaGetLastError(); pending != cudaSuccess && hasGpu()) {
+        checkCuda(pending, before);
     }
+}
+
+int detail::currentDevice() {
+    int device = 0;
+    checkCuda(cudaGetDevice(&device), "cudaGetDevice");
+    return device;
 }
 
 detail::CurrentGpu::CurrentGpu(int device) : before_(currentDevice()) {

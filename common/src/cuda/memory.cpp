@@ -1,10 +1,21 @@
 #include <gpulab/detail/current_gpu.h>
 #include <gpulab/detail/host_memory.h>
 
+#include <atomic>
+
 #include <gpulab/cuda_check.h>
 #include <gpulab/error.h>
 
 namespace GpuLab::detail {
+namespace {
+
+std::atomic<std::size_t> allocatedBytes = 0;
+
+} // namespace
+
+std::size_t allocatedGpuBytes() {
+    return allocatedBytes;
+}
 
 template <>
 void* Allocator<Memory::Gpu>::allocate(std::size_t bytes) {
@@ -22,6 +33,7 @@ void* Allocator<Memory::Gpu>::allocate(std::size_t bytes) {
                                describeBytes(gpuInfo().memoryBytes) + " free");
     }
     checkCuda(status, "cudaMalloc");
+    allocatedBytes += bytes;
     return data;
 }
 

@@ -134,6 +134,15 @@ ScratchLease::~ScratchLease() {
     }
 }
 
+std::size_t pooledScratchBytes() {
+    const std::scoped_lock lock(pool().mutex);
+    std::size_t bytes = 0;
+    for (const ScratchBlock& block : pool().blocks) {
+        bytes += block.memory.size();
+    }
+    return bytes;
+}
+
 std::size_t takeScratchPeak() {
     const std::scoped_lock lock(pool().mutex);
     return std::exchange(pool().peak, pool().bytesOnLoan);

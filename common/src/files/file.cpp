@@ -5,9 +5,7 @@
 #include <cstdio>
 #include <filesystem>
 #include <memory>
-#include <random>
 #include <system_error>
-#include <thread>
 
 #include <zlib.h>
 
@@ -26,17 +24,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
-struct Closer {
-    void operator()(std::FILE* file) const { std::fclose(file); }
-};
-using File = std::unique_ptr<std::FILE, Closer>;
-
 std::error_code lastError() {
     return {errno, std::generic_category()};
 }
 
-[[noreturn]] void fail(const char* action, const std::string& name, std::error_code error) {
-    throw InputError(std::string("cannot ") + action + " " + name + ": " + error.message());
+[[noreturn]] void failToRead(const std::string& name, std::error_code error) {
+    throw InputError("cannot read " + name + ": " + error.message());
 }
 
 gzFile openStandardInput() {
@@ -46,32 +39,6 @@ gzFile openStandardInput() {
 #else
     return gzdopen(dup(STDIN_FILENO), "rb");
 #endif
-}
-
-std::error_code writeAll(std::FILE* file, std::string_view bytes) {
-    const bool written = file != nullptr &&
-                         (bytes.empty() || std::fwrite(bytes.data(), bytes.size(), 1, file) == 1) &&
-                         std::fflush(file) == 0;
-    return written ? std::error_code() : lastError();
-}
-
-std::error_code writeTo(const fs::path& path, const char* mode, std::string_view bytes) {
-    File file(std::fopen(path.string().c_str(), mode));
-    const std::error_code error = writeAll(file.get(), bytes);
-    return error || std::fclose(file.release()) == 0 ? error : lastError();
-}
-
-// Windows refuses while another program, such as a virus scanner, has either file open.
-std::error_code replaceFile(const fs::path& from, const fs::path& to) {
-    std::error_code error;
-    fs::rename(from, to, error);
-#ifdef _WIN32
-    for (int tries = 0; error && tries < 50; ++tries) {
-        std::this_thread::sleep_for(std::chrono::milliseconds(10));
-        fs::rename(from, to, error);
-    }
-#endif
-    return error;
 }
 
 } // namespace
@@ -85,7 +52,7 @@ InputFile::InputFile(const std::string& path)
     : name_(displayName(path)),
       file_(path == "-" ? openStandardInput() : gzopen(path.c_str(), "rb"), gzclose) {
     if (!file_) {
-        fail("read", name_, lastError());
+        failToRead(name_, lastError());
     }
     std::error_code notRegular;
     const std::uintmax_t size = fs::file_size(path, notRegular);
@@ -106,7 +73,7 @@ std::size_t InputFile::unpack(char* to, std::size_t count) {
     int status = Z_OK;
     gzerror(file_.get(), &status);
     if (status == Z_ERRNO) {
-        fail("read", name_, reason);
+        failToRead(name_, reason);
     }
     if (status != Z_OK) {
         throw InputError(name_ + ": the .gz file is " +
@@ -146,57 +113,6 @@ std::string InputFile::readRest(std::size_t most) {
 
 std::string readFile(const std::string& path) {
     return InputFile(path).readRest();
-}
-
-void writeStandardOutput(std::string_view bytes) {
-    if (const std::error_code error = writeAll(stdout, bytes)) {
-        fail("write", "standard output", error);
-    }
-}
-
-void writeFile(const std::string& path, std::string_view bytes) {
-    if (path == "-" || path == "/dev/stdout") {
-        writeStandardOutput(bytes);
-        return;
-    }
-    std::error_code error;
-    const fs::file_status old = fs::status(path, error);
-    if (fs::exists(old) && !fs::is_regular_file(old)) {
-        if (const std::error_code failure = writeTo(path, "wb", bytes)) {
-            fail("write", path, failure);
-        }
-        return;
-    }
-    // Renaming would replace even a read-only file, and a link instead of what it points to.
-    if (fs::exists(old) && !File(std::fopen(path.c_str(), "ab"))) {
-        fail("write", path, lastError());
-    }
-    const fs::path resolved = fs::canonical(path, error);
-    const fs::path target = error ? fs::path(path) : resolved;
-    const fs::path partial =
-        target.parent_path() / (".gpulab-" + std::to_string(std::random_device()()) + ".partial");
-
-    error = writeTo(partial, "wbx", bytes);
-    if (!error && fs::exists(old)) {
-        std::error_code unsupported;
-        fs::permissions(partial, old.permissions(), unsupported);
-    }
-    if (!error) {
-        error = replaceFile(partial, target);
-    }
-    if (error) {
-        std::error_code ignored;
-        fs::remove(partial, ignored);
-        fail("write", path, error);
-    }
-}
-
-void makeDirectory(const std::string& path) {
-    std::error_code error;
-    fs::create_directories(path, error);
-    if (error) {
-        fail("make the folder", path, error);
-    }
 }
 
 } // namespace GpuLab::Files

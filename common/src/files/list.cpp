@@ -1,5 +1,6 @@
 // A list is a table's only column, or its only row.
 #include <gpulab/files/number_list.h>
+#include <gpulab/files/output.h>
 
 #include <charconv>
 #include <utility>

@@ -5,7 +5,7 @@
 #include <fmt/format.h>
 
 #include <gpulab/error.h>
-#include <gpulab/files/file.h>
+#include <gpulab/files/output.h>
 
 #include "bench_plots.h"
 #include "comparer.h"

@@ -5,7 +5,7 @@
 #include <fmt/format.h>
 
 #include <gpulab/detail/parallel.h>
-#include <gpulab/files/file.h>
+#include <gpulab/files/output.h>
 #include <gpulab/plot/plot.h>
 
 #include "console.h"

@@ -9,7 +9,7 @@
 #include <fmt/format.h>
 
 #include <gpulab/detail/parallel.h>
-#include <gpulab/files/file.h>
+#include <gpulab/files/output.h>
 #include <gpulab/harness/text_table.h>
 
 namespace GpuLab::Harness {

@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include <gpulab/error.h>
-#include <gpulab/files/file.h>
+#include <gpulab/files/output.h>
 
 #include "console.h"
 #include "emulation.h"

@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include <gpulab/files/file.h>
+#include <gpulab/files/output.h>
 #include <gpulab/files/printable.h>
 
 #include "export.h"

@@ -9,6 +9,7 @@
 #include <CLI/CLI.hpp>
 
 #include <gpulab/error.h>
+#include <gpulab/files/printable.h>
 
 #include "emulation.h"
 #include "modes.h"
@@ -204,7 +205,8 @@ int parseAndRun(const Program& program, Options& options, int argc, const char* 
 
 void note(const Options& options, const std::string& message) {
     showProgress("");
-    std::fprintf(stderr, "%s: %s\n", options.program.c_str(), message.c_str());
+    std::fprintf(stderr, "%s: %s\n", options.program.c_str(),
+                 Files::printable(message, "\n").c_str());
 }
 
 void refuseEmulation(const Options& options) {

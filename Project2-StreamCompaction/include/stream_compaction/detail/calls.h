@@ -41,8 +41,8 @@ void scanDevice(const Arrays& arrays, ScanKind kind, GpuLab::Stream stream);
 std::size_t compactHost(const Arrays& arrays, GpuLab::Device device);
 void compactDevice(const Arrays& arrays, GpuLab::DeviceSpan<std::uint64_t> count,
                    GpuLab::Stream stream);
-void sortHost(const Arrays& keys, const Arrays& values, std::optional<int> keyBits,
-              GpuLab::Device device);
+GpuLab::Device sortHost(const Arrays& keys, const Arrays& values, std::optional<int> keyBits,
+                        GpuLab::Device device);
 void sortDevice(const Arrays& keys, const Arrays& values, std::optional<int> keyBits,
                 GpuLab::Stream stream);
 

@@ -5,6 +5,7 @@
 #include <concepts>
 
 #include <gpulab/arrays.h>
+#include <gpulab/detail/target.h>
 
 namespace TensorKernels::detail {
 
@@ -33,15 +34,7 @@ concept Beside =
 template <class A>
 using Where = std::conditional_t<GpuLab::DeviceArray<A>, GpuLab::Stream, GpuLab::Device>;
 
-/// Either kind of Where.
-struct Target {
-    Target(GpuLab::Device wanted) : device(wanted) {}
-    Target(GpuLab::Stream queue) : device(GpuLab::Device::Gpu), stream(queue), isResident(true) {}
-
-    GpuLab::Device device;
-    GpuLab::Stream stream = nullptr;
-    bool isResident = false; ///< The arrays are in GPU memory.
-};
+using GpuLab::detail::Target;
 
 /// The elements in either memory, so only for their address and number.
 template <class A>

@@ -9,6 +9,9 @@
 
 namespace GpuLab::detail {
 
+/// What a ulimit allows this process, or SIZE_MAX.
+std::size_t hostMemoryCap();
+
 /// "512 B", "1.5 GB".
 std::string describeBytes(std::size_t bytes);
 

@@ -38,6 +38,9 @@ private:
 /// The most bytes on loan at once since the last call.
 std::size_t takeScratchPeak();
 
+/// Of all the blocks that are kept.
+std::size_t pooledScratchBytes();
+
 /// Uninitialised GPU memory for work queued on `stream` while this object lives.
 template <class T>
 class DeviceScratch {

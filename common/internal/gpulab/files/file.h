@@ -1,4 +1,4 @@
-// Files in and out. Each call throws InputError with the path and the system's reason.
+// Files in. Each call throws InputError with the path and the system's reason.
 #pragma once
 
 #include <cstdint>
@@ -46,14 +46,5 @@ std::string readFile(const std::string& path);
 
 /// The path as messages show it.
 std::string displayName(const std::string& path);
-
-/// Writes beside the file and renames, so that it is written whole or left as it was. A device or a
-/// pipe is written directly, and `-` is standard output.
-void writeFile(const std::string& path, std::string_view bytes);
-
-void writeStandardOutput(std::string_view bytes);
-
-/// With its parents. It may exist already.
-void makeDirectory(const std::string& path);
 
 } // namespace GpuLab::Files

@@ -1,6 +1,7 @@
 // The flags of commands on files: what a text file leaves in doubt, and where a picture goes.
 #pragma once
 
+#include <gpulab/files/output.h>
 #include <gpulab/files/reading.h>
 #include <gpulab/harness/json.h>
 #include <gpulab/harness/program.h>
@@ -15,9 +16,7 @@ void checkPlotFlag(const std::string& plot, const std::string& data, const Optio
 void checkOutputFlag(const std::string& output, const std::optional<std::string>& data,
                      const Options& options);
 
-inline bool isStandardOutput(const std::string& path) {
-    return path == "-" || path == "/dev/stdout";
-}
+using Files::isStandardOutput;
 
 /// Whether writing to one path would replace the file at the other.
 bool isSameFile(const std::string& first, const std::string& second);

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -69,6 +70,18 @@ struct Command {
     std::function<Action(Arguments&)> declare;
 };
 
+/// A command that keeps its arguments in a `Flags`, with declare(flags, arguments) and
+/// run(flags, options).
+template <class Flags, class Declare = decltype(&Flags::declare), class Run = decltype(&Flags::run)>
+Command commandOf(std::string name, std::string help, Declare declare = &Flags::declare,
+                  Run run = &Flags::run) {
+    return {std::move(name), std::move(help), [=](Arguments& arguments) {
+                const auto flags = std::make_shared<Flags>();
+                std::invoke(declare, *flags, arguments);
+                return [=](const Options& options) { std::invoke(run, *flags, options); };
+            }};
+}
+
 struct Program {
     std::string name;
     std::string help;
@@ -92,8 +105,7 @@ auto rephrased(const std::string& subject, const Work& work) {
     try {
         return work();
     } catch (const InputError& error) {
-        const std::string message = error.what();
-        throw InputError(subject + message.substr(message.find(": ") + 2));
+        throw InputError(subject + error.cause());
     }
 }
 

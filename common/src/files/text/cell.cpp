@@ -53,10 +53,16 @@ std::string_view trim(std::string_view text) {
     return text;
 }
 
-std::string printable(std::string_view text) {
-    std::string shown(text);
-    std::ranges::replace_if(
-        shown, [](unsigned char byte) { return byte < ' ' || byte == 0x7F; }, ' ');
+std::string printable(std::string_view text, std::string_view kept) {
+    std::string shown;
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        const auto byte = static_cast<unsigned char>(text[at]);
+        // U+0080 to U+009F, of which one starts a terminal's commands as ESC [ does.
+        const bool isWide = byte == 0xC2 && at + 1 < text.size() && (text[at + 1] & 0xE0) == 0x80;
+        const bool isControl = isWide || byte < ' ' || byte == 0x7F;
+        shown += isControl && kept.find(text[at]) == std::string_view::npos ? ' ' : text[at];
+        at += isWide ? 1 : 0;
+    }
     return shown;
 }
 

@@ -4,7 +4,9 @@
 #include <random>
 
 #include <gpulab/files/file.h>
+#include <gpulab/files/output.h>
 #include <gpulab/files/printable.h>
+#include <gpulab/harness/interruption.h>
 #include <gpulab/harness/json.h>
 
 #include "../emulation.h"
@@ -104,6 +106,7 @@ public:
     const fs::path& path() const { return path_; }
 
 private:
+    DelayedInterruption delay_;
     fs::path path_;
 };
 
