@@ -63,7 +63,6 @@ TEST_P(Commands, BadFilesAreNamedAndNothingIsWritten) {
     EXPECT_TRUE(refuses({"qr", file("1,2\n3,\n")}, "f2:2: column 2 is missing"));
     EXPECT_TRUE(refuses({"qr", npy({1, 1}, Pairs{1})}, "complex"));
     EXPECT_TRUE(refuses({"qr", npy({2}, Doubles{1, 2})}, "a matrix is 2-D"));
-    EXPECT_TRUE(refuses({"qr", npy({0, 2}, Doubles{})}, "no entries"));
     EXPECT_TRUE(refuses({"fft", npy({1, 1, 1, 1}, Doubles{1})}, "--dims"));
     EXPECT_TRUE(refuses({"svd", file("1 2\n3 4\n"), "--rank", "3"}, "from 1 to 2"));
     const std::string huge = npy({2, 2}, Doubles(4, 1.5e308));

@@ -141,7 +141,8 @@ TEST_P(Compression, TheRoutesAgreeOnManyFibres) {
     const Tensor x = rebuild(randomTucker<double>({300, 10, 401}, 4, 1));
     detail::Workspace<double> placed(x.values, place);
     const auto vectorsBy = [&](detail::Route route) {
-        return leadingVectors<double>(placed.data(), {300, 10, 401}, {3, 0, {}, route}, place);
+        return detail::leadingVectors<double>(placed.data(), {300, 10, 401}, {3, 0, {}, route},
+                                              place);
     };
     const auto gram = vectorsBy(detail::Route::Gram);
     const auto qr = vectorsBy(detail::Route::Qr);

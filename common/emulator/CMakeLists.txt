@@ -15,7 +15,23 @@ set_target_properties(GpuLabEmulator PROPERTIES
     UNITY_BUILD ON
     UNITY_BUILD_BATCH_SIZE 0)
 target_compile_options(GpuLabEmulator PRIVATE -O3 -fno-semantic-interposition -Wno-subobject-linkage)
-target_include_directories(GpuLabEmulator SYSTEM PUBLIC include)
+set_target_properties(GpuLabEmulator PROPERTIES INTERFACE_COMPILE_FEATURES "") # Submissions are C++17.
+
+# The rest of CUDA's usual headers, which also hide a toolkit's. Those of the second kind are empty, so a
+# file that includes one and uses nothing of it still runs.
+foreach(header cuda_device_runtime_api.h crt/device_functions.h crt/host_defines.h device_atomic_functions.h
+        device_functions.h driver_types.h host_defines.h math_functions.h sm_20_atomic_functions.h
+        sm_20_intrinsics.h sm_30_intrinsics.h sm_60_atomic_functions.h vector_functions.h)
+    file(CONFIGURE OUTPUT "other_headers/${header}" CONTENT "#include <cuda_runtime.h>\n")
+endforeach()
+foreach(header cooperative_groups.h cooperative_groups/reduce.h cooperative_groups/scan.h cub/cub.cuh
+        cublas_v2.h cuComplex.h cuda/atomic cuda/barrier cuda/pipeline cuda_bf16.h cuda_fp16.h
+        cuda_profiler_api.h cufft.h cusolverDn.h cusparse.h math_constants.h mma.h nvToolsExt.h
+        nvtx3/nvToolsExt.h)
+    file(CONFIGURE OUTPUT "uncovered_headers/${header}" CONTENT "// The emulator does not cover this.\n")
+endforeach()
+target_include_directories(GpuLabEmulator SYSTEM PUBLIC
+    include "${CMAKE_CURRENT_BINARY_DIR}/other_headers" "${CMAKE_CURRENT_BINARY_DIR}/uncovered_headers")
 target_link_libraries(GpuLabEmulator PRIVATE Boost::context backtrace)
 if(GPULAB_INSTALL)
     install(TARGETS GpuLabEmulator DESTINATION "${CMAKE_INSTALL_BINDIR}/emulated")

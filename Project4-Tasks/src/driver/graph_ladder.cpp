@@ -130,6 +130,8 @@ Ladder componentsLadder() {
                                  {"no edges", size, graphsOf(Shape::NoEdges)}};
     };
     ladder.driverSize = std::size_t{1} << 18;
+    ladder.emulatedSize = 2048; // Passing labels along a path takes a launch for each vertex.
+    ladder.racesByDesign = true;
     ladder.benchSizes = powersOfTwo(10, 22, 3);
     ladder.unit = "vertices";
     for (const auto& [name, shape] :

@@ -16,16 +16,15 @@
 #include <fstream>
 #include <set>
 #include <sstream>
-#include <vector>
 
 #include <regex.h>
 
+#include "command.h"
+#include "tokens.h"
 #include "translate.h"
 
 namespace GpuLab::Emulator {
 namespace {
-
-using Words = std::vector<std::string>;
 
 std::string contentsOf(const std::string& path) {
     return (std::ostringstream() << std::ifstream(path).rdbuf()).str();
@@ -45,49 +44,6 @@ Words matchesIn(const std::string& text, const char* pattern) {
     return found;
 }
 
-class Command {
-public:
-    explicit Command(Words words) : words_(std::move(words)) {}
-
-    const Words& words() const { return words_; }
-    bool has(const std::string& flag) const { return std::ranges::count(words_, flag) > 0; }
-    std::string valueOf(const std::string& flag) const {
-        return *(std::ranges::find(words_, flag) + 1);
-    }
-
-    /// With `replacements` in place of the flag and `values` words after it.
-    Command with(const std::string& flag, int values, const Words& replacements = {}) const {
-        Words words = words_;
-        if (const auto found = std::ranges::find(words, flag); found != words.end()) {
-            words.insert(words.erase(found, found + 1 + values), replacements.begin(),
-                         replacements.end());
-        }
-        return Command(words);
-    }
-
-    /// Returns whether it succeeded. Its messages are in English, and go to `log`.
-    bool run(std::string& log) const {
-        std::string line = "LC_ALL=C";
-        for (const std::string& word : words_) {
-            line += " '";
-            for (const char letter : word) {
-                line += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
-            }
-            line += "'";
-        }
-        // NOLINTNEXTLINE(bugprone-command-processor): every word is quoted
-        std::FILE* const output = popen((line + " 2>&1").c_str(), "r");
-        log.clear();
-        for (int letter = 0; output != nullptr && (letter = std::fgetc(output)) != EOF;) {
-            log += static_cast<char>(letter);
-        }
-        return output != nullptr && pclose(output) == 0;
-    }
-
-private:
-    Words words_;
-};
-
 // Writes a file that defines these symbols as functions that cannot be emulated.
 std::string writeStubs(const std::string& path, const Words& symbols, const std::string& why) {
     std::ofstream file(path);
@@ -99,52 +55,67 @@ std::string writeStubs(const std::string& path, const Words& symbols, const std:
     return path;
 }
 
-bool isAboutCuda(const std::string& error) {
-    return !matchesIn(error, "(/cub/|/system/cuda/|"
-                             "error: '?(cu[a-z_]+[A-Z0-9./]|cub|cooperative_groups|mma|nv|thrust/)|"
-                             "'(__|cuda|cub|curand|nvcuda|thrust::|atomic|tex|surf|half)[^']*' "
-                             "(was not|has not|does not|is not a member|in namespace)|"
-                             "(identifier|type name|named) '(__|cuda|cub|curand|atomic|tex|surf))")
+bool isAboutCuda(const std::string& error, const std::string& preprocessed) {
+    return preprocessed.find("/uncovered_headers/") != std::string::npos ||
+           !matchesIn(error, "(/cub/|/system/cuda/|error: (cub|cuda|thrust)/|"
+                             "'(__[a-z]|cuda[A-Z]|CUDA|curand[_A-Z]|atomic[A-Z]|tex[123]D|texture'|"
+                             "thrust::cuda')[^ ]* (was not|has not|does not|is not)|"
+                             "'struct cuda[A-Za-z]*' has no member)")
                 .empty();
 }
 
+// Those of gpulab/submission.h that it has a body for.
+Words submittedFunctionsIn(const std::string& text) {
+    const Tokens tokens(text);
+    Words names;
+    for (std::size_t at = 0; at < tokens.size(); ++at) {
+        if ((tokens[at].starts_with("cpu") || tokens[at].starts_with("gpu")) &&
+            tokens[at + 1] == "(" && tokens[tokens.after(at + 1)] == "{") {
+            names.emplace_back(tokens[at]);
+        }
+    }
+    return names;
+}
+
 bool compileKernels(const Command& command, const std::string& onFailure, std::string& log) {
-    const std::string source = command.valueOf("-c");
+    const std::string kernels = matchesIn(contentsOf(command.valueOf("-c")), "\"(.*)\"").back();
     const std::string object = command.valueOf("-o");
     const std::string translated = object + ".ii";
     const auto compile = [&](const std::string& path) {
         return command.with("-MD", 0).with("-MT", 1).with("-MF", 1).with("-c", 1, {"-c", path});
     };
     std::filesystem::remove(object + ".why");
-    bool isCompiled = command.with("-c", 0, {"-E"}).with("-o", 1, {"-o", translated}).run(log);
-    if (isCompiled) {
-        const std::string text = translate(contentsOf(translated));
-        std::ofstream(translated) << text;
-        isCompiled = compile(translated).run(log);
+    const bool isPreprocessed =
+        command.with("-c", 0, {"-E"}).with("-o", 1, {"-o", translated}).run(log);
+    const std::string text = contentsOf(isPreprocessed ? translated : kernels);
+    if (isPreprocessed) {
+        std::ofstream(translated) << translate(text);
     }
+    const bool isCompiled = isPreprocessed && compile(translated).run(log);
     std::filesystem::remove(translated);
     const Words errors = matchesIn(log, "^(.*error: .*)$");
     if (isCompiled || errors.empty() || onFailure == "never" ||
-        (onFailure == "if-cuda" && !isAboutCuda(errors.front()))) {
+        (onFailure == "if-cuda" && !isAboutCuda(errors.front(), text))) {
         return isCompiled;
     }
 
-    const std::string kernels = matchesIn(contentsOf(source), "\"(.*)\"").back();
     const std::string why = std::filesystem::path(kernels).filename().string() +
                             " does not compile for the emulator: " + errors.front();
     std::printf("%s\n", why.c_str());
     std::ofstream(object + ".why") << why;
-    if (command.has("-MF") && !std::filesystem::exists(command.valueOf("-MF"))) {
-        std::ofstream(command.valueOf("-MF")) << object << ":\n";
+    if (!isPreprocessed &&
+        command.has("-MF")) { // Its headers are unknown, so each build tries again.
+        std::ofstream(command.valueOf("-MF")) << object << ": " << object << ".retry\n";
     }
-    const Words submitted = matchesIn(contentsOf(kernels), "\\b([cg]pu[A-Z][a-z]+) *\\(");
-    return compile(writeStubs(object + ".cpp", submitted, why)).run(log);
+    return compile(writeStubs(object + ".cpp", submittedFunctionsIn(text), why)).run(log);
 }
 
 bool link(const Command& command, const std::string& onFailure, std::string& log) {
     std::string why = onFailure == "never" ? "it calls a library of NVIDIA's" : "";
     for (const std::string& word : command.words()) {
-        why = why.empty() ? contentsOf(word + ".why") : why;
+        if (const std::string own = contentsOf(word + ".why"); !own.empty()) {
+            why += (why.empty() ? "" : "; ") + own;
+        }
     }
     if (why.empty()) {
         return command.run(log);

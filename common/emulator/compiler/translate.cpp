@@ -1,8 +1,8 @@
 // The few things in CUDA that no macro can turn into C++:
 //
-//   kernel<<<grid, block>>>(a)    launcher(<kernel>, grid, block)(a)
+//   kernel<<<grid, block>>>(a)    launcher([&](auto& a) { kernel(a); }, grid, block)(a)
 //   __global__ void f() { ... }   void f() { enterKernel(__func__); ... }
-//   __shared__ int a[32];         typedef int aType[32]; static auto& a = shared<aType>("a");
+//   __shared__ int a[32];         typedef int aType[32]; static auto& a = shared...<aType>("a");
 //   __device__ int b = 1;         int bImage = 1; static auto& b = variable(bImage, "b", ...);
 //   asm("...");                   notCovered("inline PTX");
 //
@@ -14,7 +14,7 @@
 namespace GpuLab::Emulator {
 namespace {
 
-const std::string calls = "::GpuLab::Emulator::";
+const std::string calls = " ::GpuLab::Emulator::";
 
 // Where the expression starts that names a kernel, such as Scan::sweep<T, 4> or kernels[i].
 std::size_t startOfKernel(const Tokens& tokens, std::size_t end) {
@@ -37,6 +37,38 @@ std::size_t startOfKernel(const Tokens& tokens, std::size_t end) {
     return start;
 }
 
+// Returns the lambda that calls the kernel. Arguments such as NULL, 0 and {1, 2} move into it,
+// since they have no type to be passed on as.
+std::string callOf(Tokens& tokens, const std::string& kernel, std::size_t open) {
+    const std::size_t close = std::min(tokens.partnerOf(open), tokens.size());
+    std::vector<std::size_t> separators{open};
+    for (std::size_t at = open + 1; at < close; at = tokens.after(at)) {
+        if (tokens[at] == "<" && tokens[at - 1].ends_with("_cast")) {
+            at = tokens.partnerOf(at);
+        } else if (tokens[at] == "<" || tokens.spell(at, "...")) { // Its commas could mislead.
+            return "[&](auto&... given_) { " + kernel + "(given_...); }";
+        } else if (tokens[at] == ",") {
+            separators.push_back(at);
+        }
+    }
+    separators.push_back(close);
+    std::string parameters;
+    std::string arguments;
+    for (std::size_t i = 0; close > open + 1 && i + 1 < separators.size(); ++i) {
+        const std::size_t begin = separators[i] + 1;
+        const std::size_t end = separators[i + 1];
+        std::string argument = "given" + std::to_string(i) + "_";
+        parameters.append(i == 0 ? "" : ", ").append("auto& ").append(argument);
+        if (tokens.isOneOf(begin, {"0", "__null", "{"}) && tokens.after(begin) == end) {
+            argument = tokens.textOf(begin, end);
+            tokens.erase(begin, end);
+            tokens.replace(begin, "0");
+        }
+        arguments.append(i == 0 ? "" : ", ").append(argument);
+    }
+    return "[&](" + parameters + ") { " + kernel + "(" + arguments + "); }";
+}
+
 void rewriteLaunch(Tokens& tokens, std::size_t open) {
     std::size_t close = open + 3;
     while (close < tokens.size() && tokens[close] != ";" && !tokens.spell(close, ">>>(")) {
@@ -48,25 +80,26 @@ void rewriteLaunch(Tokens& tokens, std::size_t open) {
     }
     const std::string kernel = tokens.textOf(start, open);
     tokens.erase(start, open + 3);
-    tokens.replace(start, calls + "launcher([&](auto take_) -> decltype(take_(" + kernel +
-                              ")) { return take_(" + kernel + "); }, [&](auto&... given_) { " +
-                              kernel + "(given_...); }, ");
+    tokens.replace(start, calls + "launcher(" + callOf(tokens, kernel, close + 3) + ", ");
     tokens.erase(close, close + 3);
     tokens.replace(close, ")");
 }
 
 // A thread may return before a barrier, but may not pass one by. So each `return` is marked.
-void rewriteKernel(Tokens& tokens, std::size_t at) {
+void rewriteBody(Tokens& tokens, std::size_t at) {
+    const bool isKernel = tokens[at] == "__global__";
     while (at < tokens.size() && !tokens.isOneOf(at, {"{", ";"})) {
         at = tokens.after(at);
     }
     if (tokens[at] != "{") {
         return;
     }
-    tokens.replace(at, "{ " + calls + "enterKernel(__func__);");
+    if (isKernel) {
+        tokens.replace(at, "{" + calls + "enterKernel(__func__);");
+    }
     for (const std::size_t end = tokens.partnerOf(at); at < end; ++at) {
         if (tokens[at] == "return" && tokens[at + 1] == ";") {
-            tokens.replace(at, "return " + calls + "returnEarly()");
+            tokens.replace(at, "switch (" + calls + "returnEarly()) default: return");
         }
     }
 }
@@ -117,6 +150,22 @@ bool holds(const Tokens& tokens, const Declaration& declaration,
     return false;
 }
 
+// Whether the same scope has an extern declaration of its first name further up.
+bool isRepeated(const Tokens& tokens, const Declaration& declaration) {
+    for (std::size_t at = declaration.begin - 1; at < tokens.size() && tokens[at] != "{"; --at) {
+        if (tokens[at] == "}") {
+            at = tokens.partnerOf(at);
+        } else if (tokens[at] == "extern" && !tokens.isInSystemHeader(at)) {
+            const Declaration earlier = declarationAround(tokens, at);
+            if (!earlier.names.empty() &&
+                tokens[earlier.names.front()] == tokens[declaration.names.front()]) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 // Gives each name the suffix, and declares the name itself as place(new name, "name"<more>).
 void placeElsewhere(Tokens& tokens, const Declaration& declaration, const std::string& suffix,
                     std::string (*place)(const std::string& renamed), const std::string& more) {
@@ -136,6 +185,10 @@ void rewriteShared(Tokens& tokens, std::size_t keyword) {
     if (declaration.names.empty()) {
         return;
     }
+    if (isRepeated(tokens, declaration)) {
+        tokens.erase(declaration.begin, declaration.end);
+        return;
+    }
     for (std::size_t at = declaration.begin; at < declaration.end; ++at) {
         if (tokens.isOneOf(at, {"extern", "static", "__device__"})) {
             tokens.erase(at, at + 1);
@@ -143,17 +196,22 @@ void rewriteShared(Tokens& tokens, std::size_t keyword) {
             tokens.erase(at, tokens.after(at + 1));
         }
     }
+    if (tokens[declaration.names.front() + 1] == "=") {
+        tokens.replace(
+            keyword, "static_assert(false, \"a __shared__ variable cannot have an initialiser\");");
+        return;
+    }
     tokens.replace(keyword, "typedef");
     placeElsewhere(
         tokens, declaration, "Type_",
-        [](const std::string& type) { return "shared<" + type + ">("; }, "");
+        [](const std::string& type) { return "sharedArrayOfConstantSize<" + type + ">("; }, "");
 }
 
 // Functions, lambdas and constants that the compiler may fold stay as they are.
 void rewriteVariable(Tokens& tokens, std::size_t keyword) {
     const Declaration declaration =
         tokens[keyword - 1] == "]" ? Declaration{} : declarationAround(tokens, keyword);
-    if (declaration.names.empty() ||
+    if (declaration.names.empty() || isRepeated(tokens, declaration) ||
         holds(tokens, declaration, {"constexpr", "extern", "template", "__shared__"}) ||
         (holds(tokens, declaration, {"const"}) && !holds(tokens, declaration, {"*"}))) {
         return;
@@ -186,17 +244,23 @@ std::string translate(std::string_view cuda) {
             (tokens[at] == "__noinline__" && !tokens.isOneOf(at - 1, {"(", ",", ":"}))) {
             tokens.erase(at, at + 1);
         }
+        if (tokens[at] == "__forceinline__") { // nvcc takes it beside `inline`, and GCC only one.
+            const bool isInline = tokens[at - 2] == "inline" || tokens[at - 1] == "inline" ||
+                                  tokens[at + 1] == "inline" || tokens[at + 2] == "inline";
+            tokens.replace(at, isInline ? "" : "inline");
+        }
         if (tokens.isInSystemHeader(at)) {
             continue;
         }
         if (tokens.spell(at, "<<<") && tokens[at - 1] != "operator") {
             rewriteLaunch(tokens, at);
         } else if (tokens[at] == "__global__") {
-            rewriteKernel(tokens, at);
+            rewriteBody(tokens, at);
         } else if (tokens[at] == "__shared__") {
             rewriteShared(tokens, at);
         } else if (isSpace) {
             rewriteVariable(tokens, at);
+            rewriteBody(tokens, at);
         } else if (tokens.isOneOf(at, {"asm", "__asm", "__asm__"})) {
             rewriteAssembly(tokens, at);
         }

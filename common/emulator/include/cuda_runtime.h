@@ -11,9 +11,9 @@
 #else
 #define __global__
 #define __device__
+#define __forceinline__ inline
 #endif
 #define __host__
-#define __forceinline__ inline
 #define __grid_constant__
 #define __launch_bounds__(...)
 #define __align__(bytes) __attribute__((aligned(bytes)))
@@ -39,7 +39,7 @@ GPULAB_STAND_IN cudaError_t cudaMallocAsync(T** data, size_t bytes, cudaStream_t
 
 template <class T>
 GPULAB_STAND_IN cudaError_t cudaGetSymbolAddress(void** address, const T& symbol) {
-    *address = (void*)&symbol;
+    *address = GpuLab::Emulator::revealVariable(&symbol);
     return cudaSuccess;
 }
 template <class T>
@@ -47,14 +47,15 @@ GPULAB_STAND_IN cudaError_t cudaMemcpyToSymbol(const T& symbol, const void* from
                                                size_t offset = 0,
                                                cudaMemcpyKind kind = cudaMemcpyHostToDevice,
                                                cudaStream_t = nullptr) {
-    return cudaMemcpy((char*)&symbol + offset, from, bytes, kind);
+    return cudaError_t(GpuLab::Emulator::copyVariable((char*)&symbol + offset, from, bytes, kind));
 }
 template <class T>
 GPULAB_STAND_IN cudaError_t cudaMemcpyFromSymbol(void* to, const T& symbol, size_t bytes,
                                                  size_t offset = 0,
                                                  cudaMemcpyKind kind = cudaMemcpyDeviceToHost,
                                                  cudaStream_t = nullptr) {
-    return cudaMemcpy(to, (const char*)&symbol + offset, bytes, kind);
+    return cudaError_t(
+        GpuLab::Emulator::copyVariable(to, (const char*)&symbol + offset, bytes, kind));
 }
 #define cudaMemcpyToSymbolAsync cudaMemcpyToSymbol
 #define cudaMemcpyFromSymbolAsync cudaMemcpyFromSymbol
@@ -63,6 +64,30 @@ template <class... Parameters>
 cudaError_t cudaFuncSetAttribute(void (*kernel)(Parameters...), cudaFuncAttribute attribute,
                                  int value) {
     return cudaFuncSetAttribute(reinterpret_cast<const void*>(kernel), attribute, value);
+}
+
+template <class... Parameters>
+cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, void (*kernel)(Parameters...)) {
+    return cudaFuncGetAttributes(attributes, reinterpret_cast<const void*>(kernel));
+}
+
+GPULAB_STAND_IN cudaError_t cudaEventCreate(cudaEvent_t* event, unsigned flags) {
+    return cudaEventCreateWithFlags(event, flags);
+}
+
+// These only ever change a GPU's speed, or tidy up.
+template <class Kernel>
+cudaError_t cudaFuncSetCacheConfig(Kernel, cudaFuncCache) {
+    return cudaSuccess;
+}
+inline cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache) {
+    return cudaSuccess;
+}
+inline cudaError_t cudaDeviceReset() {
+    return cudaSuccess;
+}
+inline cudaError_t cudaThreadSynchronize() {
+    return cudaSuccess;
 }
 
 template <class Kernel>
@@ -87,3 +112,4 @@ GPULAB_STAND_IN cudaError_t cudaLaunchCooperativeKernel(void (*kernel)(Parameter
     return GpuLab::Emulator::launchPacked(kernel, grid, block, arguments, sharedBytes,
                                           std::index_sequence_for<Parameters...>{});
 }
+#define cudaLaunchKernel cudaLaunchCooperativeKernel

@@ -42,6 +42,12 @@ enum cudaMemoryType {
     cudaMemoryTypeManaged,
 };
 enum cudaStreamCaptureStatus { cudaStreamCaptureStatusNone };
+enum cudaFuncCache {
+    cudaFuncCachePreferNone,
+    cudaFuncCachePreferShared,
+    cudaFuncCachePreferL1,
+    cudaFuncCachePreferEqual
+};
 enum cudaFuncAttribute {
     cudaFuncAttributeMaxDynamicSharedMemorySize = 8,
     cudaFuncAttributePreferredSharedMemoryCarveout = 9,
@@ -86,6 +92,7 @@ struct cudaDeviceProp {
     int maxThreadsDim[3] = {1024, 1024, 64};
     int maxGridSize[3] = {2147483647, 65535, 65535};
     int regsPerBlock = 65536;
+    int regsPerMultiprocessor = 65536;
     int l2CacheSize = 1 << 20;
     size_t totalGlobalMem = size_t{4} << 30;
     size_t totalConstMem = 64 << 10;

@@ -16,12 +16,20 @@ std::string verbOf(bool writes) {
 }
 
 // The arguments and the compiler's tables are outside the arena, but a host array is static too.
-void checkOutsideArena(const void* address, bool writes) {
+void checkOutsideArena(const void* address, std::size_t bytes, bool writes) {
     const auto isArgument = [&] {
         const Launch& launch = grid->launch();
         return std::ranges::count(std::span(launch.pointers, launch.arguments), address) > 0;
     };
     if (running->hasEntered && (!isStatic(address) || isArgument())) {
+        for (std::size_t element = 1; element <= 64; ++element) { // As in s[threadIdx.x - 1].
+            const void* const meant = static_cast<const std::byte*>(address) - (element << 32);
+            if (const Array* const array = arena.arrayAt(meant);
+                array != nullptr && meant < array->data) {
+                fail(verbOf(writes) + array->describe(meant, bytes) +
+                     ": before the start, by an unsigned index that wrapped around");
+            }
+        }
         fail(verbOf(writes) +
              (reinterpret_cast<std::uintptr_t>(address) < Arena::slotBytes
                   ? "through a null pointer"
@@ -58,15 +66,15 @@ void checkInArray(Array& array, const Access& access) {
     }
     checkRaces(array, access);
     if (!access.writes && wasNeverWritten(array, access.address, access.bytes)) {
-        fail("reads " + place() + ", which was never written");
+        fail("reads " + place() + ", which was never written; even what goes unused needs a value");
     }
 }
 
 // Returns the array, if the access is to be checked further.
-Array* arrayFor(const void* address, bool writes) {
+Array* arrayFor(const void* address, std::size_t bytes, bool writes) {
     Array* const array = arena.arrayAt(address);
     if (array == nullptr) {
-        checkOutsideArena(address, writes);
+        checkOutsideArena(address, bytes, writes);
     } else if (array->space == Space::Shared && !array->isUsedByBlock) {
         running->block->use(*array);
     }
@@ -85,7 +93,7 @@ void listen(const Array& array, const void* address, Site site) {
 
 void checkKernelAccess(const void* address, std::size_t bytes, bool writes, Manner manner,
                        Site site) {
-    Array* const array = arrayFor(address, writes);
+    Array* const array = arrayFor(address, bytes, writes);
     if (array == nullptr) {
         return;
     }
@@ -102,8 +110,7 @@ void checkKernelAccess(const void* address, std::size_t bytes, bool writes, Mann
     }
     lastSite.store(site, std::memory_order_relaxed);
     const bool isShared = array->space == Space::Shared;
-    const bool isCoherent = manner == Manner::Atomic || (manner == Manner::Volatile && !isShared);
-    const Access access{address, bytes, writes, isCoherent, counters.numberOf(site)};
+    const Access access{address, bytes, writes, manner, counters.numberOf(site)};
     checkInArray(*array, access);
     if (array->space != Space::Constant && !(writes && manner == Manner::Atomic)) {
         counters.add(access.site, address, bytes, isShared);

@@ -7,8 +7,6 @@
 
 namespace GpuLab::Emulator {
 
-enum class Manner { Plain, Volatile, Atomic };
-
 inline bool isWatching = true;
 /// For a watchdog on another thread.
 inline std::atomic<Site> lastSite = nullptr;

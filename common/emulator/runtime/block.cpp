@@ -20,7 +20,7 @@ uint3 blockIdx;
 
 namespace GpuLab::Emulator {
 
-constexpr std::size_t stackBytes = 256 << 10;
+constexpr std::size_t stackBytes = 1 << 20; // A GPU gives a thread 512 KB at most.
 
 /// It runs one thread after another, and is never destroyed.
 struct Fiber {
@@ -183,6 +183,7 @@ void Block::endMeetings(Warp& warp) {
 }
 
 unsigned Block::waitAtBarrier(Site site, bool vote) {
+    running->hasReturned = false; // It was from a function that the kernel called.
     votes_ += vote ? 1 : 0;
     waitAmong(&Warp::atBarrier, site);
     return votesOfLastBarrier_;

@@ -2,6 +2,7 @@
 
 #include "accesses.h"
 #include "counters.h"
+#include "races.h"
 
 namespace GpuLab::Emulator {
 namespace {
@@ -10,6 +11,7 @@ class TheControl final : public Control {
 public:
     void listen(Listener listener) override { setListener(std::move(listener)); }
     void watch(bool isOn) override { isWatching = isOn; }
+    void allowGlobalRaces(bool isAllowed) override { allowsGlobalRaces = isAllowed; }
     Counts takeCounts() override { return counters.take(); }
 
     void expose(const void* data, std::size_t bytes) override {

@@ -1,7 +1,9 @@
 #include "grid.h"
 
 #include <algorithm>
+#include <csignal>
 #include <list>
+#include <span>
 
 #include "accesses.h"
 #include "counters.h"
@@ -50,6 +52,28 @@ std::string flawOf(const Launch& launch) {
                describeShape(launch.grid);
     }
     return "";
+}
+
+// A crash outside a kernel comes again after the handler, and is then the program's.
+void catchCrashes() {
+    thread_local std::vector<std::byte> stack;
+    if (!stack.empty()) {
+        return;
+    }
+    stack.resize(1 << 20);
+    const stack_t spare{.ss_sp = stack.data(), .ss_flags = 0, .ss_size = stack.size()};
+    sigaltstack(&spare, nullptr);
+    struct sigaction action{};
+    action.sa_flags = static_cast<int>(SA_ONSTACK | SA_RESETHAND);
+    action.sa_handler = [](int signal) {
+        if (running != nullptr) {
+            fail(signal == SIGFPE ? "divides an integer by zero"
+                                  : "crashes: its own arrays may be too large, or overrun");
+        }
+    };
+    for (const int signal : {SIGFPE, SIGSEGV, SIGBUS}) {
+        sigaction(signal, &action, nullptr);
+    }
 }
 
 } // namespace
@@ -147,6 +171,12 @@ int launch(const Launch& launch) {
                       "invalid launch: a block may have " + std::to_string(sharedBytesAllowed) +
                           " bytes of shared memory, not " + std::to_string(launch.sharedBytes));
     }
+    for (const void* pointer : std::span(launch.pointers, launch.arguments)) {
+        if (const std::string flaw = flawOfHostsPointer(pointer); !flaw.empty()) {
+            stop(Finding::Fault, "the kernel is given " + flaw);
+        }
+    }
+    catchCrashes();
     dynamicSharedArray().size = dynamicSharedArray().end = launch.sharedBytes;
     blockDim = launch.block;
     gridDim = launch.grid;

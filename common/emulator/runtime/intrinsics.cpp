@@ -28,8 +28,11 @@ void enterKernel(const char* name) {
     grid->kernel = name;
 }
 
-void returnEarly() {
-    runningThread().hasReturned = true;
+int returnEarly() {
+    if (running != nullptr) {
+        running->hasReturned = true;
+    }
+    return 0;
 }
 
 void notCovered(const char* what) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -31,6 +32,7 @@ Array& placeNamed(std::size_t bytes, const char* name, Space space) {
         stop(Finding::NotCovered, "there is no memory for a kernel's variables");
     }
     array->name = name;
+    array->isSecret = space != Space::Managed;
     return *array;
 }
 
@@ -70,28 +72,47 @@ Array* Arena::allocate(std::size_t bytes, Space space) {
         }
         base_ = static_cast<std::byte*>(reserved);
     }
-    const std::size_t ownSlots = bytes / slotBytes + 1;
-    const std::size_t withGaps = 1 + 2 * ownSlots;
-    std::byte* const start = base_ + usedBytes_;
-    if (bytes > freeBytes() || usedBytes_ / slotBytes + withGaps > slots ||
-        mprotect(start, withGaps * slotBytes, PROT_READ | PROT_WRITE) != 0) {
+    if (bytes > freeBytes()) {
         return nullptr;
     }
+    const std::size_t ownSlots = bytes / slotBytes + 1;
+    Array* array = freshArrayOf(ownSlots);
+    array = array != nullptr ? array : freedArrayOf(ownSlots);
     // calloc takes no memory for the histories that are never touched.
-    auto* const histories = static_cast<History*>(std::calloc(bytes / 4 + 1, sizeof(History)));
+    void* const histories =
+        array != nullptr ? std::calloc(bytes / 4 + 1, sizeof(History)) : nullptr;
     if (histories == nullptr) {
         return nullptr;
     }
-    auto* const array = new Array{.data = start + slotBytes,
-                                  .size = bytes,
-                                  .end = bytes,
-                                  .histories = histories,
-                                  .space = space};
+    *array = {.data = array->data,
+              .size = bytes,
+              .end = bytes,
+              .slots = array->slots,
+              .histories = static_cast<History*>(histories),
+              .space = space};
     std::fill_n(reinterpret_cast<std::uint32_t*>(array->data), array->words(), poisonWord);
-    std::fill_n(owners_ + usedBytes_ / slotBytes, withGaps, array);
-    usedBytes_ += withGaps * slotBytes;
     liveBytes_ += bytes;
     return array;
+}
+
+Array* Arena::freshArrayOf(std::size_t ownSlots) {
+    const std::size_t withGaps = 1 + 2 * ownSlots;
+    std::byte* const start = base_ + usedBytes_;
+    if (usedBytes_ / slotBytes + withGaps > slots ||
+        mprotect(start, withGaps * slotBytes, PROT_READ | PROT_WRITE) != 0) {
+        return nullptr;
+    }
+    auto* const array = new Array{.data = start + slotBytes, .slots = ownSlots, .isFreed = true};
+    std::fill_n(owners_ + usedBytes_ / slotBytes, withGaps, array);
+    usedBytes_ += withGaps * slotBytes;
+    return array;
+}
+
+Array* Arena::freedArrayOf(std::size_t ownSlots) const {
+    const std::span used(owners_, usedBytes_ / slotBytes);
+    const auto found = std::ranges::find_if(
+        used, [&](const Array* array) { return array->isFreed && array->slots >= ownSlots; });
+    return found != used.end() ? *found : nullptr;
 }
 
 void Arena::release(Array& array) {
@@ -135,6 +156,22 @@ void* placeShared(std::size_t bytes, const char* name) {
 Array& dynamicSharedArray() {
     static Array& array = placeNamed(card().sharedMemPerBlockOptin, nullptr, Space::Shared);
     return array;
+}
+
+void* revealVariable(const volatile void* variable) {
+    void* const address = const_cast<void*>(variable);
+    if (Array* const array = arena.arrayAt(address)) {
+        array->isSecret = false;
+    }
+    return address;
+}
+
+std::string flawOfHostsPointer(const void* address) {
+    const Array* const array = arena.arrayAt(address);
+    return array != nullptr && array->isSecret
+               ? "the address of " + array->describe() +
+                     ", which the host gets only from cudaGetSymbolAddress"
+               : "";
 }
 
 void* placeVariable(const void* image, std::size_t bytes, const char* name, Space space) {

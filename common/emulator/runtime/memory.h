@@ -1,5 +1,6 @@
 // The emulated GPU's memory. Every array, shared ones too, lies in one arena with a wide gap on
-// either side, and no address is used twice. So an address tells which array it was meant for.
+// either side, and no address is used twice while the arena has fresh ones. So an address tells
+// which array it was meant for.
 #pragma once
 
 #include <cstddef>
@@ -14,13 +15,15 @@
 
 namespace GpuLab::Emulator {
 
+enum class Manner : std::uint8_t { Plain, Volatile, Atomic };
+
 /// A thread's access to some bytes of a word.
 struct Stamp {
     std::uint32_t thread;
     std::uint32_t time; ///< 0 if there was none.
     std::uint16_t site;
     std::uint8_t bytes; ///< A bit for each.
-    bool isCoherent;    ///< An atomic, or a volatile access to global memory.
+    Manner manner;
 };
 
 /// What is known of four bytes. Two readers are enough for one of them to differ from any writer.
@@ -35,10 +38,12 @@ struct Array {
     std::size_t size = 0;
     std::size_t begin = 0; ///< The bytes that may be touched. None once it is freed.
     std::size_t end = 0;
+    std::size_t slots = 0; ///< Of the arena, without the gaps.
     History* histories = nullptr;
     Space space = Space::Global;
     const char* name = nullptr; ///< A variable's.
     Site allocatedAt = nullptr;
+    bool isSecret = false; ///< A variable whose address the host has not asked for.
     bool isFreed = false;
     bool isUsedByBlock = false;
 
@@ -78,6 +83,9 @@ public:
     std::size_t freeBytes() const;
 
 private:
+    Array* freedArrayOf(std::size_t ownSlots) const;
+    Array* freshArrayOf(std::size_t ownSlots);
+
     std::byte* base_ = nullptr;
     std::size_t usedBytes_ = 0;
     std::size_t liveBytes_ = 0;
@@ -88,6 +96,9 @@ inline constinit Arena arena;
 
 /// Each launch sets its size.
 Array& dynamicSharedArray();
+
+/// Why a pointer that the host gives to a call cannot be used, or nothing.
+std::string flawOfHostsPointer(const void* address);
 
 /// One host thread at a time has the GPU.
 std::unique_lock<std::recursive_mutex> lockGpu();

@@ -75,6 +75,28 @@ void markWritten(Array& array, const void* data, std::size_t bytes) {
     }
 }
 
+// As on a GPU with unified addresses, a GPU pointer is taken where the kind names the host.
+cudaError_t copyFor(const std::string& call, void* to, const void* from, size_t bytes,
+                    cudaMemcpyKind kind) {
+    const auto lock = lockGpu();
+    const bool staysOnGpu = kind == cudaMemcpyDeviceToDevice;
+    if (bytes == 0) {
+        return cudaSuccess;
+    }
+    if (checkOperand(call + " reads", from, bytes, staysOnGpu || kind == cudaMemcpyDeviceToHost) !=
+            cudaSuccess ||
+        checkOperand(call + " writes", to, bytes, staysOnGpu || kind == cudaMemcpyHostToDevice) !=
+            cudaSuccess) {
+        return lastError();
+    }
+    std::memmove(to, from, bytes);
+    if (Array* const array = arena.arrayAt(to);
+        array != nullptr && arena.arrayAt(from) == nullptr) {
+        markWritten(*array, to, bytes);
+    }
+    return cudaSuccess;
+}
+
 } // namespace
 
 cudaError_t cudaMalloc(void** data, size_t bytes) {
@@ -123,25 +145,13 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const vo
     return cudaSuccess;
 }
 
-// As on a GPU with unified addresses, a GPU pointer is taken where the kind names the host.
 cudaError_t cudaMemcpy(void* to, const void* from, size_t bytes, cudaMemcpyKind kind) {
-    const auto lock = lockGpu();
-    const bool staysOnGpu = kind == cudaMemcpyDeviceToDevice;
-    if (bytes == 0) {
-        return cudaSuccess;
-    }
-    if (checkOperand("cudaMemcpy reads", from, bytes,
-                     staysOnGpu || kind == cudaMemcpyDeviceToHost) != cudaSuccess ||
-        checkOperand("cudaMemcpy writes", to, bytes,
-                     staysOnGpu || kind == cudaMemcpyHostToDevice) != cudaSuccess) {
-        return lastError();
-    }
-    std::memmove(to, from, bytes);
-    if (Array* const array = arena.arrayAt(to);
-        array != nullptr && arena.arrayAt(from) == nullptr) {
-        markWritten(*array, to, bytes);
-    }
-    return cudaSuccess;
+    const std::string flaw = flawOfHostsPointer(to) + flawOfHostsPointer(from);
+    return flaw.empty() ? copyFor("cudaMemcpy", to, from, bytes, kind)
+                        : refuse(cudaErrorInvalidValue, "cudaMemcpy gets " + flaw);
+}
+int GpuLab::Emulator::copyVariable(void* to, const void* from, std::size_t bytes, int kind) {
+    return copyFor("a copy of a symbol", to, from, bytes, static_cast<cudaMemcpyKind>(kind));
 }
 cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t bytes, cudaMemcpyKind kind,
                             cudaStream_t) {
@@ -150,6 +160,9 @@ cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t bytes, cudaMemcpy
 
 cudaError_t cudaMemset(void* data, int byte, size_t bytes) {
     const auto lock = lockGpu();
+    if (const std::string flaw = flawOfHostsPointer(data); !flaw.empty()) {
+        return refuse(cudaErrorInvalidValue, "cudaMemset gets " + flaw);
+    }
     if (bytes != 0) {
         if (checkOperand("cudaMemset writes", data, bytes, true) != cudaSuccess) {
             return lastError();

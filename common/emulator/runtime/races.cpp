@@ -50,12 +50,24 @@ inline bool isBeforeRunningThread(const Stamp& earlier) {
                                             : "with no __syncthreads() or __syncwarp() between"));
 }
 
+bool isHarmless(const Stamp& earlier, bool bothWrite, const Array& array, Manner manner) {
+    const Manner least = std::min(earlier.manner, manner);
+    const Manner most = std::max(earlier.manner, manner);
+    if (array.space == Space::Shared) {
+        return least == Manner::Atomic;
+    }
+    if (!bothWrite) { // Looking at a word that atomics change is a common way to save one.
+        return allowsGlobalRaces || most != Manner::Plain;
+    }
+    // A store just after a fence releases a lock.
+    return allowsGlobalRaces ||
+           (most == Manner::Atomic &&
+            (least != Manner::Plain || earlier.time == grid->fencedAt(earlier.thread)));
+}
+
 void noteConflict(const Stamp& earlier, bool earlierWrote, const Array& array, const Access& access,
                   std::size_t word) {
-    // Looking at a word of global memory that atomics change is a common way to save one.
-    const bool onlyLooks = array.space != Space::Shared && !(earlierWrote && access.writes);
-    if (onlyLooks ? earlier.isCoherent || access.isCoherent
-                  : earlier.isCoherent && access.isCoherent) {
+    if (isHarmless(earlier, earlierWrote && access.writes, array, access.manner)) {
         return;
     }
     const Race race{&array, access, earlier, earlierWrote, word, valueOf(array, word)};
@@ -68,13 +80,13 @@ void noteConflict(const Stamp& earlier, bool earlierWrote, const Array& array, c
 // A thread's accesses to a word add up, and its atomic does not hide its plain access.
 void stamp(Stamp& known, const Access& access, std::uint8_t bytes) {
     if (known.thread != running->id || known.time != now) {
-        known = {running->id, now, access.site, bytes, access.isCoherent};
+        known = {running->id, now, access.site, bytes, access.manner};
         return;
     }
     known.bytes |= bytes;
-    if (!access.isCoherent) {
+    if (access.manner <= known.manner) {
         known.site = access.site;
-        known.isCoherent = false;
+        known.manner = access.manner;
     }
 }
 

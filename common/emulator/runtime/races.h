@@ -10,9 +10,12 @@ struct Access {
     const void* address;
     std::size_t bytes;
     bool writes;
-    bool isCoherent;
+    Manner manner;
     std::uint16_t site;
 };
+
+/// Some algorithms end with the right values whichever of two racing accesses wins.
+inline bool allowsGlobalRaces = false;
 
 /// Stops at a race with an earlier access, and notes this one.
 void checkRaces(const Array& array, const Access& access);

@@ -106,6 +106,20 @@ TEST(Races, IncludeClearingWhatOthersAddTo) {
     EXPECT_DEATH(inThreads(2, 1, work), "a race in global memory");
 }
 
+TEST(Races, AreNotCuredByVolatileButByALock) {
+    int* const words = zeros(2);
+    volatile int* const total = words;
+    EXPECT_DEATH(inThreads(2, 1, [=](int) { *total = *total + 1; }), "a race in global memory");
+    inThreads(3, 1, [=](int) {
+        while (atomicCAS(words + 1, 0, 1) != 0) {
+        }
+        ++*words;
+        __threadfence();
+        words[1] = 0;
+    });
+    EXPECT_EQ(onHost(words, 1), Ints{3});
+}
+
 TEST(Barriers, DoNotWaitForThreadsThatReturned) {
     int* const out = zeros(40);
     leaveBeforeBarrier<<<1, 64>>>(out, 40);
@@ -149,6 +163,9 @@ TEST(Accesses, MustStayWithinALiveArray) {
     EXPECT_DEATH((leaveBeforeBarrier<<<1, 65>>>(zeros(65), 65)),
                  "shared array tile .* past the end");
     EXPECT_DEATH((leaveBeforeBarrier<<<1, 1>>>(host, 1)), "a host pointer");
+    EXPECT_DEATH(inThreads(1, 1, [=](int) { data[threadIdx.x - 1] = 0; }),
+                 "-4 to -1 .* wrapped around");
+    EXPECT_DEATH(inThreads(1, 1, [=](int) { *data = 7 / data[1]; }), "checks_test.cu:.* by zero");
     cudaFree(data);
     EXPECT_DEATH(inThreads(1, 1, [=](int) { *data = 0; }), "which was freed");
 }

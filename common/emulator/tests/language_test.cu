@@ -19,14 +19,23 @@ __global__ void store(int* out, const int* unless, Pair pair, int more = 100) {
 }
 
 template <int Factor, class T>
-__global__ void __launch_bounds__(32) scale(T* __restrict__ out) {
-    *out *= Factor;
+__global__ void __launch_bounds__(32) scale(T* __restrict__ out, const int* unless = nullptr) {
+    *out *= unless != nullptr ? 0 : Factor;
 }
 
 __global__ void placeOf(int* out) {
     const unsigned block = (blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
     const unsigned thread = (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
     out[block * 48 + thread] = __shfl_sync(~0U, static_cast<int>(block * 48 + thread), 0);
+}
+
+extern __shared__ int twice[];
+extern __shared__ int twice[]; // NOLINT(readability-redundant-declaration)
+extern __device__ int declaredFirst;
+__device__ int declaredFirst = 1;
+
+inline __device__ __forceinline__ int one() {
+    return declaredFirst;
 }
 
 __constant__ int weights[3];
@@ -36,7 +45,7 @@ __device__ const int table[] = {7, 8};
 
 __global__ void useVariables() {
     spare[1] = weights[2] * table[threadIdx.x];
-    seen = ++counter + spare[0] + spare[1];
+    seen = (counter += one()) + spare[0] + spare[1];
 }
 
 template <class T, int Size>
@@ -75,8 +84,8 @@ TEST(Launch, ConvertsArgumentsAsACallDoesAndEvaluatesThemOnce) {
 
 TEST(Launch, DeducesTemplateArgumentsAlsoInAMacro) {
     int* const out = onGpu(Ints{1});
-    Forms::scale<(4 > 3) + 2><<<1, 1>>>(out);
-    LAUNCH_ONE((Forms::scale<5, int>))(out);
+    Forms::scale<(4 > 3) + 2><<<1, 1>>>(out, 0);
+    LAUNCH_ONE((Forms::scale<5, int>))(out, NULL);
     EXPECT_EQ(onHost(out, 1), Ints{15});
 }
 
@@ -113,6 +122,11 @@ TEST(Memory, HoldsVariablesOfEverySpace) {
     EXPECT_EQ(counter, 6);
     EXPECT_EQ(Forms::seen, 6 + 3 * 7);
     EXPECT_EQ(cudaMemcpyToSymbol(Forms::weights, given, sizeof(given), 8), cudaErrorInvalidValue);
+    EXPECT_EQ(cudaMemset(Forms::spare, 0, 4), cudaErrorInvalidValue);
+    EXPECT_DEATH((Forms::scale<2><<<1, 1>>>(Forms::spare)), "only from cudaGetSymbolAddress");
+    void* address = nullptr;
+    cudaGetSymbolAddress(&address, Forms::spare);
+    EXPECT_EQ(cudaMemset(address, 0, 4), cudaSuccess);
     cudaGetLastError();
 }
 

@@ -27,6 +27,10 @@ void Console::banner(const std::string& title) const {
 }
 
 void Console::outcome(const Row& row) const {
+    if (row.isSkipped) {
+        line("    skipped");
+        return;
+    }
     if (row.isEmulated) {
         line(fmt::format("   emulated: no time    (n = {})", describeSize(row.size)));
     } else if (row.measured.timing.runs > 0) {
@@ -103,6 +107,10 @@ void Console::counts(std::span<const Row> rows) const {
         const std::optional<double> share = row.activeShare();
         if (!row.measured.verdict.passed()) {
             cells.push_back({row.rung, "emulated", "FAIL"});
+            continue;
+        }
+        if (found.launches == 0) { // Thrust runs on the host.
+            cells.push_back({row.rung, "emulated", "-", "-", "-", "-"});
             continue;
         }
         cells.push_back({row.rung, "emulated", std::to_string(found.launches),

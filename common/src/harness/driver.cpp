@@ -138,6 +138,9 @@ void runSection(const Ladder& ladder, Runner& runner, const Console& console) {
                 }
                 console.outcome(row);
             }
+            if (row.isSkipped) {
+                continue;
+            }
             all.push_back(row);
             if (first) {
                 tabled.push_back(row);

@@ -152,6 +152,14 @@ Row Runner::measure(const Ladder& ladder, std::size_t rung, Problem& problem, co
     if (info.isSubmitted()) {
         const Examination found = examiner_.examine(ladder, rung, posed, mode_ == Mode::Driver);
         fillIn(row, found);
+        if (const std::string& why = found.logbook.notCovered; !why.empty()) {
+            if (mode_ == Mode::Driver) {
+                skip(ladder, info.name, why, posed.name);
+                row.isSkipped = true;
+                return row;
+            }
+            row.measured.verdict = Verdict::wrong(why);
+        }
         if (posed.name == awkwardCase || !row.measured.verdict.passed()) {
             return results_.rows.emplace_back(row);
         }

@@ -18,6 +18,7 @@ struct Row {
     std::string rung;
     std::string caseName;
     Processor processor = Processor::Cpu;
+    bool isSkipped = false;  ///< Then it is not among the results.
     bool isEmulated = false; ///< Then it has counts, and no time.
     std::size_t size = 0;
     std::optional<unsigned> blockSize;

@@ -57,13 +57,6 @@ std::int64_t Submission::gpuSum(std::size_t n, const std::int32_t* values) {
     return cpuSum(n, OnHost(values, n));
 }
 
-std::size_t Submission::gpuComponents(std::size_t n, std::uint32_t* labels,
-                                      const std::uint64_t* offsets,
-                                      const std::uint32_t* neighbours) {
-    OnHost starts(offsets, n + 1);
-    return cpuComponents(n, OnHost(labels, n), starts, OnHost(neighbours, starts[n]));
-}
-
 std::uint64_t Submission::gpuDice(std::uint64_t trials, unsigned dice, unsigned total,
                                   std::uint64_t seed) {
     return cpuDice(trials, dice, total, seed);

@@ -36,6 +36,7 @@ public:
     virtual void listen(Listener listener) = 0;
     /// Whether accesses are checked and counted, as they are at first.
     virtual void watch(bool isOn) = 0;
+    virtual void allowGlobalRaces(bool isAllowed) = 0;
     /// Since the last call.
     virtual Counts takeCounts() = 0;
     /// Makes this part of an allocation all of it that watched code may touch, and fills the whole

@@ -182,6 +182,8 @@ struct Ladder {
     std::size_t emulatedSize = 1 << 14;
     /// In place of `cases`, if those take too long to emulate at any -N.
     std::function<std::vector<Case>(std::size_t size)> emulatedCases{};
+    /// The usual algorithms race in global memory on purpose, so the emulator lets them.
+    bool racesByDesign = false;
     bool isLeftOutOfDriver = false; ///< A worker may still be asked for its cases.
 
     bool isDriven() const { return cases && !isLeftOutOfDriver; }

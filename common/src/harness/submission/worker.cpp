@@ -180,7 +180,7 @@ private:
                 logbook_.refusal = logbook_.refusal.empty() ? text : logbook_.refusal;
                 writeLogbook();
             } else if (!folder_.empty()) {
-                if (finding == Emulator::Finding::Fault || !errand_.isEmulated) {
+                if (finding == Emulator::Finding::Fault) {
                     logbook_.measured.verdict = Verdict::wrong(text);
                 } else {
                     logbook_.notCovered = text;
@@ -208,6 +208,9 @@ private:
         const RungInfo& info = ladder.rungs.at(errand_.rung);
         const SubmittedFunction function(module_, info, watchdog_);
         Stopwatch stopwatch(errand_.repeats);
+        if (errand_.isEmulated) {
+            ownEmulator()->allowGlobalRaces(ladder.racesByDesign);
+        }
         for (const std::size_t flagSize : errand_.sizes) {
             const Case posed = caseAt(ladder, errand_, flagSize);
             std::unique_ptr<Problem> problem;

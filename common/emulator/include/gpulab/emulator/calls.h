@@ -29,12 +29,17 @@ struct Launch {
 /// Runs the whole grid. Returns the cudaError_t, which also becomes the last error.
 int launch(const Launch& launch);
 void enterKernel(const char* name);
-void returnEarly();
+/// The result only lets it stand before `return` as one statement.
+int returnEarly();
 [[noreturn]] void notCovered(const char* what);
 
 /// With 0 bytes, the dynamic shared memory.
 void* placeShared(std::size_t bytes, const char* name);
 void* placeVariable(const void* image, std::size_t bytes, const char* name, Space space);
+
+/// Its address, which the host may use only once it has asked for it.
+void* revealVariable(const volatile void* variable);
+int copyVariable(void* to, const void* from, std::size_t bytes, int kind);
 
 /// The block's barrier. Returns how many threads voted yes.
 unsigned waitForBlock(bool vote);

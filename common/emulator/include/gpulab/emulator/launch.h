@@ -36,41 +36,10 @@ struct Launcher {
     }
 };
 
-/// For a kernel that is no template and has no overloads. NULL and {1, 2} convert as in any call.
-template <class Call, class... Parameters>
-struct ExactLauncher {
-    Launcher<Call> launcher;
-
-    GPULAB_STAND_IN void operator()(Parameters... arguments) const { launcher(arguments...); }
-
-    /// The rest have defaults.
-    template <class... Arguments>
-    GPULAB_STAND_IN std::enable_if_t<sizeof...(Arguments) < sizeof...(Parameters)>
-    operator()(Arguments... arguments) const {
-        launcher(arguments...);
-    }
-};
-
 template <class Call>
-struct MakeExact {
-    Launcher<Call> launcher;
-
-    template <class... Parameters>
-    ExactLauncher<Call, Parameters...> operator()(void (*)(Parameters...)) const {
-        return {launcher};
-    }
-};
-
-/// offer(f) is f(kernel), and call(arguments...) is kernel(arguments...).
-template <class Offer, class Call>
-auto launcher(Offer offer, Call call, dim3 grid, dim3 block, std::size_t sharedBytes = 0,
-              cudaStream_t = nullptr) {
-    const Launcher<Call> general{call, grid, block, sharedBytes};
-    if constexpr (std::is_invocable_v<Offer, MakeExact<Call>>) {
-        return offer(MakeExact<Call>{general});
-    } else {
-        return general;
-    }
+Launcher<Call> launcher(Call call, dim3 grid, dim3 block, std::size_t sharedBytes = 0,
+                        cudaStream_t = nullptr) {
+    return {call, grid, block, sharedBytes};
 }
 
 template <class... Parameters, std::size_t... Places>
@@ -81,8 +50,9 @@ GPULAB_STAND_IN cudaError_t launchPacked(void (*kernel)(Parameters...), dim3 gri
                                       sharedBytes}(*static_cast<Parameters*>(arguments[Places])...);
 }
 
+/// The name shows in the error for one whose size is no constant.
 template <class T>
-T& shared(const char* name) {
+T& sharedArrayOfConstantSize(const char* name) {
     if constexpr (std::is_array_v<T> && std::extent_v<T> == 0) {
         return *static_cast<T*>(placeShared(0, name));
     } else {

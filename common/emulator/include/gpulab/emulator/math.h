@@ -73,6 +73,15 @@ inline void sincospi(float x, float* s, float* c) {
 inline void sincos(float x, float* s, float* c) {
     sincosf(x, s, c);
 }
+inline float norm3df(float x, float y, float z) {
+    return hypotf(hypotf(x, y), z);
+}
+inline unsigned umin(unsigned x, unsigned y) {
+    return min(x, y);
+}
+inline unsigned umax(unsigned x, unsigned y) {
+    return max(x, y);
+}
 inline double normcdf(double x) {
     return erfc(-x * M_SQRT1_2) / 2;
 }

@@ -4,9 +4,12 @@
 
 #define GPULAB_EMULATED
 #define __CUDACC__
+#define __CUDACC_VER_MAJOR__ 12
+#define __CUDACC_VER_MINOR__ 4
 #define __CUDA_ARCH__ 750
 
 #include <assert.h>
+#include <float.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>

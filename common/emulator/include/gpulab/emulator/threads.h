@@ -1,6 +1,8 @@
 // Barriers, fences, shuffles and votes.
 #pragma once
 
+#include <time.h>
+
 #include <device_launch_parameters.h>
 #include <gpulab/emulator/calls.h>
 
@@ -25,6 +27,9 @@ GPULAB_STAND_IN void __threadfence_block() {
 }
 GPULAB_STAND_IN void __threadfence_system() {
     __threadfence();
+}
+inline long long clock64() {
+    return clock();
 }
 inline void __nanosleep(unsigned) {}
 [[noreturn]] inline void __trap() {
