@@ -206,8 +206,10 @@ function(gpulab_test_submissions driver)
             add_dependencies(test_submissions ${name})
         endif()
         if(GPULAB_HAS_EMULATOR AND text MATCHES "// Emulated: ([^\r\n]*)")
+            set(pattern "${CMAKE_MATCH_1}")
+            string(REGEX REPLACE ";--timeout;[^;]*" "" flags "${flags}") # It sees by itself what cannot end.
             gpulab_test_verdict(${driver}.emulated.${name} ${driver} ${name}_emulated
-                                "${CMAKE_MATCH_1}${some_fail}" --only "my " --device emulated ${flags})
+                                "${pattern}${some_fail}" --only "my " --device emulated ${flags})
             gpulab_module(${name}_emulated "${file}" "${directory}" watched)
             add_dependencies(test_submissions ${name}_emulated)
         endif()

@@ -1,7 +1,7 @@
 // Each thread waits for the sum before its own, and the first has none.
 //
-// Run: stream_compaction -N 2 --timeout 2
-// Says: did not finish in 2 s
+// Run: stream_compaction -N 2 --timeout 1
+// Says: did not finish in 1 s
 // Emulated: scan_waits_for_ever.cu:11: in chainSums, thread 0 of block 0 waits for ever
 #include <gpulab/submission.h>
 
