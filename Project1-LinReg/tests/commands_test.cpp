@@ -142,6 +142,18 @@ TEST(CommandLine, PrintsASummaryAndDrawsAPlot) {
     EXPECT_TRUE(GpuLab::Files::readFile(folder.path("p.png")).starts_with("\x89PNG"));
 }
 
+TEST(CommandLine, WritesEachGroupsFitAsCsv) {
+    const TemporaryFolder folder;
+    const std::string path = folder.write("t.csv", "g,a,b\n=u,0,1\n=u,1,3\n=u,2,5\n\"v,w\",1,1\n");
+    const std::string csv = linreg({"fit", path, "--group", "g", "-o", "-"}).out;
+    EXPECT_TRUE(csv.starts_with(
+        "g,n,dropped,slope,intercept,r2,slope_stderr,intercept_stderr,residual_sd,error\n"
+        "'=u,3,0,2,1,1,0,0,0,\n\"v,w\",1,0,,,,,,,"))
+        << csv;
+    EXPECT_TRUE(holds(csv, "two points"));
+    EXPECT_TRUE(holds(linreg({"fit", path, "-o", path}).err, "would overwrite"));
+}
+
 TEST(CommandLine, BadInputExitsWithTwoAndSaysWhy) {
     const TemporaryFolder folder;
     const auto expectRefusal = [&](const std::string& text, Words flags,

@@ -44,6 +44,7 @@ struct FitArguments {
     RoleFlags roles;
     bool noIntercept = false;
     std::string plot;
+    std::string output;
     Harness::TextFlags text;
 };
 
@@ -162,6 +163,10 @@ void offerRows(FitPlot& plot, const Rows& rows) {
 
 void runFit(const FitArguments& arguments, const Harness::Options& options) {
     Harness::checkPlotFlag(arguments.plot, arguments.path, options);
+    Harness::checkOutputFlag(arguments.output, arguments.path, options);
+    if (Harness::isSameFile(arguments.plot, arguments.output)) {
+        throw InputError("-o and --plot are the same file");
+    }
     const auto table =
         Files::Table::open(Files::InputFile(arguments.path), arguments.text.options());
     Harness::printNotes(table->takeAccount(), options);
@@ -183,7 +188,12 @@ void runFit(const FitArguments& arguments, const Harness::Options& options) {
     if (!arguments.plot.empty()) {
         Files::writeFile(arguments.plot, plot.render(findings));
     }
-    Files::writeStandardOutput(options.json ? jsonOf(findings) : summaryOf(findings));
+    if (!arguments.output.empty()) {
+        Files::writeFile(arguments.output, csvOf(findings));
+    }
+    if (!Harness::isStandardOutput(arguments.output)) {
+        Files::writeStandardOutput(options.json ? jsonOf(findings) : summaryOf(findings));
+    }
 }
 
 } // namespace
@@ -203,6 +213,8 @@ Harness::Command fitCommand() {
             declared.flag("--no-intercept", arguments->noIntercept, "Fit through the origin");
             declared.option("--plot", arguments->plot,
                             "Draw the points and the line in this PNG file", {});
+            declared.option("-o,--output", arguments->output,
+                            "Write the fit, or a row for each group's, as CSV", {});
             arguments->text.declareForTable(declared);
             return [=](const Harness::Options& options) { runFit(*arguments, options); };
         }};

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include <gpulab/files/csv.h>
 #include <gpulab/files/printable.h>
 #include <gpulab/harness/file_flags.h>
 #include <gpulab/harness/json.h>
@@ -12,6 +13,7 @@
 namespace LinReg::Driver {
 namespace {
 
+using GpuLab::Files::csvText;
 using GpuLab::Files::printable;
 using GpuLab::Harness::Json;
 using Cells = std::vector<std::vector<std::string>>;
@@ -58,6 +60,16 @@ Json toJson(Json json, const Fit& fit) {
     return json;
 }
 
+// An undefined figure is an empty cell.
+std::string csvRowOf(const Fit& fit) {
+    std::string text = fmt::format("{},{},", fit.n, fit.dropped);
+    for (const double value :
+         {fit.slope, fit.intercept, fit.r2, fit.slopeStderr, fit.interceptStderr, fit.residualSd}) {
+        text += fit.status == Status::Ok && std::isfinite(value) ? fmt::format("{},", value) : ",";
+    }
+    return text + (fit.status == Status::Ok ? "" : csvText(describe(fit.status))) + "\n";
+}
+
 } // namespace
 
 std::string equationOf(const Findings& findings) {
@@ -101,6 +113,19 @@ std::string jsonOf(const Findings& findings) {
         group["error"] = fit.status == Status::Ok ? Json() : Json(describe(fit.status));
         return group;
     });
+}
+
+std::string csvOf(const Findings& findings) {
+    const std::string header =
+        "n,dropped,slope,intercept,r2,slope_stderr,intercept_stderr,residual_sd,error\n";
+    if (!findings.groupName) {
+        return header + csvRowOf(findings.overall);
+    }
+    std::string text = csvText(*findings.groupName) + "," + header;
+    for (std::size_t i = 0; i < findings.groups.size(); ++i) {
+        text += csvText(findings.groupLabels[i]) + "," + csvRowOf(findings.groups[i]);
+    }
+    return text;
 }
 
 } // namespace LinReg::Driver

@@ -30,5 +30,7 @@ std::string equationOf(const Findings& findings);
 
 std::string summaryOf(const Findings& findings);
 std::string jsonOf(const Findings& findings);
+/// A row for each group, or one for all the rows if there are no groups.
+std::string csvOf(const Findings& findings);
 
 } // namespace LinReg::Driver
