@@ -63,20 +63,34 @@ Polyline markerAt(glm::vec2 centre, std::size_t series) {
     return outline;
 }
 
+bool isLine(Style style) {
+    return style == Style::Line || style == Style::Dashed;
+}
+
 void drawSeries(Canvas& canvas, Style style, std::size_t index, const Polyline& line,
                 const Polyline& marked) {
     std::vector<Polyline> marks;
     for (const glm::vec2& point : marked) {
+        if (style == Style::Crosses) {
+            for (const glm::vec2 arm : {glm::vec2(5, 5), glm::vec2(5, -5)}) {
+                marks.push_back({point - arm, point + arm});
+            }
+            continue;
+        }
         marks.push_back({point}); // A dot, which also fills a marker.
-        if (style != Style::Points) {
+        if (isLine(style)) {
             marks.push_back(markerAt(point, index));
         }
     }
-    if (style != Style::Points) {
+    if (isLine(style)) {
         canvas.stroke(style == Style::Dashed ? dashesOf(line) : std::vector<Polyline>{line}, 3,
                       colourOf(index));
     }
-    canvas.stroke(marks, style == Style::Points ? 6 : 4, colourOf(index));
+    canvas.stroke(marks,
+                  style == Style::Points    ? 6
+                  : style == Style::Crosses ? 3
+                                            : 4,
+                  colourOf(index));
 }
 
 Chart withoutUnplottablePoints(Chart chart) {
@@ -164,6 +178,31 @@ void drawAxes(Canvas& canvas, const Chart& chart, const Frame& frame) {
              frame.bottom - frame.top, Direction::Upward);
 }
 
+// Each on the side of its point that faces the middle, where there is room.
+void drawCaptions(Canvas& canvas, const Series& series, const Frame& frame) {
+    constexpr float height = 12;
+    constexpr float room = 220;
+    struct Box {
+        glm::vec2 centre;
+        float width;
+    };
+    std::vector<Box> drawn;
+    for (const Caption& caption : series.captions) {
+        const glm::vec2 point(frame.pixelX(caption.at.x), frame.pixelY(caption.at.y));
+        const float width = std::min(letter(caption.text, height).width, room);
+        const float side = 2 * point.x < frame.left + frame.right ? 1 : -1;
+        const glm::vec2 centre = point + glm::vec2(side * (12 + width / 2), 0);
+        const auto covers = [&](const Box& other) {
+            return std::abs(centre.x - other.centre.x) < (width + other.width) / 2 + 4 &&
+                   std::abs(centre.y - other.centre.y) < height + 4;
+        };
+        if (std::isfinite(point.x + point.y) && std::ranges::none_of(drawn, covers)) {
+            drawText(canvas, caption.text, centre, 0.5F, height, room);
+            drawn.push_back({centre, width});
+        }
+    }
+}
+
 Canvas draw(const Chart& chart) {
     const Chart shown = withoutUnplottablePoints(chart);
     const Frame frame(shown);
@@ -180,7 +219,7 @@ Canvas draw(const Chart& chart) {
         for (const Point& point : series.points) {
             line.emplace_back(frame.pixelX(point.x), frame.pixelY(point.y));
         }
-        const bool marked = series.style == Style::Points || line.size() <= maxMarkedPoints;
+        const bool marked = !isLine(series.style) || line.size() <= maxMarkedPoints;
         const std::size_t colour = series.colour.value_or(index);
         drawSeries(canvas, series.style, colour, line, marked ? line : Polyline{});
         if (series.name.empty()) {
@@ -192,6 +231,9 @@ Canvas draw(const Chart& chart) {
                    marked ? Polyline{entry} : Polyline{});
         drawText(canvas, series.name, entry + glm::vec2(42, 0), 0, textHeight, maxLegendText);
         entry.y += 38;
+    }
+    for (const Series& series : shown.series) {
+        drawCaptions(canvas, series, frame);
     }
     return canvas;
 }

@@ -10,7 +10,7 @@
 namespace GpuLab::Plot {
 
 enum class Scale { Linear, Log10, Log2 };
-enum class Style { Line, Dashed, Points };
+enum class Style { Line, Dashed, Points, Crosses };
 
 /// The places of the colours in the palette.
 enum Hue : std::size_t { Grey, SkyBlue, Orange, Pink, Blue, Red, Green, Black };
@@ -25,6 +25,11 @@ struct Axis {
     Scale scale = Scale::Linear;
 };
 
+struct Caption {
+    Point at;
+    std::string text;
+};
+
 struct Series {
     std::string name;
     Style style = Style::Line;
@@ -32,6 +37,9 @@ struct Series {
     std::vector<Point> points{};
     /// A Hue; by default the series' place in the chart.
     std::optional<std::size_t> colour{};
+    /// Written beside their places, which must be among the points. One that would cover an earlier
+    /// one is left out.
+    std::vector<Caption> captions{};
 };
 
 /// The series, with points along a function from one x to another.
