@@ -1,10 +1,13 @@
 #include <cmath>
+#include <numeric>
+#include <sstream>
 
 #include <gpulab/files/file.h>
 #include <gpulab/harness/json.h>
 #include <gpulab/testing/testing.h>
 
 #include "commands/commands.h"
+#include "commands/findings.h"
 
 namespace RobustGD::Driver {
 namespace {
@@ -37,10 +40,14 @@ protected:
         }
     }
 
-    static Json fitFile(const std::string& name, Words flags) {
+    static Json fitFile(const std::string& name, const Words& flags) {
+        return fitPath(*dataFile(name), flags);
+    }
+
+    static Json fitPath(const std::string& path, Words flags) {
         const std::string device = GetParam() == GpuLab::Device::Gpu ? "gpu" : "cpu";
         flags.insert(flags.end(), {"--json", "--device", device});
-        const Output output = runFit(*dataFile(name), flags);
+        const Output output = runFit(path, flags);
         EXPECT_EQ(output.status, 0) << output.err;
         Json json = Json::parse(output.out);
         EXPECT_EQ(json["device"], device);
@@ -74,6 +81,86 @@ TEST_P(RealData, AutoFlagsTheGiantStarsAndTheYearsCountedInMinutes) {
         EXPECT_TRUE(flags("robust/starsCYG.csv", {11, 20, 30, 34}, 6));
         EXPECT_TRUE(flags("robust/phones.csv", {15, 16, 17, 18, 19, 20}, 8));
     }
+}
+
+std::string withRowsReversed(const std::string& csv) {
+    Words lines;
+    std::istringstream stream(csv);
+    for (std::string each; std::getline(stream, each);) {
+        lines.push_back(each + "\n");
+    }
+    return std::accumulate(lines.rbegin(), lines.rend() - 1, lines.front());
+}
+
+// The root mean square distance between two fits' values on a file's rows. `terms` has the rows.
+double distanceOf(const std::vector<std::vector<double>>& terms, const Json& one,
+                  const Json& other) {
+    double squares = 0;
+    for (const std::vector<double>& row : terms) {
+        double difference = 0;
+        for (std::size_t j = 0; j < row.size(); ++j) {
+            difference += row[j] * (one.at(j).get<double>() - other.at(j).get<double>());
+        }
+        squares += difference * difference;
+    }
+    return std::sqrt(squares / static_cast<double>(terms.size()));
+}
+
+// What each coefficient multiplies, in each complete row.
+std::vector<std::vector<double>> termsOf(const std::string& path, const ColumnFlags& flags) {
+    Source source(path, {});
+    const Sheet sheet = readSheet(source, flags, false);
+    const Design design(sheet, false);
+    std::vector<std::vector<double>> terms;
+    for (std::size_t row = 0; row < sheet.rowCount; ++row) {
+        std::vector<double> values{1};
+        for (const std::span<const double> column : design.columns()) {
+            values.push_back(column[row]);
+        }
+        if (!std::isnan(std::accumulate(values.begin(), values.end(), sheet.y.values[row]))) {
+            terms.push_back(values);
+        }
+    }
+    return terms;
+}
+
+// The expected figures are those of lm, and of lmrob in its two settings, in R.
+TEST_P(RealData, AutoAgreesWithLmrobAndOlsWithLmOnTextbookTables) {
+    const TemporaryFolder folder;
+    const Json tables = Json::parse(readFile(dataFile("textbook/expected.json").value()));
+    ASSERT_EQ(tables.size(), 20U);
+    for (const auto& [name, expected] : tables.items()) {
+        SCOPED_TRACE(name);
+        const std::string path = *dataFile("textbook/" + name + ".csv");
+        std::string x;
+        for (const Json& column : expected["x"]) {
+            x += (x.empty() ? "" : ",") + column.get<std::string>();
+        }
+        const std::string y = expected["y"];
+        const auto terms = termsOf(path, {x, y, "", "", ""});
+        const Json found = fitPath(path, {"--x", x, "--y", y});
+        double nearest = HUGE_VAL;
+        double mostOutliers = 0;
+        for (const Json& peer : {expected["lmrob"], expected["lmrob_ks2014"]}) {
+            nearest = std::min(nearest, distanceOf(terms, found["coefficients"], peer["coef"]) /
+                                            peer["scale"].get<double>());
+            mostOutliers = std::max(mostOutliers, peer["outliers"].get<double>());
+        }
+        EXPECT_LT(nearest, 0.5);
+        EXPECT_LE(static_cast<double>(found["outliers"].size()), 1.5 * mostOutliers + 3);
+
+        const Json again = fitPath(folder.write("r.csv", withRowsReversed(readFile(path))),
+                                   {"--x", x, "--y", y, "--seed", "1"});
+        EXPECT_LT(distanceOf(terms, found["coefficients"], again["coefficients"]),
+                  0.1 * found["scale"].get<double>());
+        expectDigits(fitPath(path, {"--x", x, "--y", y, "--method", "ols"})["stderr"],
+                     expected["lm"]["stderr"].get<std::vector<double>>(), 6);
+    }
+}
+
+TEST_P(RealData, AutoFlagsFewRowsOfManySmallCategoriesAndWarnsOfAFloor) {
+    EXPECT_LE(fitFile("cases/levels.csv", {"--x", "."})["outliers"].size(), 8U);
+    EXPECT_TRUE(holds(fitFile("cases/floor.csv", {})["warning"], "fit exactly"));
 }
 
 // As rlm of R's MASS prints it.
@@ -113,15 +200,21 @@ constexpr const char* line = "t,v\n0,1\n1,NA\n2,5\n3,99\n4,9\n5,11\n6,13\n";
 
 TEST_F(Command, CountsDroppedRowsAmongTheDataRows) {
     EXPECT_EQ(runOn(line).out, "v = 1 + 2 * t\nscale of the noise: 0\n\n"
+                               "  term      estimate  std. error  t  p\n"
+                               "  constant         1           0  -  -\n"
+                               "  t                2           0  -  -\n\n"
+                               "robust r2: 1, with 4 degrees of freedom\n\n"
                                "6 rows (1 more dropped for a missing value), by auto on the CPU\n"
                                "1 outlier(s): data row(s) 4\n");
     const Json json = Json::parse(runOn(line, {"--json"}).out);
     EXPECT_EQ(json["n"], 6);
     EXPECT_EQ(json["dropped"], 1);
     EXPECT_EQ(json["outliers"], Json(Rows{4}));
-    EXPECT_TRUE(runOn(line, {"-o", "-"})
-                    .out.starts_with("row,t,v,fitted,residual,outlier\n1,0,1,1,0,0\n2,1,,3,,\n3,2,"
-                                     "5,5,0,0\n4,3,99,7,92,1\n"));
+    EXPECT_TRUE(
+        runOn(line, {"-o", "-"})
+            .out.starts_with("row,t,v,fitted,residual,outlier,weight\n1,0,1,1,0,0,1\n2,1,,3,,,\n"
+                             "3,2,5,5,0,0,1\n4,3,99,7,92,1,0\n"));
+    EXPECT_TRUE(holds(runOn(line).err, "warning: over half of the rows fit exactly"));
 }
 
 TEST_F(Command, FitsTheGoodGroupsAndKeepsLabelsAsText) {
@@ -135,9 +228,79 @@ TEST_F(Command, FitsTheGoodGroupsAndKeepsLabelsAsText) {
     EXPECT_TRUE(json["groups"][1]["coefficients"].is_null());
     EXPECT_TRUE(holds(json["groups"][1]["error"], "too few rows"));
     EXPECT_TRUE(holds(output.err, "no fit for 1 of the 2 groups"));
-    EXPECT_TRUE(holds(readFile(folder_.path("o.csv")), "\n1,'=a,0,1,1,0,0\n2,\"b,c\",1,1,,,\n"));
+    EXPECT_TRUE(holds(readFile(folder_.path("o.csv")), "\n1,'=a,0,1,1,0,0,1\n2,\"b,c\",1,1,,,,\n"));
     EXPECT_TRUE(readFile(folder_.path("p.png")).starts_with("\x89PNG"));
     EXPECT_TRUE(holds(runOn(text, {"--group", "g"}).out, "b,c: too few rows"));
+}
+
+// cost = 10 + 2 * days since 2024-01-01 + 5 if the shop is west, but for Eve's. No complete row is
+// north.
+constexpr const char* shops =
+    ",who,day,shop,cost\n0,Ann,1 Jan 2024,west,15\n1,Bo,2 Jan 2024,east,12\n"
+    "2,Cy,3 Jan 2024,west,19\n3,Di,4 Jan 2024,east,16\n"
+    "4,Eve,5 Jan 2024,west,70\n5,Flo,6 Jan 2024,east,20\n"
+    "6,Gus,7 Jan 2024,west,27\n7,Hal,8 Jan 2024,north,\n";
+
+TEST_F(Command, TakesTextAsCategoriesAndNamesTheOutliers) {
+    const Words flags{"--x", ".", "--y", "cost", "--label", "who"};
+    const auto with = [&](Words more) {
+        more.insert(more.end(), flags.begin(), flags.end());
+        return runOn(shops, more).out;
+    };
+    const Json json = Json::parse(with({"--json"}));
+    EXPECT_EQ(json["terms"], Json(Words{"constant", "day", "shop[west]"}));
+    expectDigits(json["coefficients"], {10 - 2 * 19723, 2, 5}, 10);
+    EXPECT_EQ(json["outlier_labels"], Json(Words{"Eve"}));
+    EXPECT_TRUE(holds(with({}), "1 outlier(s): Eve (5)\n"));
+    EXPECT_TRUE(
+        with({"-o", "-"})
+            .starts_with(
+                "row,who,day,shop,cost,fitted,residual,outlier,weight\n1,Ann,1 Jan 2024,west,15,"));
+
+    with({"--plot", folder_.path("named.png")});
+    runOn(shops, {"--x", "day,shop", "--y", "cost", "--plot", folder_.path("plain.png")});
+    EXPECT_GT(readFile(folder_.path("named.png")).size(),
+              readFile(folder_.path("plain.png")).size());
+}
+
+TEST_F(Command, FitsWeightedMeansWithNoIntercept) {
+    const std::string text = "kind,y,weight\na,1,3\na,5,1\nb,7,1\nb,9,1\nb,1000,0\n";
+    Words flags{"--x",      "kind", "--weights", "weight", "--no-intercept",
+                "--method", "ols",  "--json"};
+    const Json json = Json::parse(runOn(text, flags).out);
+    EXPECT_EQ(json["terms"], Json(Words{"constant", "kind[a]", "kind[b]"}));
+    expectDigits(json["coefficients"], {0, 2, 8}, 13);
+    EXPECT_TRUE(json["stderr"][0].is_null());
+    EXPECT_NEAR(json["stderr"][1].get<double>(), std::sqrt((12.0 + 2) / 2 / 4), 1e-13);
+    flags.back() = "--output=-";
+    EXPECT_TRUE(
+        holds(runOn(text, flags).out, "y,weight,fitted,residual,outlier,robustness_weight\n"));
+}
+
+TEST_F(Command, PredictsNewRows) {
+    const auto predict = [&](const char* text, const std::string& rows, Words flags) {
+        flags.insert(flags.end(), {"--predict", folder_.write("new.csv", rows)});
+        return runOn(text, flags);
+    };
+    EXPECT_EQ(predict(line, "t\r\n10\r\nNA\r\n", {"-o", "-"}).out, "row,t,fitted\n1,10,21\n2,,\n");
+    EXPECT_EQ(predict(line, "10\n", {"-o", "-"}).out, "row,t,fitted\n1,10,21\n");
+    EXPECT_TRUE(holds(predict(line, "t,u\n10,0\n", {}).out, "21\n"));
+    EXPECT_TRUE(holds(predict(line, "s,u\n10,0\n", {}).err, "needs one column \"t\""));
+    EXPECT_TRUE(holds(predict(line, "1,2\n3,4\n", {}).err, "has no header"));
+    EXPECT_TRUE(holds(predict(line, "t\n2024-01-01\n", {}).err, "dates in only one"));
+
+    const Words flags{"--x", "day,shop", "--y", "cost", "--json"};
+    const auto predicted = [](const Output& output) {
+        return Json::parse(output.out)["predictions"];
+    };
+    expectDigits(predicted(predict(shops, "shop,day\nwest,2024-01-11\n", flags)), {35}, 10);
+    EXPECT_TRUE(holds(predict(shops, "shop,day\nnorth,2024-01-11\n", flags).err,
+                      "new.csv:2: column \"shop\" holds \"north\", which no fitted row has"));
+    const Json byGroup =
+        predicted(predict(shops, "shop,day\neast,2024-01-11\nsouth,2024-01-11\n",
+                          {"--x", "day", "--y", "cost", "--group", "shop", "--json"}));
+    EXPECT_NEAR(byGroup.at(0).get<double>(), 30, 1e-9);
+    EXPECT_TRUE(byGroup.at(1).is_null());
 }
 
 TEST_F(Command, ShowsAPolynomialFarFromZeroAboutItsCentre) {
@@ -169,6 +332,10 @@ TEST_F(Command, RefusesWithTheCauseAndWritesNothing) {
     refuses(wide, {"--x", "a", "--degree", "4"}, "too few rows: 5 coefficient(s) need at least 6");
     refuses("0,1\n0,2\n1,3\n1,4\n", {"--degree", "2"}, "lower --degree");
     refuses("x,y\n0,1\n1,inf\n2,3\n", {}, "t.csv:3: column \"y\"");
+    refuses(shops, {"--x", ".", "--y", "cost"}, "name the rows by it with --label");
+    refuses(shops, {"--x", "."}, "--x . needs --y");
+    refuses("x,y,w\n0,1,1\n1,2,-1\n", {"--weights", "w"}, "t.csv:3: column \"w\" is negative");
+    refuses(line, {"--no-intercept", "--method", "trimmed-gd"}, "always fits an intercept");
     refuses(line, {"--epsilon", "0.7"}, "from 0 to 0.5");
     refuses(line, {"--epsilon", "30%"}, "not a number");
     refuses(line, {"--batch", "0"}, "from 1 to 1024");

@@ -9,7 +9,7 @@
 namespace RobustGD {
 
 enum class Method {
-    /// Standardises, trains by trimmed gradient descent, and refits on the inliers.
+    /// An MM-estimate, with trimmed gradient descent among its starts.
     Auto,
     /// Trimmed gradient descent alone, in float32, on the data as they are and from weights of 1.
     TrimmedGd,
@@ -43,6 +43,8 @@ struct Options {
     std::uint64_t seed = 565; ///< Of the shuffle, and of the random starts.
     /// Auto takes the GPU for so many groups that it is faster, its start-up included.
     GpuLab::Device device = GpuLab::Device::Auto;
+    /// Fixes the constant at 0. Not with Method::TrimmedGd.
+    bool throughOrigin = false;
 };
 
 } // namespace RobustGD

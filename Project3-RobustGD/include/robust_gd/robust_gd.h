@@ -23,7 +23,15 @@ namespace RobustGD {
 struct Data {
     std::vector<std::span<const double>> x; ///< From 1 to 63 predictors.
     std::span<const double> y;
+    /// None, or each sample's inverse variance, up to a factor. A sample of weight 0 is left out
+    /// and counted, and a negative weight is an InputError. Not with Method::TrimmedGd.
+    std::span<const double> weights{};
 };
+
+/// The predictors that stand for a category: for each level but level 0, a column that is 1 where
+/// `levels` has it and otherwise 0. A level of `levelCount` or more is missing, and gives NaN.
+std::vector<std::vector<double>> indicatorsOf(std::span<const std::uint32_t> levels,
+                                              std::size_t levelCount);
 
 /// Throws InputError, with the cause, in place of any status but Ok.
 Fit fit(const Data& data, const Options& options = {});

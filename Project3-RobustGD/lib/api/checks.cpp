@@ -1,5 +1,6 @@
 #include "api/checks.h"
 
+#include <algorithm>
 #include <cstdio>
 #include <string>
 
@@ -49,6 +50,36 @@ void checkOptions(const Options& options, std::size_t predictorCount) {
     if (predictorCount > 1 && options.degree != 1) {
         throw GpuLab::InputError("a polynomial takes one predictor, and there are " +
                                  std::to_string(predictorCount));
+    }
+    if (options.throughOrigin && options.degree == 0) {
+        throw GpuLab::InputError("a polynomial of degree 0 with no intercept has nothing to fit");
+    }
+    if (options.throughOrigin && options.method == Method::TrimmedGd) {
+        throw GpuLab::InputError("trimmed gradient descent always fits an intercept");
+    }
+}
+
+void checkData(const Data& data, Method method) {
+    const auto requireLength = [&](std::size_t length, const char* subject) {
+        if (length != data.y.size()) {
+            throw GpuLab::InputError("y has " + std::to_string(data.y.size()) + " values, and " +
+                                     subject + " has " + std::to_string(length));
+        }
+    };
+    for (const std::span<const double>& x : data.x) {
+        requireLength(x.size(), "a predictor");
+    }
+    if (data.weights.empty()) {
+        return;
+    }
+    requireLength(data.weights.size(), "weights");
+    if (method == Method::TrimmedGd) {
+        throw GpuLab::InputError("trimmed gradient descent takes no weights");
+    }
+    if (const auto bad = std::ranges::find_if(data.weights, [](double each) { return each < 0; });
+        bad != data.weights.end()) {
+        throw GpuLab::InputError("weights[" + std::to_string(bad - data.weights.begin()) +
+                                 "] is negative");
     }
 }
 

@@ -1,10 +1,10 @@
-// The ranges of the options. Each call throws InputError, which names the option and its range.
+// What the arguments must be. Each call throws InputError, which names the one that is not.
 #pragma once
 
 #include <string>
 
 #include <gpulab/error.h>
-#include <robust_gd/options.h>
+#include <robust_gd/robust_gd.h>
 
 #include "job.h"
 
@@ -14,6 +14,7 @@ namespace RobustGD::detail {
 Descent descentOf(const Training& training, Method method);
 
 void checkOptions(const Options& options, std::size_t predictorCount);
+void checkData(const Data& data, Method method);
 
 /// Returns work(), whose InputError then names the call.
 template <class Work>

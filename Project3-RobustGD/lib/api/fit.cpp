@@ -1,13 +1,12 @@
 // The calls on host data: prepare, train, solve, and turn the result back into the caller's units.
 #include <algorithm>
-#include <numeric>
+#include <cmath>
 
 #include <gpulab/detail/current_gpu.h>
 #include <gpulab/detail/gpu_call.h>
-#include <gpulab/transfer.h>
 
 #include "api/checks.h"
-#include "api/coverage.h"
+#include "api/conclude.h"
 #include "api/training.h"
 
 namespace RobustGD {
@@ -24,68 +23,14 @@ bool isGpuFaster(const Prepared& prepared, Method method) {
     for (std::size_t m = 0; m < models; ++m) {
         largest = std::max(largest, prepared.sizeOf(m));
     }
-    const bool isMany = prepared.rows.size() > 8 * threadCount() * largest;
+    const bool isMany = prepared.sampleCount() > 8 * threadCount() * largest;
     const double msEach = method == Method::Lts ? 20 : method <= Method::TrimmedGd ? 4 : 0;
     const double cpuMs = msEach * static_cast<double>(models) / static_cast<double>(threadCount());
     return GpuLab::builtWithCuda && isMany && cpuMs > (hasCudaStarted() ? 50 : 1000) &&
            GpuLab::hasGpu();
 }
 
-struct Solved {
-    std::vector<double> weights;
-    std::vector<std::uint8_t> flags;
-    std::vector<Outcome> outcomes;
-};
-
-Solved solve(const Prepared& prepared, const Options& options, std::vector<double> starts,
-             [[maybe_unused]] bool onGpu) {
-    Solved solved{std::move(starts), std::vector<std::uint8_t>(prepared.rows.size()),
-                  std::vector<Outcome>(prepared.fits.size())};
-    parallelFor(
-        options.method == Method::Auto ? prepared.fits.size() : 0, [&](std::size_t m, std::size_t) {
-            if (const std::size_t size = std::min(prepared.sizeOf(m), contestSamples); size > 0) {
-                markEvenly(prepared, m, std::span(solved.flags).subspan(prepared.offsets[m], size));
-            }
-        });
-    const auto taskOn = [&](const auto& columns, const auto& offsets, const auto& resolutions,
-                            auto& weights, auto& flags, auto& outcomes) {
-        return Task{.columns = columns.data(),
-                    .sampleCount = prepared.rows.size(),
-                    .offsets = offsets.data(),
-                    .resolutions = resolutions.data(),
-                    .modelCount = prepared.fits.size(),
-                    .weightCount = prepared.weightCount,
-                    .isPolynomial = prepared.isPolynomial(),
-                    .method = options.method,
-                    .epsilon = options.training.epsilon,
-                    .huberDelta = descentOf(options.training, options.method).huberDelta,
-                    .seed = options.seed,
-                    .weights = weights.data(),
-                    .flags = flags.data(),
-                    .outcomes = outcomes.data()};
-    };
-#ifdef GPULAB_HAS_CUDA
-    if (onGpu) {
-        using GpuLab::toGpu;
-        const auto columns = toGpu(prepared.columns);
-        const auto offsets = toGpu(prepared.offsets);
-        const auto resolutions = toGpu(prepared.resolutions);
-        auto weights = toGpu(solved.weights);
-        auto flags = toGpu(solved.flags);
-        auto outcomes = toGpu(solved.outcomes);
-        solveOnGpu(taskOn(columns, offsets, resolutions, weights, flags, outcomes));
-        GpuLab::download(weights, solved.weights);
-        GpuLab::download(flags, solved.flags);
-        GpuLab::download(outcomes, solved.outcomes);
-        return solved;
-    }
-#endif
-    solveOnCpu(taskOn(prepared.columns, prepared.offsets, prepared.resolutions, solved.weights,
-                      solved.flags, solved.outcomes));
-    return solved;
-}
-
-// The reverse of what finish() does to weights.
+// The reverse of what conclude() does to weights.
 void standardiseWeights(std::span<double> weights, std::span<const Frame> frames) {
     std::vector<Frame> reversed(frames.size() - 1);
     std::ranges::transform(frames.subspan(1), reversed.begin(), [](const Frame& frame) {
@@ -96,46 +41,6 @@ void standardiseWeights(std::span<double> weights, std::span<const Frame> frames
     for (double& weight : weights) {
         weight /= frames[0].unit;
     }
-}
-
-Status findCoefficients(Fit& fit, std::span<const double> weights, std::span<const Frame> frames) {
-    fit.centredCoefficients.assign(weights.begin(), weights.end());
-    std::vector<Frame> units;
-    std::vector<Frame> shifts;
-    for (const Frame& frame : frames.subspan(1)) {
-        fit.centres.push_back(frame.centre);
-        units.push_back({0, frame.unit});
-        shifts.push_back({frame.centre, 1});
-    }
-    for (double& coefficient : fit.centredCoefficients) {
-        coefficient *= frames[0].unit;
-    }
-    undoFrames(fit.centredCoefficients, units);
-    for (std::size_t j = 1; j < weights.size(); ++j) {
-        if (std::abs(weights[j]) > 1e-14 && !std::isnormal(fit.centredCoefficients[j])) {
-            return Status::OutOfRange;
-        }
-    }
-    fit.centredCoefficients[0] += frames[0].centre;
-    fit.coefficients = fit.centredCoefficients;
-    undoFrames(fit.coefficients, shifts);
-    const bool areFinite =
-        std::ranges::all_of(fit.coefficients, [](double value) { return std::isfinite(value); });
-    return areFinite && std::isfinite(fit.scale) ? Status::Ok : Status::OutOfRange;
-}
-
-void listSamples(Fit& fit, const Prepared& prepared, const Solved& solved, std::size_t m,
-                 Method method) {
-    for (std::size_t i = prepared.offsets[m]; i < prepared.offsets[m + 1]; ++i) {
-        if ((solved.flags[i] & Inlier) == 0) {
-            fit.outliers.push_back(prepared.rows[i]);
-        }
-        if ((solved.flags[i] & InSubset) != 0 && method == Method::Lts) {
-            fit.subset.push_back(prepared.rows[i]);
-        }
-    }
-    std::ranges::sort(fit.outliers);
-    std::ranges::sort(fit.subset);
 }
 
 void fitPrepared(const Data& data, Prepared& prepared, const Options& options, bool onGpu) {
@@ -152,31 +57,23 @@ void fitPrepared(const Data& data, Prepared& prepared, const Options& options, b
     for (std::size_t m = 0; m < prepared.fits.size() && isPlain; ++m) {
         standardiseWeights(ofModel(starts, m), prepared.framesOf(m));
     }
-    const Solved solved = solve(prepared, options, std::move(starts), onGpu);
+    const Solved solved = solve(prepared, options, starts, onGpu);
 
     parallelFor(prepared.fits.size(), [&](std::size_t m, std::size_t) {
         Fit& fit = prepared.fits[m];
-        const Outcome& outcome = solved.outcomes[m];
         if (fit.status != Status::Ok) {
             return;
         }
-        Fit found = fit;
-        found.scale = outcome.scale * prepared.framesOf(m)[0].unit;
-        found.converged = outcome.converged;
-        fit.culprit = outcome.culprit;
-        if (outcome.status != Status::Ok) {
-            fit.status = outcome.status;
+        if (solved.outcomes[m].status != Status::Ok) {
+            fit.status = solved.outcomes[m].status;
+            fit.culprit = solved.outcomes[m].culprit + (prepared.throughOrigin ? 1 : 0);
         } else if (isPlain && trained.statuses[m] == Status::Diverged) {
             fit.status = Status::Diverged;
         } else {
-            fit.status = findCoefficients(found, ofModel(solved.weights, m), prepared.framesOf(m));
+            fit = conclude(prepared, solved, m, options.method);
         }
-        if (fit.status == Status::Ok) {
-            listSamples(found, prepared, solved, m, options.method);
-            if (isPlain) {
-                std::ranges::copy(ofModel(trained.weights, m), found.coefficients.begin());
-            }
-            fit = std::move(found);
+        if (isPlain && fit.status == Status::Ok) {
+            std::ranges::copy(ofModel(trained.weights, m), fit.coefficients.begin());
         }
     });
 }
@@ -186,18 +83,13 @@ std::vector<Fit> fitAll(const std::string& call, const Data& data,
                         const Options& options) {
     Prepared prepared = checkedFor(call, [&] {
         checkOptions(options, data.x.size());
-        for (const std::span<const double>& x : data.x) {
-            if (x.size() != data.y.size()) {
-                throw InputError("y has " + std::to_string(data.y.size()) +
-                                 " values, and a predictor has " + std::to_string(x.size()));
-            }
-        }
+        checkData(data, options.method);
         return prepare(data, groups, groupCount, options);
     });
     const bool onGpu = options.device == Device::Gpu ||
                        (options.device == Device::Auto && isGpuFaster(prepared, options.method));
     const auto work = [&] {
-        if (!prepared.rows.empty()) {
+        if (prepared.sampleCount() > 0) {
             fitPrepared(data, prepared, options, onGpu);
         }
     };
@@ -233,6 +125,21 @@ std::vector<Fit> fitGroups(const Data& data, std::span<const std::uint32_t> grou
                          std::to_string(*bad) + ", and there are " + std::to_string(groupCount));
     }
     return fitAll(call, data, groups, groupCount, options);
+}
+
+std::vector<std::vector<double>> indicatorsOf(std::span<const std::uint32_t> levels,
+                                              std::size_t levelCount) {
+    if (levelCount < 2 || levelCount > maxWeights) {
+        throw InputError("RobustGD::indicatorsOf: there are " + std::to_string(levelCount) +
+                         " level(s); there must be from 2 to " + std::to_string(maxWeights));
+    }
+    std::vector<std::vector<double>> columns(levelCount - 1, std::vector<double>(levels.size()));
+    for (std::size_t level = 1; level < levelCount; ++level) {
+        std::ranges::transform(levels, columns[level - 1].begin(), [&](std::uint32_t each) {
+            return each >= levelCount ? NAN : each == level ? 1.0 : 0.0;
+        });
+    }
+    return columns;
 }
 
 } // namespace RobustGD

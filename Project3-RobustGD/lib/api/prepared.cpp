@@ -19,46 +19,64 @@ double medianOf(std::vector<double>& values) {
     return *middle;
 }
 
-// Counts each group's samples, and then lists them.
-void sortIntoModels(const Data& data, std::span<const std::uint32_t> groups, Prepared& prepared) {
-    const auto groupOf = [&](std::size_t row) { return groups.empty() ? 0 : groups[row]; };
-    std::vector<bool> isUsed(data.y.size());
-    for (std::size_t row = 0; row < data.y.size(); ++row) {
-        bool hasNan = std::isnan(data.y[row]);
-        bool hasInfinity = std::isinf(data.y[row]);
-        for (const std::span<const double>& x : data.x) {
-            hasNan = hasNan || std::isnan(x[row]);
-            hasInfinity = hasInfinity || std::isinf(x[row]);
+enum class Use : std::uint8_t { Used, Dropped, Infinite };
+
+std::vector<Use> usesOf(const Data& data) {
+    std::vector<std::span<const double>> columns = data.x;
+    columns.push_back(data.y);
+    if (!data.weights.empty()) {
+        columns.push_back(data.weights);
+    }
+    std::vector<Use> uses(data.y.size());
+    const Chunks chunks{uses.size(), 1 << 14};
+    parallelFor(chunks.count(), [&](std::size_t chunk, std::size_t) {
+        for (std::size_t row = chunks.begin(chunk); row < chunks.end(chunk); ++row) {
+            bool isDropped = !data.weights.empty() && data.weights[row] == 0;
+            bool hasInfinity = false;
+            for (const std::span<const double>& column : columns) {
+                isDropped = isDropped || std::isnan(column[row]);
+                hasInfinity = hasInfinity || std::isinf(column[row]);
+            }
+            uses[row] = isDropped ? Use::Dropped : hasInfinity ? Use::Infinite : Use::Used;
         }
+    });
+    return uses;
+}
+
+// Counts each group's samples, which tells whether it can have a fit, and then lists them.
+void sortIntoGroups(std::span<const Use> uses, std::span<const std::uint32_t> groups,
+                    Prepared& prepared) {
+    const auto groupOf = [&](std::size_t row) { return groups.empty() ? 0 : groups[row]; };
+    for (std::size_t row = 0; row < uses.size(); ++row) {
         Fit& fit = prepared.fits[groupOf(row)];
-        ++(hasNan ? fit.dropped : fit.n);
-        fit.status = hasInfinity && !hasNan ? Status::Infinite : fit.status;
-        isUsed[row] = !hasNan;
+        ++(uses[row] == Use::Dropped ? fit.dropped : fit.n);
+        if (uses[row] == Use::Infinite) {
+            fit.status = Status::Infinite;
+        }
     }
 
-    prepared.offsets.reserve(prepared.fits.size() + 1);
-    prepared.offsets.push_back(0);
+    prepared.offsets.assign(1, 0);
+    prepared.memberOffsets.assign(1, 0);
     for (Fit& fit : prepared.fits) {
-        if (fit.n > UINT32_MAX) {
+        if (fit.n + fit.dropped > UINT32_MAX) {
             throw GpuLab::InputError("a model may have at most 2^32 - 1 samples");
         }
-        if (fit.status != Status::Infinite && fit.n > prepared.weightCount) {
+        if (fit.status != Status::Infinite && fit.n > prepared.freeCount()) {
             fit.status = Status::Ok;
         }
         prepared.offsets.push_back(prepared.offsets.back() +
                                    (fit.status == Status::Ok ? fit.n : 0));
+        prepared.memberOffsets.push_back(prepared.memberOffsets.back() + fit.n + fit.dropped);
     }
-    prepared.rows.resize(prepared.offsets.back());
-    std::vector<std::uint64_t> next = prepared.offsets;
-    for (std::size_t row = 0; row < data.y.size(); ++row) {
-        if (isUsed[row] && prepared.fits[groupOf(row)].status == Status::Ok) {
-            prepared.rows[next[groupOf(row)]++] = row;
-        }
+    prepared.members = GpuLab::HostBuffer<std::uint64_t>(uses.size());
+    std::vector<std::uint64_t> next = prepared.memberOffsets;
+    for (std::size_t row = 0; row < uses.size(); ++row) {
+        prepared.members.data()[next[groupOf(row)]++] = row;
     }
 }
 
 // Every model draws the same numbers, so that its fit does not depend on the others.
-void shuffle(std::span<std::uint64_t> rows, std::uint64_t seed) {
+void shuffle(std::span<std::uint32_t> rows, std::uint64_t seed) {
     GpuLab::PhiloxBlock random{};
     for (std::size_t i = 0; i < rows.size(); ++i) {
         if (i % 4 == 0) {
@@ -68,10 +86,22 @@ void shuffle(std::span<std::uint64_t> rows, std::uint64_t seed) {
     }
 }
 
-Frame standardise(std::span<double> values) {
+void placeSamples(std::span<const Use> uses, std::size_t m, std::uint64_t seed,
+                  Prepared& prepared) {
+    const auto places = prepared.places.span().subspan(prepared.offsets[m], prepared.sizeOf(m));
+    const std::uint64_t* const members = prepared.members.data() + prepared.memberOffsets[m];
+    for (std::uint32_t place = 0, count = 0; count < places.size(); ++place) {
+        if (uses[members[place]] == Use::Used) {
+            places[count++] = place;
+        }
+    }
+    shuffle(places, seed);
+}
+
+Frame standardise(std::span<double> values, bool isCentred) {
     const std::span<const double> some = values.first(std::min(values.size(), mostForMedian));
     std::vector<double> copy(some.begin(), some.end());
-    const double centre = medianOf(copy);
+    const double centre = isCentred ? medianOf(copy) : 0;
     for (double& value : values) {
         value -= centre;
     }
@@ -99,6 +129,29 @@ double spacingOf(std::span<const double> values) {
     const bool hasAbove = countAt(1) > 1;
     const bool hasBelow = countAt(-1) > 1;
     return (hasAbove && (hasBelow || countAt(2) > 0)) || (hasBelow && countAt(-2) > 0) ? gap : 0;
+}
+
+// Column `index` of model m, in the order of Prepared::columns.
+void fillColumn(const Data& data, std::size_t m, std::size_t index, Prepared& prepared) {
+    const std::size_t width = data.x.size() + 1;
+    const std::span<const double> from = index == 0      ? data.y
+                                         : index < width ? data.x[index - 1]
+                                                         : data.weights;
+    const std::span<double> to = prepared.columns.span().subspan(
+        index * prepared.sampleCount() + prepared.offsets[m], prepared.sizeOf(m));
+    for (std::size_t i = 0; i < to.size(); ++i) {
+        to[i] = from[prepared.rowOf(m, i)];
+    }
+    if (index == width) {
+        std::ranges::transform(to, to.begin(), [](double weight) { return std::sqrt(weight); });
+        prepared.rootUnits[m] = standardise(to, false).unit;
+        return;
+    }
+    const Frame frame = standardise(to, !prepared.throughOrigin);
+    prepared.frames[m * width + index] = frame;
+    prepared.resolutions[m * width + index] =
+        0x1p-52 * std::abs(frame.centre) / frame.unit +
+        (index == 0 ? fifteenDigits + 1.25 * spacingOf(to) : 0);
 }
 
 } // namespace
@@ -147,30 +200,27 @@ Prepared prepare(const Data& data, std::span<const std::uint32_t> groups, std::s
     prepared.predictorCount = data.x.size();
     prepared.weightCount =
         static_cast<unsigned>(1 + (prepared.isPolynomial() ? options.degree : data.x.size()));
+    prepared.throughOrigin = options.throughOrigin;
     const std::size_t width = data.x.size() + 1;
-    requireHostMemory(byteCount(data.y.size(), (width + 2) * sizeof(double)) +
+    const std::size_t columnCount = width + (data.weights.empty() ? 0 : 1);
+    requireHostMemory(byteCount(data.y.size(), (columnCount + 4) * sizeof(double)) +
                           byteCount(groupCount, sizeof(Fit) + width * sizeof(Frame)),
                       "a copy of the samples");
     prepared.fits.resize(groupCount);
-    sortIntoModels(data, groups, prepared);
+    const std::vector<Use> uses = usesOf(data);
+    sortIntoGroups(uses, groups, prepared);
 
-    prepared.columns.resize(width * prepared.rows.size());
+    prepared.places = GpuLab::HostBuffer<std::uint32_t>(prepared.sampleCount());
+    parallelFor(groupCount,
+                [&](std::size_t m, std::size_t) { placeSamples(uses, m, options.seed, prepared); });
+
+    prepared.columns = GpuLab::HostBuffer<double>(columnCount * prepared.sampleCount());
     prepared.frames.resize(width * groupCount);
     prepared.resolutions.resize(width * groupCount);
-    parallelFor(groupCount, [&](std::size_t m, std::size_t) {
-        const auto rows = std::span(prepared.rows).subspan(prepared.offsets[m], prepared.sizeOf(m));
-        shuffle(rows, options.seed);
-        for (std::size_t index = 0; index < width && !rows.empty(); ++index) {
-            const std::span<const double> from = index == 0 ? data.y : data.x[index - 1];
-            const std::span<double> to =
-                std::span(prepared.columns)
-                    .subspan(index * prepared.rows.size() + prepared.offsets[m], rows.size());
-            std::ranges::transform(rows, to.begin(), [&](std::uint64_t row) { return from[row]; });
-            const Frame frame = standardise(to);
-            prepared.frames[m * width + index] = frame;
-            prepared.resolutions[m * width + index] =
-                0x1p-52 * std::abs(frame.centre) / frame.unit +
-                (index == 0 ? fifteenDigits + 1.25 * spacingOf(to) : 0);
+    prepared.rootUnits.resize(data.weights.empty() ? 0 : groupCount);
+    parallelFor(groupCount * columnCount, [&](std::size_t task, std::size_t) {
+        if (const std::size_t m = task / columnCount; prepared.sizeOf(m) > 0) {
+            fillColumn(data, m, task % columnCount, prepared);
         }
     });
     return prepared;

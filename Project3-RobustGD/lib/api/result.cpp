@@ -28,6 +28,23 @@ const char* describe(Status status) {
     return "an unknown status";
 }
 
+const char* describe(Doubt doubt) {
+    switch (doubt) {
+    case Doubt::None:
+        return "nothing casts doubt on the fit";
+    case Doubt::ExactFit:
+        return "over half of the rows fit exactly, so the others count as outliers and the "
+               "standard "
+               "errors mean little; if those rows are a floor, a ceiling or a default, leave them "
+               "out";
+    case Doubt::ManyOutliers:
+        return "over a fifth of the rows are outliers; unless that many are wrong, the model may "
+               "not "
+               "suit these rows";
+    }
+    return "an unknown doubt";
+}
+
 double Fit::predict(std::span<const double> x) const {
     if (centredCoefficients.empty()) {
         throw GpuLab::InputError(std::string("Fit::predict: there is no fit: ") + describe(status));

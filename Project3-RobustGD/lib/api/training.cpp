@@ -4,7 +4,6 @@
 
 #include <gpulab/transfer.h>
 
-#include "api/coverage.h"
 #include "api/statuses.h"
 #include "train/rungs.h"
 
@@ -78,10 +77,23 @@ private:
     GpuLab::HostBuffer<float> columns_;
 };
 
+// Takes the range of the standardised values that are not wild to [-1, 1], where no power outgrows
+// the others. The median and its spread would not do: they sink into a dense cluster.
+Frame rangeOf(std::span<const double> values) {
+    const double fence = std::min(20 * spreadOf(values), 1e300);
+    double low = 0;
+    double high = 0;
+    for (const double value : values) {
+        low = value >= -fence ? std::min(low, value) : low;
+        high = value <= fence ? std::max(high, value) : high;
+    }
+    return {(low + high) / 2, high > low ? (high - low) / 2 : 1};
+}
+
 } // namespace
 
 Trained trainStandardised(const Prepared& prepared, const Descent& descent, bool onGpu) {
-    TrainingSet set(prepared, 1 << 16);
+    TrainingSet set(prepared, partSamples);
     const std::size_t width = prepared.predictorCount + 1;
     std::vector<Frame> frames(prepared.fits.size() * width);
     parallelFor(prepared.fits.size(), [&](std::size_t m, std::size_t) {
@@ -115,9 +127,8 @@ Trained trainAsGiven(const Data& data, const Prepared& prepared, const Descent& 
                      bool onGpu) {
     TrainingSet set(prepared, std::size_t{descent.batch} * descent.steps);
     parallelFor(prepared.fits.size(), [&](std::size_t m, std::size_t) {
-        const std::uint64_t* const rows = prepared.rows.data() + prepared.offsets[m];
         set.fill(m, [&](unsigned j, std::size_t i) {
-            return (j == 0 ? data.y : data.x[j - 1])[rows[i]];
+            return (j == 0 ? data.y : data.x[j - 1])[prepared.rowOf(m, i)];
         });
     });
     return set.train(descent, onGpu);

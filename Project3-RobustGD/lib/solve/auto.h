@@ -1,102 +1,89 @@
-// Method::Auto, from where training ended.
-//
-// Descent from a flat line finds the simple curve through the bulk of the samples, where the least
-// trimmed loss would bend into a cluster of wrong ones. But it can stall between two parallel
-// lines, lean towards wrong samples that lie far out in x, or trim a whole category. So its
-// refitted curve defends its place against two rivals, from the least absolute residuals and from a
-// short search for least trimmed squares. A rival must be clearly better.
+// Method::Auto: an MM-estimate (mm.h), whose last step starts from a clear majority if there is one
+// that contradicts it (majority.h).
 #pragma once
 
-#include "solve/inliers.h"
+#include "solve/majority.h"
 
 namespace RobustGD::detail {
 
-/// Sums of the squared residuals, in bands and each at most 1.
-struct CappedLoss {
-    double ofAll;
-    double ofEvenly;
-    double ofChampionsInliers;
-};
-
+/// Leaves the S-estimate, and returns its scale. Fewer samples have more local minima, and are
+/// cheaper to search.
 template <class Team>
-ROBUST_GD_SOLVER CappedLoss cappedLoss(const Regression<Team>& model, double band) {
-    const auto sumOver = [&](unsigned flags) {
-        return model.team.sum(model.n, [&](std::size_t i) {
-            const double bands = (model.flags[i] & flags) == flags ? model.residual(i) / band : 0;
-            return fmin(bands * bands, 1.0);
-        });
-    };
-    return {sumOver(0), sumOver(Evenly), sumOver(WasInlier)};
-}
-
-/// Whether the rival suits more samples than the champion, by the champion's own band.
-template <class Team>
-ROBUST_GD_INLINE bool isWider(const Regression<Team>& model, const CappedLoss& rival,
-                              const CappedLoss& champion) {
-    if (rival.ofChampionsInliers < champion.ofChampionsInliers + model.p) {
-        return rival.ofAll < champion.ofAll - 0.5;
+ROBUST_GD_SOLVER double findSEstimate(const Regression<Team>& model, std::uint64_t seed,
+                                      const double* trained) {
+    const double eachWeight = fmax(1000 / static_cast<double>(model.n), 3.0);
+    const auto starts = static_cast<unsigned>(fmin(8 + eachWeight * model.p, 500.0));
+    const unsigned finalists = model.n <= 128 ? 6 : 2;
+    searchStarts(
+        model, seed, {starts, 128, finalists, 20, trained},
+        [](const Regression<Team>& some, unsigned steps) { return lowerScale(some, steps); });
+    const double scale = lowerScale(model, 1);
+    if (model.isPolynomial || model.subsample(128).n == model.n) {
+        return scale;
     }
-    // It gives up some samples for others. A polynomial can always do so, by bending into wrong
-    // ones.
-    const bool canBend = model.isPolynomial && model.p > 2;
-    return !canBend && rival.ofAll < champion.ofAll - 2 && rival.ofEvenly < champion.ofEvenly + 0.5;
-}
-
-/// Whether the rival, whose weights and inliers the model has, has far less noise. A dense cluster
-/// can be tight by itself, so that must hold for a fair share of the samples that do not crowd,
-/// too.
-template <class Team>
-ROBUST_GD_INLINE bool isTighter(const Regression<Team>& model, const Inliers& rival,
-                                const Inliers& champion) {
-    const double needed = 0.7 * champion.scale;
-    // Among few samples, a search finds a tight half by chance.
-    if (!(rival.scale * (1 + 3 * model.p / rival.freedom) < needed)) {
-        return false;
+    // The starts saw a subsample, where most of a category may be wrong by chance.
+    model.copy(model.weights, model.saved);
+    startAtMedian(model);
+    const double ofMedian = lowerScale(model, 20);
+    if (ofMedian < scale) {
+        return ofMedian;
     }
-    model.mark(Inlier, [&](std::size_t i) { return model.has(i, Inlier) && model.has(i, Evenly); });
-    return settle(model, Settling::Doubt, rival.band).scale < needed &&
-           model.count(Inlier) > model.count(Evenly) / 3;
+    model.copy(model.saved, model.weights);
+    return scale;
 }
 
-/// Leaves the winner's weights, and returns its band.
+/// The steps S, M and D. The reach is by the larger scale: that of S is too small if the samples
+/// are few, and that of D if the noise is skewed.
 template <class Team>
-ROBUST_GD_SOLVER double holdContest(const Regression<Team>& model, const Task& task) {
-    Inliers champion = findInliers(model, Settling::Refit, task.epsilon);
-    for (unsigned round = 0; round < 2; ++round) {
-        model.copy(model.weights, model.saved);
-        model.mark(WasInlier,
-                   [&](std::size_t i) { return fabs(model.residual(i)) <= champion.band; });
-        const CappedLoss before = cappedLoss(model, champion.band);
+ROBUST_GD_INLINE Outcome estimateMm(const Regression<Team>& model, std::uint64_t seed,
+                                    const double* trained) {
+    const double sScale = workingScale(model, findSEstimate(model, seed, trained));
+    lowerLoss(model, efficientReach * sScale, 20, 0.05);
+    findTaus(model, efficientReach * sScale);
+    const double scale = adaptScale(model, sScale);
+    return {.scale = scale, .reach = efficientReach * fmax(sScale, scale)};
+}
 
-        round == 0 ? searchLts(model, task.epsilon, task.seed, {40 + 4 * model.p, 128, 3, 10})
-                   : startAtMedian(model);
-        const Inliers rival = findInliers(model, Settling::Refit, task.epsilon);
-        if (!(champion.scale < HUGE_VAL) ||
-            isWider(model, cappedLoss(model, champion.band), before) ||
-            isTighter(model, rival, champion)) {
-            champion = rival;
+/// Looks for a clear majority from three starts in turn. If it finds one, it leaves that curve and
+/// its scale in place of the MM-estimate's.
+template <class Team>
+ROBUST_GD_SOLVER void deferToMajority(const Regression<Team>& model, const Task& task,
+                                      const double* trained, Outcome& outcome) {
+    model.copy(model.weights, model.saved);
+    for (unsigned start = 0; start < 3; ++start) {
+        // Descent from a flat line finds the simplest curve through the bulk, so it goes first. But
+        // it leans towards wrong samples far out in x, and can stall between two parallel curves.
+        if (start == 0) {
+            model.copy(trained, model.weights);
+        } else if (start == 1) {
+            leastSquares(model, {Rows::Central});
         } else {
-            model.copy(model.saved, model.weights);
+            searchLts(model, task.epsilon, task.seed, {16, 128, 2, 5});
         }
+        const Inliers found = findInliers(model, Settling::Refit, task.epsilon, 20);
+        const Outliers outliers = classifyOutliers(model, found);
+        if (outliers != Outliers::Mingled && beatsMm(model, found, outliers, outcome)) {
+            outcome.scale = found.scale;
+            outcome.reach = workingScale(model, found.scale) *
+                            (outliers == Outliers::Apart ? efficientReach : cautiousReach);
+            outcome.isOfMajority = true;
+            return;
+        }
+        model.copy(model.saved, model.weights);
     }
-    return champion.band;
 }
 
+/// `trained` is where the trimmed descent ended.
 template <class Team>
-ROBUST_GD_INLINE Inliers finishAuto(const Regression<Team>& model, const Task& task) {
-    const double band = holdContest(model.subsample(contestSamples), task);
-    model.mark(Inlier, [&](std::size_t i) { return fabs(model.residual(i)) <= band; });
-    const Inliers found = settle(model, Settling::Refit, band);
-    if (found.strays == 0) {
-        leastSquares(model, {Rows::Flagged, Inlier}); // For the last digits.
-        return found;
-    }
-    // On the curve, the odds of a stray are half the strays over the others. Their count errs low.
-    const double odds = found.strays / (found.freedom + model.p - found.strays);
-    for (unsigned step = 0; step < 5; ++step) {
-        leastSquares(model, {Rows::Likely, Inlier, found.scale, odds});
-    }
-    return settle(model, Settling::KeepWeights, found.band);
+ROBUST_GD_INLINE Outcome solveAuto(const Regression<Team>& model, const Task& task,
+                                   const double* trained) {
+    Outcome outcome = estimateMm(model, task.seed, trained);
+    deferToMajority(model, task, trained, outcome);
+    outcome.converged = lowerLoss(model, outcome.reach, 500, 1e-3);
+    findTaus(model, outcome.reach);
+    addPrecision(precisionSums(model, outcome.reach), outcome);
+    markOutliers(model, outcome);
+    return outcome;
 }
 
 } // namespace RobustGD::detail

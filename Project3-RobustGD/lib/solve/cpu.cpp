@@ -1,4 +1,4 @@
-// The solvers on the CPU: a thread is a team of one, and each takes its own models.
+// The solvers on the CPU: a thread is a team of one, and each takes its own models or parts.
 #include <algorithm>
 #include <vector>
 
@@ -18,8 +18,8 @@ public:
 
     // Four sums side by side, so that an addition need not wait for the last.
     template <class Term>
-    static double sum(std::size_t count, Term term) {
-        double sums[4]{};
+    static auto sum(std::size_t count, Term term) {
+        decltype(term(0)) sums[4]{};
         std::size_t i = 0;
         for (; i + 4 <= count; i += 4) {
             for (std::size_t k = 0; k < 4; ++k) {
@@ -29,7 +29,10 @@ public:
         for (; i < count; ++i) {
             sums[0] += term(i);
         }
-        return (sums[0] + sums[1]) + (sums[2] + sums[3]);
+        sums[0] += sums[1];
+        sums[2] += sums[3];
+        sums[0] += sums[2];
+        return sums[0];
     }
 
     template <class Body>
@@ -52,10 +55,12 @@ private:
 } // namespace
 
 void solveOnCpu(const Task& task) {
-    parallelFor(task.modelCount, [&](std::size_t m, std::size_t) {
-        Thread team;
-        std::vector<double> memory(Workspace::size(task.weightCount));
-        solveModel(team, memory.data(), task, m);
+    runStages(task, [&](std::size_t count, auto stage) {
+        parallelFor(count, [&](std::size_t k, std::size_t) {
+            Thread team;
+            std::vector<double> memory(Workspace::size(task.weightCount));
+            stage(team, memory.data(), task, k);
+        });
     });
 }
 

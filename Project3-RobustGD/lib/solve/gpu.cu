@@ -1,5 +1,5 @@
 // The solvers on the GPU: a warp is a team, with its workspace in shared memory. Residuals are
-// worked out afresh in every pass, so the only other memory is a byte for each sample.
+// worked out afresh in every pass, so the only other memory is five bytes for each sample.
 #include <gpulab/detail/launch.cuh>
 #include <gpulab/detail/warp.cuh>
 
@@ -27,10 +27,10 @@ public:
     }
 
     template <class Term>
-    __device__ static double sum(std::size_t count, Term term) {
-        double mine = 0;
+    __device__ static auto sum(std::size_t count, Term term) {
+        decltype(term(0)) mine{};
         forEach(count, [&](std::size_t i) { mine += term(i); });
-        return warpSum(mine);
+        return total(mine);
     }
 
     template <class Body>
@@ -65,6 +65,16 @@ public:
     }
 
 private:
+    __device__ static double total(double mine) { return warpSum(mine); }
+
+    template <unsigned Count>
+    __device__ static Sums<Count> total(Sums<Count> mine) {
+        for (double& each : mine.of) {
+            each = warpSum(each);
+        }
+        return mine;
+    }
+
     struct Digit {
         unsigned value;
         unsigned rank; // Among the keys that have it.
@@ -91,21 +101,27 @@ private:
     unsigned* counts_;
 };
 
-__global__ void __launch_bounds__(warpLanes) solveByWarp(Task task) {
+template <class Stage>
+__global__ void __launch_bounds__(warpLanes) solveByWarp(Task task, Stage stage) {
     __shared__ unsigned counts[digitValues];
     Warp team(counts);
-    solveModel(team, dynamicShared<double>(), task, blockIdx.x);
+    stage(team, dynamicShared<double>(), task, blockIdx.x);
+}
+
+template <class Stage>
+void launchStage(const Task& task, std::size_t count, Stage stage) {
+    constexpr std::size_t mostBytes = Workspace::size(maxWeights) * sizeof(double);
+    static_assert(mostBytes + digitValues * sizeof(unsigned) <= 64 * 1024, "sm_75 has no more");
+    allowSharedBytes(solveByWarp<Stage>, mostBytes);
+    const std::size_t bytes = Workspace::size(task.weightCount) * sizeof(double);
+    solveByWarp<<<blocksFor(count, 1), warpLanes, bytes>>>(task, stage);
+    GpuLab::checkLaunch("solveByWarp");
 }
 
 } // namespace
 
 void solveOnGpu(const Task& task) {
-    constexpr std::size_t mostBytes = Workspace::size(maxWeights) * sizeof(double);
-    static_assert(mostBytes + digitValues * sizeof(unsigned) <= 64 * 1024, "sm_75 has no more");
-    allowSharedBytes(solveByWarp, mostBytes);
-    const std::size_t bytes = Workspace::size(task.weightCount) * sizeof(double);
-    solveByWarp<<<blocksFor(task.modelCount, 1), warpLanes, bytes>>>(task);
-    GpuLab::checkLaunch("solveByWarp");
+    runStages(task, [&](std::size_t count, auto stage) { launchStage(task, count, stage); });
 }
 
 } // namespace RobustGD::detail

@@ -7,31 +7,27 @@
 
 namespace RobustGD::detail {
 
-/// A sample more scales than this from the fit is an outlier.
-inline constexpr double cutoff = 2.5;
 /// Of normal noise: what lies beyond the cutoff over what lies within, and the variance of the
 /// latter.
 inline constexpr double normalTails = 0.01258;
 inline constexpr double varianceWithin = 0.91126;
+/// The median size of normal noise, in standard deviations.
+inline constexpr double normalMedian = 0.6744897502;
+
+/// A sample this remote in x is never excused by its leverage.
+inline constexpr double wildX = 300;
 
 struct Inliers {
     double scale = 0;
     double band = 0;    ///< The largest residual that an inlier may have.
     double freedom = 1; ///< Their count less the weights'.
     double strays = 0;  ///< How many of them are wrong samples that fell near the fit by chance.
-    bool isSettled = false;
 };
 
-enum class Settling {
-    Refit,
-    KeepWeights,
-    /// Keeps the weights, takes only the samples marked Evenly, and errs towards a large scale.
-    Doubt,
-};
+enum class Settling { Refit, KeepWeights };
 
 template <class Team>
-ROBUST_GD_SOLVER Inliers measureInliers(const Regression<Team>& model, double lastBand,
-                                        Settling how) {
+ROBUST_GD_SOLVER Inliers measureInliers(const Regression<Team>& model, double lastBand) {
     Inliers found;
     const double count = model.count(Inlier);
     found.freedom = fmax(count - model.p, 1.0);
@@ -39,7 +35,7 @@ ROBUST_GD_SOLVER Inliers measureInliers(const Regression<Team>& model, double la
     // noise they would widen it, and let in more. Only a surplus that chance does not explain
     // counts.
     const auto outWithin = [&](double bands) {
-        return model.team.sum(how == Settling::Doubt ? 0 : model.n, [&](std::size_t i) {
+        return model.team.sum(model.n, [&](std::size_t i) {
             return !model.has(i, Inlier) && fabs(model.residual(i)) < bands * lastBand ? 1.0 : 0.0;
         });
     };
@@ -56,7 +52,7 @@ ROBUST_GD_SOLVER Inliers measureInliers(const Regression<Team>& model, double la
                            fmax(found.freedom - found.strays, 1.0);
     found.scale = sqrt(fmin(fmax(ofNoise, ofAll / 2), ofAll) / varianceWithin);
     // A few samples that were picked for fitting well understate the scale.
-    const double scales = (how == Settling::Doubt ? 3 : cutoff) * (1 + 3 / found.freedom);
+    const double scales = cutoff * (1 + 3 / found.freedom);
     found.band = fmax(scales * found.scale, model.resolutions[0]);
     return found;
 }
@@ -64,7 +60,6 @@ ROBUST_GD_SOLVER Inliers measureInliers(const Regression<Team>& model, double la
 /// Away from the inliers the fit itself is unsure, so a sample there may be further from it.
 template <class Team>
 ROBUST_GD_INLINE bool isNear(const Regression<Team>& model, std::size_t i, double band) {
-    constexpr double wildX = 300;
     const double size = fabs(model.residual(i));
     const double limit = size <= band ? band : fmax(band, model.roundingAt(i));
     if (size <= limit || model.has(i, Inlier) || model.remoteness(i) > wildX) {
@@ -76,36 +71,26 @@ ROBUST_GD_INLINE bool isNear(const Regression<Team>& model, std::size_t i, doubl
     return size <= limit * sqrt(1 + (variance < 10 ? variance / 2 : 2 * variance));
 }
 
-/// Goes on from the present inliers, which `band` chose if it is not 0, until they stay the same.
+/// Grows them from the samples that trimming a share epsilon leaves, which stay marked InSubset,
+/// until they stay the same.
 template <class Team>
-ROBUST_GD_SOLVER Inliers settle(const Regression<Team>& model, Settling how, double band) {
-    constexpr unsigned maxSteps = 100;
+ROBUST_GD_SOLVER Inliers findInliers(const Regression<Team>& model, Settling how, double epsilon,
+                                     unsigned maxSteps = 100) {
     constexpr unsigned dropsUntil = 30; // A sample on the edge could go in and out for ever.
-    Inliers found{0, band};
-    for (unsigned step = 0; step < maxSteps; ++step) {
-        const Rows rows{Rows::Flagged, Inlier};
-        const unsigned dependent =
-            how == Settling::Refit ? leastSquares(model, rows) : factorise(model, rows);
-        found = measureInliers(model, found.band, how);
-        const double changes = model.team.sum(model.n, [&](std::size_t i) {
-            const bool takesPart = how != Settling::Doubt || model.has(i, Evenly);
-            const bool stays = step >= dropsUntil && model.has(i, Inlier);
-            return model.set(i, Inlier, takesPart && (stays || isNear(model, i, found.band)));
-        });
-        if (changes == 0) {
-            found.isSettled = dependent == model.p;
-            break;
-        }
-    }
-    return found;
-}
-
-/// From the samples that trimming a share epsilon leaves, which stay marked InSubset.
-template <class Team>
-ROBUST_GD_SOLVER Inliers findInliers(const Regression<Team>& model, Settling how, double epsilon) {
     chooseSubset(model, model.keepCount(epsilon));
     model.mark(Inlier, [&](std::size_t i) { return model.has(i, InSubset); });
-    return settle(model, how, 0);
+    Inliers found;
+    double changes = 1;
+    for (unsigned step = 0; step < maxSteps && changes > 0; ++step) {
+        const Rows rows{Rows::Flagged, Inlier};
+        how == Settling::Refit ? leastSquares(model, rows) : factorise(model, rows);
+        found = measureInliers(model, found.band);
+        changes = model.team.sum(model.n, [&](std::size_t i) {
+            const bool stays = step >= dropsUntil && model.has(i, Inlier);
+            return model.set(i, Inlier, stays || isNear(model, i, found.band));
+        });
+    }
+    return found;
 }
 
 } // namespace RobustGD::detail

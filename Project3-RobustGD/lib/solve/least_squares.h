@@ -5,6 +5,7 @@
 // refines the first, and a weight that the rows do not determine can simply stay as it is.
 #pragma once
 
+#include "solve/bisquare.h"
 #include "solve/regression.h"
 
 namespace RobustGD::detail {
@@ -22,14 +23,13 @@ struct Rows {
         Capped,   ///< A residual beyond `scale` pulls as if it were that large.
         Median,   ///< Every residual beyond `scale` pulls alike, and less if far out in x.
         Central,  ///< Hardly at all, if far from the medians in x and y.
-        Likely,   ///< The flagged, by their chance of being noise of that `scale` and no stray.
+        Bisquare, ///< By the bisquare weight, which ends at a residual of `scale`.
         Levelled, ///< Scaled to one size. That keeps the rank, which a wild x would hide.
     };
 
     Kind kind = All;
     Flag flag = Inlier;
     double scale = 0;
-    double odds = 0; ///< That a sample on the curve is a stray.
 };
 
 /// Folds the first `rows` of the tile into the triangle, from a column before which they are 0.
@@ -67,7 +67,7 @@ template <class Team>
 ROBUST_GD_INLINE void fillTileRow(const Regression<Team>& model, const Rows& rows, std::size_t i,
                                   double* to) {
     const unsigned height = Workspace::tileRows(model.p);
-    double left = model.y[i];
+    double left = model.target(i);
     double largest = 0;
     model.forInputs(i, [&](unsigned j, double input) {
         to[j * height] = input;
@@ -82,15 +82,19 @@ ROBUST_GD_INLINE void fillTileRow(const Regression<Team>& model, const Rows& row
     } else if (rows.kind == Rows::Capped && !(fabs(left) <= rows.scale)) {
         weight = sqrt(rows.scale / fabs(left));
     } else if (rows.kind == Rows::Median) {
-        weight = sqrt(rows.scale / fmax(fabs(left), rows.scale) / largest);
+        weight = largest > 0 ? sqrt(rows.scale / fmax(fabs(left), rows.scale) / largest) : 0;
     } else if (rows.kind == Rows::Central) {
         const double distance = fmax(fmax(model.remoteness(i), fabs(model.y[i])) / 2, 1.0);
         weight = 1 / (distance * distance * distance * distance * distance * distance);
-    } else if (rows.kind == Rows::Likely) {
-        const double scales = left / rows.scale;
-        weight = model.has(i, rows.flag) ? 1 / sqrt(1 + rows.odds * exp(scales * scales / 2)) : 0;
+    } else if (rows.kind == Rows::Bisquare) {
+        // A rejected row keeps a faint pull, as in Median. It decides only what no other row does,
+        // such as the weight of a category that the curve has missed altogether.
+        constexpr double faint = 1e-8;
+        weight = fabs(left) < rows.scale
+                     ? Bisquare(left / rows.scale).rootOfWeight()
+                     : sqrt(faint * rows.scale / fabs(left) / fmax(largest, 1.0));
     } else if (rows.kind == Rows::Levelled) {
-        weight = 1 / largest;
+        weight = largest > 0 ? 1 / largest : 0;
     }
     // A row that is left out may hold an infinity, which times 0 is not 0.
     for (unsigned j = 0; j <= model.p && weight != 1; ++j) {
@@ -98,9 +102,9 @@ ROBUST_GD_INLINE void fillTileRow(const Regression<Team>& model, const Rows& row
     }
 }
 
-/// Leaves the rows' R in the triangle. Returns the first dependent column, or p if there is none.
+/// Leaves the rows' R in the triangle.
 template <class Team>
-ROBUST_GD_SOLVER unsigned factorise(const Regression<Team>& model, const Rows& rows) {
+ROBUST_GD_SOLVER void foldRows(const Regression<Team>& model, const Rows& rows) {
     Team& team = model.team;
     const unsigned p = model.p;
     const unsigned height = Workspace::tileRows(p);
@@ -116,15 +120,22 @@ ROBUST_GD_SOLVER unsigned factorise(const Regression<Team>& model, const Rows& r
         });
         foldTile(model, size, 0);
     }
+}
 
-    // A dependent column gets one more row, which says that its weight does not move.
+/// Gives each dependent column of the triangle one more row, which says that its weight does not
+/// move. Returns the first such column, or p if there is none.
+template <class Team>
+ROBUST_GD_SOLVER unsigned pinDependentColumns(const Regression<Team>& model) {
+    Team& team = model.team;
+    const unsigned p = model.p;
+    const unsigned height = Workspace::tileRows(p);
     unsigned dependent = p;
     for (unsigned j = 0; j < p; ++j) {
         const double* const column = model.triangle + j;
         const double diagonal = fabs(column[j * (p + 1)]);
         const double length = sqrt(team.sum(
             j + 1, [&](std::size_t i) { return column[i * (p + 1)] * column[i * (p + 1)]; }));
-        const bool isPredictor = j == 1 || (j > 1 && !model.isPolynomial);
+        const bool isPredictor = model.firstTerm == 0 && j > 0 && j < model.columnCount();
         const double rounding =
             isPredictor ? 2 * model.resolutions[j] * fabs(model.triangle[0]) : 0;
         if (diagonal <= fmax(rankTolerance * length, rounding) && length < HUGE_VAL) {
@@ -137,10 +148,16 @@ ROBUST_GD_SOLVER unsigned factorise(const Regression<Team>& model, const Rows& r
     return dependent;
 }
 
-/// Moves the weights to the least-squares fit of the rows. Returns as factorise() does.
+/// Returns as pinDependentColumns() does.
 template <class Team>
-ROBUST_GD_SOLVER unsigned leastSquares(const Regression<Team>& model, const Rows& rows) {
-    const unsigned dependent = factorise(model, rows);
+ROBUST_GD_INLINE unsigned factorise(const Regression<Team>& model, const Rows& rows) {
+    foldRows(model, rows);
+    return pinDependentColumns(model);
+}
+
+/// Makes the move that the triangle stands for.
+template <class Team>
+ROBUST_GD_SOLVER void backSubstitute(const Regression<Team>& model) {
     const unsigned p = model.p;
     model.team.once([&] {
         for (unsigned j = p; j-- > 0;) {
@@ -153,6 +170,13 @@ ROBUST_GD_SOLVER unsigned leastSquares(const Regression<Team>& model, const Rows
             model.weights[j] += model.move[j];
         }
     });
+}
+
+/// Moves the weights to the least-squares fit of the rows. Returns as factorise() does.
+template <class Team>
+ROBUST_GD_INLINE unsigned leastSquares(const Regression<Team>& model, const Rows& rows) {
+    const unsigned dependent = factorise(model, rows);
+    backSubstitute(model);
     return dependent;
 }
 

@@ -1,10 +1,7 @@
-// Least trimmed squares, searched as Rousseeuw and Van Driessen (2006) do: many curves through p
-// random samples, two concentration steps on each, and the best few carried to the end.
+// Least trimmed squares, by the concentration steps of Rousseeuw and Van Driessen (2006).
 #pragma once
 
-#include <gpulab/philox.h>
-
-#include "solve/least_squares.h"
+#include "solve/search.h"
 
 namespace RobustGD::detail {
 
@@ -50,99 +47,13 @@ ROBUST_GD_SOLVER Concentrated concentrate(const Regression<Team>& model, std::si
     return result;
 }
 
-/// The curve through p different samples.
-template <class Team>
-ROBUST_GD_INLINE void startAtRandom(const Regression<Team>& model, std::uint64_t seed,
-                                    unsigned start) {
-    // Floyd's sampling: a repeat gives way to the last sample in range, which cannot be one.
-    model.team.once([&] {
-        for (unsigned j = 0; j < model.p; ++j) {
-            const std::uint64_t range = model.n - model.p + j + 1;
-            const std::uint64_t draw = GpuLab::philox(seed, 1 + start, j).word[0] * range >> 32;
-            bool isRepeat = false;
-            for (unsigned k = 0; k < j; ++k) {
-                isRepeat = isRepeat || model.drawn[k] == static_cast<double>(draw);
-            }
-            model.drawn[j] = static_cast<double>(isRepeat ? range - 1 : draw);
-            model.weights[j] = 0;
-        }
-    });
-    leastSquares(model, {Rows::Drawn});
-}
-
-/// Roughly the least absolute residuals. That loss has one minimum and every sample has a say in
-/// it, so it misses no category, where few random starts would draw a sample of each.
-template <class Team>
-ROBUST_GD_SOLVER void startAtMedian(const Regression<Team>& model) {
-    model.team.forEach(model.p, [&](std::size_t j) { model.weights[j] = 0; });
-    double scale = 1;
-    for (unsigned step = 0; step < 20; ++step) {
-        leastSquares(model, {Rows::Median, Inlier, scale});
-        scale = fmax(model.sizeOfResidual(model.majority()) / 4, fifteenDigits);
-    }
-}
-
-/// The present weights take the place of the worst finalist, if they are better and not there yet.
-template <class Team>
-ROBUST_GD_INLINE void offerFinalist(const Regression<Team>& model, unsigned finalists,
-                                    double loss) {
-    model.team.once([&] {
-        double* worst = model.finalists;
-        for (unsigned k = 0; k < finalists; ++k) {
-            double* const finalist = model.finalists + k * (model.p + 1);
-            if (fabs(finalist[0] - loss) <= 1e-9 * loss) {
-                return;
-            }
-            worst = finalist[0] > worst[0] ? finalist : worst;
-        }
-        if (loss < worst[0]) {
-            worst[0] = loss;
-            memcpy(worst + 1, model.weights, model.p * sizeof(double));
-        }
-    });
-}
-
-struct Search {
-    unsigned starts;
-    std::size_t subsample; ///< The starts see only this many samples, or 10 for each weight.
-    unsigned finalists;    ///< Up to maxFinalists.
-    unsigned finalSteps;
-};
-
 /// Leaves the best weights that it finds, or zeros.
 template <class Team>
-ROBUST_GD_SOLVER void searchLts(const Regression<Team>& whole, double epsilon, std::uint64_t seed,
+ROBUST_GD_SOLVER void searchLts(const Regression<Team>& model, double epsilon, std::uint64_t seed,
                                 const Search& search) {
-    const unsigned width = whole.p + 1;
-    whole.team.forEach(search.finalists * width,
-                       [&](std::size_t i) { whole.finalists[i] = i % width == 0 ? HUGE_VAL : 0; });
-    const Regression<Team> few = whole.subsample(search.subsample);
-    for (unsigned start = 0; start < search.starts; ++start) {
-        if (start == 0) {
-            startAtMedian(few);
-        } else if (start ==
-                   1) { // With many predictors, few random starts are free of wrong samples.
-            leastSquares(few, {Rows::Central});
-        } else {
-            startAtRandom(few, seed, start);
-        }
-        offerFinalist(few, search.finalists, concentrate(few, few.keepCount(epsilon), 2).loss);
-    }
-
-    const Regression<Team> many = whole.subsample(16 * search.subsample);
-    const double* best = whole.finalists + 1;
-    double leastLoss = HUGE_VAL;
-    for (unsigned k = 0; k < search.finalists; ++k) {
-        double* const finalist = whole.finalists + k * width + 1;
-        if (finalist[-1] < HUGE_VAL) {
-            whole.copy(finalist, whole.weights);
-            const double loss = concentrate(many, many.keepCount(epsilon), search.finalSteps).loss;
-            whole.copy(whole.weights, finalist);
-            best = loss < leastLoss ? finalist : best;
-            leastLoss = loss < leastLoss ? loss : leastLoss;
-        }
-    }
-    whole.copy(best, whole.weights);
+    searchStarts(model, seed, search, [&](const Regression<Team>& some, unsigned steps) {
+        return concentrate(some, some.keepCount(epsilon), steps).loss;
+    });
 }
 
 } // namespace RobustGD::detail

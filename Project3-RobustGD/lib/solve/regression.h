@@ -40,18 +40,38 @@ struct Regression : Workspace {
     const unsigned p; ///< The weights.
     /// The samples in play. As they are shuffled, a smaller count is a random subsample.
     std::size_t n;
-    const double* const y;
+    const double* y;
+    const double* roots;
+    std::uint8_t* flags;
+    float* robustness;
     const std::size_t stride;
     const bool isPolynomial;
-    std::uint8_t* const flags;
+    /// Weight j belongs to term firstTerm + j. Term 0 is the constant, and term t is predictor t or
+    /// power t.
+    const unsigned firstTerm;
     const double* const resolutions; ///< Of y and each predictor.
 
     ROBUST_GD_INLINE Regression(Team& members, double* memory, const Task& task, std::size_t m)
         : Workspace(memory, task.weightCount), team(members), p(task.weightCount),
           n(task.offsets[m + 1] - task.offsets[m]), y(task.columns + task.offsets[m]),
+          roots(task.roots != nullptr ? task.roots + task.offsets[m] : nullptr),
+          flags(task.flags + task.offsets[m]), robustness(task.robustness + task.offsets[m]),
           stride(task.sampleCount), isPolynomial(task.isPolynomial),
-          flags(task.flags + task.offsets[m]),
-          resolutions(task.resolutions + m * (isPolynomial ? 2 : p)) {}
+          firstTerm(task.hasConstant ? 0 : 1), resolutions(task.resolutions + m * columnCount()) {}
+
+    /// y and the predictors.
+    ROBUST_GD_INLINE unsigned columnCount() const { return isPolynomial ? 2 : firstTerm + p; }
+
+    /// The same model on up to partSamples samples, from `first`.
+    ROBUST_GD_INLINE Regression partFrom(std::size_t first) const {
+        Regression part = *this;
+        part.n = n - first < partSamples ? n - first : partSamples;
+        part.y += first;
+        part.roots = roots != nullptr ? roots + first : nullptr;
+        part.flags += first;
+        part.robustness += first;
+        return part;
+    }
 
     /// The same model on at most `size` samples, or 10 for each weight.
     ROBUST_GD_INLINE Regression subsample(std::size_t size) const {
@@ -61,22 +81,32 @@ struct Regression : Workspace {
         return part;
     }
 
+    ROBUST_GD_INLINE double rootAt(std::size_t i) const { return roots != nullptr ? roots[i] : 1; }
+
+    ROBUST_GD_INLINE double target(std::size_t i) const { return rootAt(i) * y[i]; }
+
     /// Calls use(j, what weight j multiplies in sample i).
     template <class Use>
     ROBUST_GD_INLINE void forInputs(std::size_t i, Use use) const {
-        double input = 1;
-        use(0U, input);
-        for (unsigned j = 1; j < p; ++j) {
-            input = isPolynomial ? input * y[stride + i] : y[j * stride + i];
-            use(j, input);
+        const double root = rootAt(i);
+        if (firstTerm == 0) {
+            use(0U, root);
+        }
+        double input = root;
+        for (unsigned term = 1; term < firstTerm + p; ++term) {
+            input = isPolynomial ? input * y[stride + i] : root * y[term * stride + i];
+            use(term - firstTerm, input);
         }
     }
 
-    ROBUST_GD_INLINE double residual(std::size_t i) const {
-        double left = y[i];
-        forInputs(i, [&](unsigned j, double input) { left -= weights[j] * input; });
+    /// From the curve with these weights.
+    ROBUST_GD_INLINE double residual(std::size_t i, const double* curve) const {
+        double left = target(i);
+        forInputs(i, [&](unsigned j, double input) { left -= curve[j] * input; });
         return left;
     }
+
+    ROBUST_GD_INLINE double residual(std::size_t i) const { return residual(i, weights); }
 
     ROBUST_GD_INLINE bool has(std::size_t i, Flag flag) const { return (flags[i] & flag) != 0; }
 
@@ -98,6 +128,10 @@ struct Regression : Workspace {
 
     ROBUST_GD_INLINE void copy(const double* from, double* to) const {
         team.forEach(p, [&](std::size_t j) { to[j] = from[j]; });
+    }
+
+    ROBUST_GD_INLINE void copyTriangle(const double* from, double* to) const {
+        team.forEach(p * (p + 1), [&](std::size_t k) { to[k] = from[k]; });
     }
 
     /// The fewest samples that outweigh any others, even with a curve through p - 1 of them.
@@ -129,13 +163,15 @@ struct Regression : Workspace {
 
     /// A residual this small may be nothing but the rounding of the user's numbers.
     ROBUST_GD_INLINE double roundingAt(std::size_t i) const {
-        double size = resolutions[0];
-        double last = 1;
+        const double root = rootAt(i);
+        double size = root * resolutions[0];
+        double last = root;
         forInputs(i, [&](unsigned j, double input) {
-            const double ofInput = j == 0         ? 0
-                                   : isPolynomial ? j * fabs(last) * resolutions[1]
-                                                  : resolutions[j];
-            size += fabs(weights[j]) * (ofInput + fifteenDigits * (fabs(input) + 1));
+            const unsigned term = firstTerm + j;
+            const double ofInput = term == 0      ? 0
+                                   : isPolynomial ? term * fabs(last) * resolutions[1]
+                                                  : root * resolutions[term];
+            size += fabs(weights[j]) * (ofInput + fifteenDigits * (fabs(input) + root));
             last = input;
         });
         return size;
@@ -144,7 +180,7 @@ struct Regression : Workspace {
     /// How far sample i is from the medians, in the units of its furthest predictor.
     ROBUST_GD_INLINE double remoteness(std::size_t i) const {
         double most = 0;
-        for (unsigned j = 1; j < (isPolynomial ? 2 : p); ++j) {
+        for (unsigned j = 1; j < columnCount(); ++j) {
             most = fmax(most, fabs(y[j * stride + i]));
         }
         return most;

@@ -1,10 +1,12 @@
 #include "commands/commands.h"
 
 #include <algorithm>
+#include <cmath>
 #include <memory>
 
 #include <gpulab/error.h>
 #include <gpulab/files/file.h>
+#include <gpulab/files/printable.h>
 #include <gpulab/harness/file_flags.h>
 
 #include "api/checks.h"
@@ -26,6 +28,8 @@ struct FitArguments {
     std::optional<double> learningRate;
     std::optional<std::size_t> batch;
     std::optional<std::size_t> steps;
+    bool noIntercept = false;
+    std::string predict;
     std::string plot;
     std::string output;
     Harness::TextFlags text;
@@ -40,7 +44,8 @@ Options optionsOf(const FitArguments& arguments, const Harness::Options& flags) 
          arguments.huberDelta, arguments.learningRate.value_or(usual.learningRate),
          arguments.batch.value_or(usual.batch), arguments.steps.value_or(usual.steps)},
         flags.seed,
-        flags.device};
+        flags.device,
+        arguments.noIntercept};
     RobustGD::detail::checkOptions(options, 1);
 
     const bool trains = options.method == Method::Auto || options.method == Method::TrimmedGd;
@@ -65,6 +70,13 @@ void checkOutputs(const FitArguments& arguments, const Harness::Options& flags) 
     if (Harness::isSameFile(arguments.plot, arguments.output)) {
         throw InputError("-o and --plot are the same file");
     }
+    if (!arguments.predict.empty()) {
+        Harness::checkPlotFlag(arguments.plot, arguments.predict, flags);
+        Harness::checkOutputFlag(arguments.output, arguments.predict, flags);
+    }
+    if (arguments.predict == "-" && arguments.path == "-") {
+        throw InputError("the table and --predict cannot both be standard input");
+    }
 }
 
 void requireSomeFit(const Findings& findings) {
@@ -74,8 +86,22 @@ void requireSomeFit(const Findings& findings) {
     throw InputError(findings.sheet.fileName + ": " +
                      (findings.fits.empty()
                           ? "no row has a group"
-                          : (findings.sheet.groupName ? "no group has a fit; in the first, " : "") +
+                          : (findings.sheet.group ? "no group has a fit; in the first, " : "") +
                                 findings.whyNoFit(findings.fits.front())));
+}
+
+void warnOfDoubt(const Findings& findings, Doubt doubt, const Harness::Options& flags) {
+    const auto first = std::ranges::find(findings.fits, doubt, &Fit::doubt);
+    if (first == findings.fits.end()) {
+        return;
+    }
+    std::string where;
+    if (findings.sheet.group) {
+        const auto group = static_cast<std::size_t>(first - findings.fits.begin());
+        where = "in " + std::to_string(std::ranges::count(findings.fits, doubt, &Fit::doubt)) +
+                " group(s), first in \"" + Files::printable(findings.nameOfGroup(group)) + "\", ";
+    }
+    Harness::note(flags, "warning: " + where + describe(doubt));
 }
 
 void warn(const Findings& findings, const Harness::Options& flags) {
@@ -91,41 +117,57 @@ void warn(const Findings& findings, const Harness::Options& flags) {
                                  : "a fit did not converge, or its inliers leave a coefficient "
                                    "open; try a smaller --epsilon");
     }
-    if (std::ranges::any_of(findings.fits,
-                            [](const Fit& fit) { return 2 * fit.outliers.size() > fit.n; })) {
-        Harness::note(flags,
-                      "a fit has more outliers than inliers; the model may not suit these rows");
-    }
+    warnOfDoubt(findings, Doubt::ExactFit, flags);
+    warnOfDoubt(findings, Doubt::ManyOutliers, flags);
     // The summary of one fit shows the centred form by itself.
-    if ((flags.json || findings.sheet.groupName) &&
-        std::ranges::any_of(findings.fits, losesDigits)) {
+    if ((flags.json || findings.sheet.group) && std::ranges::any_of(findings.fits, losesDigits)) {
         Harness::note(flags, "so far from x = 0 the coefficients cancel, and lose the curve; use "
                              "centred_coefficients of --json, or the fitted values of -o");
     }
 }
 
-Sheet read(const FitArguments& arguments, const Harness::Options& flags) {
-    const auto table =
-        Files::Table::open(Files::InputFile(arguments.path), arguments.text.options());
-    Harness::printNotes(table->takeAccount(), flags);
-    Sheet sheet = readSheet(*table, arguments.columns);
-    const Files::Account account = table->takeAccount();
+// Returns readFrom(source), with the reader's notes printed before and after.
+template <class ReadFrom>
+Sheet readWithNotes(Source source, const Harness::Options& flags, ReadFrom readFrom) {
+    Harness::printNotes(source.table().takeAccount(), flags);
+    Sheet sheet = readFrom(source);
+    const Files::Account account = source.table().takeAccount();
     Harness::printNotes(account, flags);
     sheet.skipped = account.skipped;
     return sheet;
 }
 
+void predict(Findings& findings, const FitArguments& arguments, const Harness::Options& flags) {
+    Files::TextOptions text = arguments.text.options();
+    text.headerLine.reset(); // That was a line of the other file.
+    findings.predict(
+        readWithNotes(Source::ofNewRows(arguments.predict, text, findings.sheet.x.front().name),
+                      flags, [&](Source& source) { return readNewRows(source, findings.sheet); }));
+    const auto unknown = std::ranges::count_if(findings.predictions->values,
+                                               [](double value) { return std::isnan(value); });
+    if (unknown > 0) {
+        Harness::note(flags, "no prediction for " + std::to_string(unknown) +
+                                 " row(s) that lack a value, or whose group has no fit");
+    }
+}
+
 void runFit(const FitArguments& arguments, const Harness::Options& flags) {
     checkOutputs(arguments, flags);
     const Options options = optionsOf(arguments, flags);
-    Sheet sheet = read(arguments, flags);
-    RobustGD::detail::checkOptions(options, sheet.x.size());
-    Harness::showProgress("fitting " + std::to_string(sheet.rowCount()) + " rows");
-    const Findings findings(std::move(sheet), options);
+    const bool writesRows = !arguments.output.empty() && arguments.predict.empty();
+    Sheet sheet =
+        readWithNotes(Source(arguments.path, arguments.text.options()), flags, [&](Source& source) {
+            return readSheet(source, arguments.columns, writesRows);
+        });
+    Harness::showProgress("fitting " + std::to_string(sheet.rowCount) + " rows");
+    Findings findings(std::move(sheet), options);
     Harness::showProgress("");
     Harness::printSkipped(findings.sheet.fileName, findings.sheet.skipped, findings.dropped, flags);
     requireSomeFit(findings);
     warn(findings, flags);
+    if (!arguments.predict.empty()) {
+        predict(findings, arguments, flags);
+    }
 
     if (!arguments.plot.empty()) {
         Files::writeFile(arguments.plot, plotOf(findings));
@@ -141,19 +183,29 @@ void runFit(const FitArguments& arguments, const Harness::Options& flags) {
 void declare(Harness::Arguments& declared, FitArguments& arguments) {
     declared.positional("FILE", arguments.path,
                         "CSV, other text in columns, or .npy; - is standard input");
-    declared.option("-x,--x", arguments.columns.x,
-                    "The predictors: names, or positions from 1, with commas between", {});
+    declared.option(
+        "-x,--x", arguments.columns.x,
+        "The predictors: names, or positions from 1, with commas between; or . for all the "
+        "other columns. A column of text is a category",
+        {});
     declared.option("-y,--y", arguments.columns.y, "The column to predict", {});
     declared.count("--degree", arguments.degree,
                    "Fit a polynomial in the one predictor (default: 1)");
     declared.option("--group", arguments.columns.group, "Fit each value of this column apart", {});
+    declared.option("--weights", arguments.columns.weights,
+                    "A column of weights (inverse variances)", {});
+    declared.flag("--no-intercept", arguments.noIntercept, "Fit through the origin");
+    declared.option("--label", arguments.columns.label, "A column that names the rows", {});
+    declared.option("--predict", arguments.predict,
+                    "Predict y for the rows of this table; -o then writes those", {});
     declared.option("--method", arguments.method, "How to fit (default: auto)",
                     {methodNames.begin(), methodNames.end()});
     declared.number("--epsilon", arguments.epsilon,
                     "The share of rows that may be wrong, up to 0.5 (default: 0.49)");
-    declared.option("--plot", arguments.plot, "Draw the rows and the fit in this PNG file", {});
+    declared.option("--plot", arguments.plot, "Draw the fit and its residuals in this PNG file",
+                    {});
     declared.option("-o,--output", arguments.output,
-                    "Write each row's fitted value, residual and outlier flag as CSV", {});
+                    "Write each row's fitted value, residual, outlier flag and weight as CSV", {});
     declared.number("--z-limit", arguments.zLimit,
                     "Training drops residuals beyond this z-score (default: 2)");
     declared.number(

@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "commands/sheet.h"
+#include "commands/findings.h"
 
 namespace RobustGD::Driver {
 
@@ -15,10 +15,11 @@ bool losesDigits(const Fit& fit);
 
 std::string summaryOf(const Findings& findings);
 std::string jsonOf(const Findings& findings);
-/// Every row's values, fitted value, residual and outlier flag.
+/// Every row's values, fitted value, residual, outlier flag and weight; or the predictions, if any.
 std::string csvOf(const Findings& findings);
 
-/// A PNG file: y against the one predictor with the curves, or against the fitted values.
+/// A PNG file: y against the one predictor with the curves, or against the fitted values; and
+/// beside that the standardised residuals.
 std::string plotOf(const Findings& findings);
 
 } // namespace RobustGD::Driver

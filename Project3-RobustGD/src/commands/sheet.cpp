@@ -5,164 +5,262 @@
 
 #include <fmt/format.h>
 
-#include <gpulab/detail/host_memory.h>
 #include <gpulab/error.h>
 #include <gpulab/files/printable.h>
 #include <gpulab/harness/column_roles.h>
+
+#include "job.h"
 
 namespace RobustGD::Driver {
 namespace {
 
 using namespace GpuLab;
+using Files::printable;
 
-// The numbers are y and then the predictors.
-Files::Selection selectColumns(Files::Table& table, const ColumnFlags& flags) {
-    std::vector<Harness::ColumnRole> roles{
-        {"--x", flags.x}, {"--y", flags.y}, {"--group", flags.group}};
-    if (flags.x.find(',') != std::string::npos && !table.findName(flags.x)) {
-        for (std::size_t begin = 0, end = 0; end != std::string::npos; begin = end + 1) {
-            end = flags.x.find(',', begin);
-            const std::size_t first =
-                std::min(flags.x.find_first_not_of(' ', begin), flags.x.size());
-            const std::string name = flags.x.substr(first, end - first);
-            if (name.empty()) {
-                throw InputError("--x has a comma with no column beside it");
-            }
-            (begin == 0 ? roles.front() : roles.emplace_back()) =
-                Harness::ColumnRole{"--x " + name, name};
+std::vector<std::string> splitAtCommas(const std::string& list) {
+    std::vector<std::string> names;
+    for (std::size_t begin = 0, end = 0; end != std::string::npos; begin = end + 1) {
+        end = list.find(',', begin);
+        const std::size_t first = std::min(list.find_first_not_of(' ', begin), list.size());
+        names.push_back(list.substr(first, end - first));
+        if (names.back().empty()) {
+            throw InputError("--x has a comma with no column beside it");
         }
     }
-    const auto columns = Harness::findColumns(table, roles);
-    Files::Selection selection{{*columns[1], *columns[0]}, columns[2]};
-    for (std::size_t role = 3; role < columns.size(); ++role) {
-        selection.numbers.push_back(*columns[role]);
+    return names;
+}
+
+// The columns that no flag names, but for an empty one and the row names that pandas and R write.
+std::vector<std::size_t> otherColumns(Files::Table& table, const ColumnFlags& flags) {
+    std::vector<std::size_t> named;
+    for (const std::string& name : {flags.y, flags.group, flags.weights, flags.label}) {
+        if (!name.empty()) {
+            named.push_back(table.find(name));
+        }
     }
-    return selection;
+    const std::vector<Files::TableColumn>& columns = table.columns();
+    const bool hasIndex = !columns.back().name.empty() &&
+                          (columns.front().name.empty() || columns.front().name == "rownames");
+    std::vector<std::size_t> others;
+    for (std::size_t column = hasIndex ? 1 : 0; column < columns.size(); ++column) {
+        if (std::ranges::count(named, column) == 0 &&
+            (columns[column].hasData || !columns[column].name.empty())) {
+            others.push_back(column);
+        }
+    }
+    if (others.empty()) {
+        throw InputError("--x . finds no other column in " + table.name());
+    }
+    return others;
+}
+
+Column columnAt(const Files::Table& table, std::size_t position) {
+    return {{table.titleOf(position)}, position};
+}
+
+// A sheet that has only its columns' names and places.
+Sheet chooseColumns(Files::Table& table, ColumnFlags flags) {
+    const bool takesOthers = flags.x == "." && !table.findName(".");
+    if (takesOthers && flags.y.empty() && !table.findName("y")) {
+        throw InputError("--x . needs --y; " + table.describeColumns());
+    }
+    flags.y = takesOthers && flags.y.empty() ? "y" : flags.y;
+
+    Sheet sheet{table.name()};
+    if (!flags.label.empty()) {
+        sheet.label = columnAt(table, table.find(flags.label));
+    }
+    if (takesOthers) {
+        for (const std::size_t column : otherColumns(table, flags)) {
+            sheet.x.push_back(columnAt(table, column));
+        }
+    }
+
+    // findColumns() wants x and y first, and is what refuses a column with two roles.
+    const bool isList = flags.x.find(',') != std::string::npos && !table.findName(flags.x);
+    const std::vector<std::string> names =
+        isList                            ? splitAtCommas(flags.x)
+        : !takesOthers                    ? std::vector{flags.x}
+        : table.findName(sheet.x[0].name) ? std::vector{sheet.x[0].name}
+                                          : std::vector{std::to_string(sheet.x[0].position + 1)};
+    std::vector<Harness::ColumnRole> roles{{isList ? "--x " + names[0] : "--x", names[0]},
+                                           {"--y", flags.y},
+                                           {"--group", flags.group},
+                                           {"--weights", flags.weights}};
+    for (const std::string& name : std::span(names).subspan(1)) {
+        roles.push_back({"--x " + name, name});
+    }
+    // A label may have another role too, unless it would only get one by default.
+    const auto isLabel = [&](const Harness::ColumnRole& role) {
+        return !role.given.empty() && table.find(role.given) == sheet.label->position;
+    };
+    const std::size_t endOfX = roles.size();
+    if (sheet.label && table.columns().size() > 2 && std::ranges::none_of(roles, isLabel)) {
+        roles.push_back({"--label", flags.label});
+    }
+    const auto found = Harness::findColumns(table, roles);
+    for (std::size_t role = 0; role < endOfX && !takesOthers; role += role == 0 ? 4 : 1) {
+        sheet.x.push_back(columnAt(table, *found[role]));
+    }
+    sheet.y = columnAt(table, *found[1]);
+    if (found[2]) {
+        sheet.group = columnAt(table, *found[2]);
+    }
+    if (found[3]) {
+        sheet.weights = columnAt(table, *found[3]);
+    }
+    return sheet;
+}
+
+// Fills `numbers` with values, and `words` and the group and label with texts.
+void readColumns(Source& source, Sheet& sheet, const std::vector<Column*>& numbers,
+                 std::vector<Column*> words, bool wantsDatesAsText) {
+    for (std::optional<Column>* column : {&sheet.group, &sheet.label}) {
+        if (column->has_value()) {
+            words.push_back(&column->value());
+        }
+    }
+    std::vector<std::size_t> positions(numbers.size());
+    std::ranges::transform(numbers, positions.begin(), &Column::position);
+    const bool canShare = !words.empty() && std::ranges::count(positions, words[0]->position) == 0;
+    auto values =
+        source.readNumbers(positions, canShare ? std::optional(words[0]->position) : std::nullopt);
+    sheet.rowCount = source.rowCount();
+    for (std::size_t i = 0; i < numbers.size(); ++i) {
+        numbers[i]->values = std::move(values[i]);
+        numbers[i]->holdsDates = source.table().columns()[positions[i]].holdsDates;
+        if (numbers[i]->holdsDates && wantsDatesAsText) {
+            words.push_back(numbers[i]);
+        }
+    }
+    for (Column* column : words) {
+        column->texts = source.readTexts(column->position);
+    }
+}
+
+bool isComplete(const Sheet& sheet, std::size_t row) {
+    const auto isThere = [&](const Column& column) {
+        return column.values.empty() ? column.texts->codes[row] != Texts::missing
+                                     : !std::isnan(column.values[row]);
+    };
+    return isThere(sheet.y) && std::ranges::all_of(sheet.x, isThere) &&
+           (!sheet.group || isThere(*sheet.group)) &&
+           (!sheet.weights || sheet.weights->values[row] > 0);
+}
+
+// A level that only dropped rows have would be a column of zeros.
+void findLevels(const Sheet& sheet, Column& category) {
+    const Texts& texts = *category.texts;
+    std::vector<bool> isSeen(texts.distinct.size());
+    for (std::size_t row = 0; row < sheet.rowCount; ++row) {
+        if (const std::uint32_t code = texts.codes[row];
+            code != Texts::missing && !isSeen[code] && isComplete(sheet, row)) {
+            isSeen[code] = true;
+            category.levels.push_back(texts.distinct[code]);
+        }
+    }
+    std::ranges::sort(category.levels);
+    const std::size_t count = category.levels.size();
+    const bool namesEachRow = texts.distinct.size() == sheet.rowCount && count > 2;
+    if (count < 2 || count >= RobustGD::detail::maxWeights || namesEachRow) {
+        throw InputError(fmt::format(
+            "{}: column \"{}\" holds text, so it is a category, but the complete rows have {} "
+            "different value(s); a category needs from 2 to 63, and fewer than the rows. Leave it "
+            "out of --x{}",
+            sheet.fileName, printable(category.name), count,
+            count < 2 ? "" : ", or name the rows by it with --label"));
+    }
+}
+
+bool hasNoHeader(const Files::Table& table) {
+    return std::ranges::all_of(table.columns(), [](auto& column) { return column.name.empty(); });
+}
+
+void refuseNewLevels(const Source& source, const Column& category) {
+    for (std::size_t row = 0; row < source.rowCount(); ++row) {
+        const std::string_view level = category.texts->at(row);
+        if (!level.empty() && !std::ranges::binary_search(category.levels, level)) {
+            source.refuseCell(
+                row, category.position,
+                fmt::format("holds \"{}\", which no fitted row has", printable(level)));
+        }
+    }
 }
 
 } // namespace
 
-Sheet readSheet(Files::Table& table, const ColumnFlags& flags) {
-    const Files::Selection selection = selectColumns(table, flags);
-    Sheet sheet{
-        table.name(), std::vector<Variable>(selection.numbers.size() - 1), {}, {}, {""}, {}};
-    const auto variable = [&](std::size_t i) -> Variable& {
-        return i == 0 ? sheet.y : sheet.x[i - 1];
-    };
-    table.read(selection, [&](const Files::Rows& rows) {
-        for (std::size_t i = 0; i < rows.numbers.size(); ++i) {
-            const std::vector<double>& cells = rows.numbers[i];
-            const auto bad =
-                std::ranges::find_if(cells, [](double cell) { return std::isinf(cell); });
-            if (bad != cells.end()) {
-                table.refuseCell(rows.lineOf(static_cast<std::size_t>(bad - cells.begin())),
-                                 selection.numbers[i], "is infinite");
-            }
-            variable(i).values.insert(variable(i).values.end(), cells.begin(), cells.end());
-        }
-        sheet.groups.insert(sheet.groups.end(), rows.labels.begin(), rows.labels.end());
-        GpuLab::detail::requireHostMemory(sheet.rowCount() * (2 * rows.numbers.size() + 3) *
-                                              sizeof(double),
-                                          "the fit of " + table.name());
-    });
+Sheet readSheet(Source& source, const ColumnFlags& flags, bool wantsDatesAsText) {
+    Sheet sheet = chooseColumns(source.table(), flags);
+    std::vector<Column*> numbers{&sheet.y};
+    std::vector<Column*> categories;
+    for (Column& x : sheet.x) {
+        (source.table().columns()[x.position].isText ? categories : numbers).push_back(&x);
+    }
+    if (sheet.weights) {
+        numbers.push_back(&*sheet.weights);
+    }
+    readColumns(source, sheet, numbers, categories, wantsDatesAsText);
 
-    for (std::size_t i = 0; i < selection.numbers.size(); ++i) {
-        variable(i).name = table.titleOf(selection.numbers[i]);
-        variable(i).holdsDates = table.columns()[selection.numbers[i]].holdsDates;
+    for (std::size_t row = 0; sheet.weights && row < sheet.rowCount; ++row) {
+        if (sheet.weights->values[row] < 0) {
+            source.refuseCell(row, sheet.weights->position, "is negative, and a weight cannot be");
+        }
     }
-    if (selection.label) {
-        sheet.groupName = table.titleOf(*selection.label);
-        sheet.labels = table.labels();
-        std::ranges::replace(sheet.groups, Files::Rows::noLabel,
-                             static_cast<std::uint32_t>(sheet.labels.size()));
+    for (Column* category : categories) {
+        findLevels(sheet, *category);
     }
-    sheet.groups.resize(sheet.rowCount());
     return sheet;
 }
 
-Findings::Findings(Sheet read, const Options& chosen) : sheet(std::move(read)), options(chosen) {
-    // A NaN keeps a row without a label out of the fits, and has it counted as dropped.
-    std::vector<double> y;
-    const auto unlabelled = static_cast<std::uint32_t>(sheet.labels.size());
-    if (std::ranges::count(sheet.groups, unlabelled) > 0) {
-        y.resize(sheet.rowCount());
-        std::ranges::transform(
-            sheet.y.values, sheet.groups, y.begin(),
-            [&](double value, auto group) { return group == unlabelled ? NAN : value; });
+Sheet readNewRows(Source& source, const Sheet& fitted) {
+    Files::Table& table = source.table();
+    Sheet sheet{table.name()};
+    sheet.y.name = fitted.y.name;
+    const std::size_t wanted = fitted.x.size() + (fitted.group ? 1 : 0);
+    if (hasNoHeader(table) && source.width() != wanted) {
+        throw InputError(
+            fmt::format("{} has no header, so --predict needs just the {} column(s) of "
+                        "--x and any --group, in that order; it has {}",
+                        table.name(), wanted, source.width()));
     }
-    Data data{{}, y.empty() ? sheet.y.values : y};
-    for (const Variable& x : sheet.x) {
-        data.x.emplace_back(x.values);
-    }
-    fits = fitGroups(data, sheet.groups, sheet.labels.size() + 1, options);
-    for (const Fit& fit : fits) {
-        n += fit.n;
-        dropped += fit.dropped;
-        outliers.insert(outliers.end(), fit.outliers.begin(), fit.outliers.end());
-    }
-    fits.pop_back();
-    std::ranges::sort(outliers);
-}
-
-double Findings::fittedAt(std::size_t row) const {
-    const std::uint32_t group = sheet.groups[row];
-    if (group == fits.size() || fits[group].status != Status::Ok) {
-        return NAN;
-    }
-    std::vector<double> x(sheet.x.size());
-    std::ranges::transform(sheet.x, x.begin(),
-                           [&](const Variable& each) { return each.values[row]; });
-    return std::ranges::any_of(x, [](double value) { return std::isnan(value); })
-               ? NAN
-               : fits[group].predict(x);
-}
-
-bool Findings::isOutlier(std::size_t row) const {
-    return std::ranges::binary_search(outliers, row);
-}
-
-bool Findings::converged() const {
-    return std::ranges::all_of(
-        fits, [](const Fit& fit) { return fit.converged || fit.status != Status::Ok; });
-}
-
-std::string Findings::termName(std::size_t coefficient) const {
-    if (coefficient == 0) {
-        return "constant";
-    }
-    const bool isPower = sheet.x.size() == 1 && coefficient > 1;
-    return Files::printable(sheet.x[isPower ? 0 : coefficient - 1].name) +
-           (isPower ? "^" + std::to_string(coefficient) : "");
-}
-
-std::string Findings::whyNoFit(const Fit& fit) const {
-    const std::size_t coefficients = 1 + (sheet.x.size() == 1 ? options.degree : sheet.x.size());
-    switch (fit.status) {
-    case Status::TooFewSamples:
-        return fmt::format("too few rows: {} coefficient(s) need at least {}, and there are {}{}",
-                           coefficients, coefficients + 1, fit.n,
-                           fit.dropped > 0 ? fmt::format(" ({} more lack a value)", fit.dropped)
-                                           : "");
-    case Status::Collinear:
-        if (fit.culprit == 1) {
-            return fmt::format("{} is constant, and so collinear with the constant term",
-                               termName(1));
+    std::size_t turn = 0;
+    const auto require = [&](const Column& column) {
+        const std::optional<std::size_t> position =
+            hasNoHeader(table) ? turn++ : table.findName(column.name);
+        if (!position) {
+            throw InputError(fmt::format("--predict needs one column \"{}\" in {}; {}",
+                                         printable(column.name), table.name(),
+                                         table.describeColumns()));
         }
-        return sheet.x.size() == 1
-                   ? fmt::format(
-                         "{} is collinear with the lower powers: {} has too few values that "
-                         "are well apart; lower --degree",
-                         termName(fit.culprit), termName(1))
-                   : fmt::format(
-                         "{} is constant, or collinear with the columns before it; leave it "
-                         "out of --x",
-                         termName(fit.culprit));
-    case Status::Diverged:
-        return std::string(describe(fit.status)) +
-               "; lower --learning-rate, or use --method auto, which standardises the data";
-    default:
-        return describe(fit.status);
+        return Column{{column.name}, *position, {}, column.levels};
+    };
+    for (const Column& x : fitted.x) {
+        sheet.x.push_back(require(x));
     }
+    if (fitted.group) {
+        sheet.group = require(*fitted.group);
+    }
+    if (const auto position = fitted.label ? table.findName(fitted.label->name) : std::nullopt) {
+        sheet.label = columnAt(table, *position);
+    }
+
+    std::vector<Column*> numbers;
+    std::vector<Column*> categories;
+    for (Column& x : sheet.x) {
+        (x.isCategory() ? categories : numbers).push_back(&x);
+    }
+    readColumns(source, sheet, numbers, categories, true);
+    for (std::size_t j = 0; j < sheet.x.size(); ++j) {
+        const Column& x = sheet.x[j];
+        if (x.isCategory()) {
+            refuseNewLevels(source, x);
+        } else if (x.holdsDates != fitted.x[j].holdsDates &&
+                   !std::ranges::all_of(x.values, [](double value) { return std::isnan(value); })) {
+            throw InputError(fmt::format("column \"{}\" holds dates in only one of {} and {}",
+                                         printable(x.name), fitted.fileName, sheet.fileName));
+        }
+    }
+    return sheet;
 }
 
 } // namespace RobustGD::Driver

@@ -1,60 +1,54 @@
-// The chosen columns of a user's table, in memory, and what was found in them.
+// The chosen columns of a user's table, in memory.
 #pragma once
 
-#include <gpulab/files/table.h>
-#include <robust_gd/robust_gd.h>
+#include "commands/source.h"
 
 namespace RobustGD::Driver {
 
+/// Numbers: one for each data row, and NaN where the cell is missing.
 struct Variable {
     std::string name;
     bool holdsDates = false;
-    std::vector<double> values{}; ///< One for each data row; NaN where the cell is missing.
+    std::vector<double> values{};
+};
+
+/// A column of the file.
+struct Column : Variable {
+    std::size_t position = 0; ///< From 0.
+    /// Of a category, a group or a label, which have no values; and of dates, if they were wanted.
+    std::optional<Texts> texts{};
+    /// Of a category: those of its complete rows, sorted.
+    std::vector<std::string> levels{};
+
+    bool isCategory() const { return !levels.empty(); }
 };
 
 struct Sheet {
     std::string fileName;
-    std::vector<Variable> x;
-    Variable y;
-    std::optional<std::string> groupName;
-    /// One without a group column. Rows with no label come last, as a group that is not fitted.
-    std::vector<std::string> labels;
-    std::vector<std::uint32_t> groups; ///< Each row's place in `labels`, or labels.size().
+    std::size_t rowCount = 0;
+    std::vector<Column> x{};
+    Column y{}; ///< In a sheet of new rows, it has no values.
+    std::optional<Column> weights{};
+    std::optional<Column> group{};
+    std::optional<Column> label{};
     GpuLab::Files::SkippedLines skipped{};
-
-    std::size_t rowCount() const { return y.values.size(); }
 };
 
-/// As the flags give them: names or positions, or empty. `x` may be a list, with commas.
+/// As the flags give them: names or positions, or empty. `x` may be a list, with commas, or "." for
+/// all the other columns.
 struct ColumnFlags {
     std::string x;
     std::string y;
     std::string group;
+    std::string weights;
+    std::string label;
 };
 
-/// Throws InputError for an infinite cell.
-Sheet readSheet(GpuLab::Files::Table& table, const ColumnFlags& flags);
+/// Throws InputError for an infinite cell, a negative weight, or a category that cannot be fitted.
+Sheet readSheet(Source& source, const ColumnFlags& flags, bool wantsDatesAsText);
 
-struct Findings {
-    Sheet sheet;
-    Options options;
-    std::vector<Fit> fits; ///< One for each label.
-    /// Over all the groups.
-    std::uint64_t n = 0;
-    std::uint64_t dropped = 0;
-    std::vector<std::uint64_t> outliers{};
-
-    Findings(Sheet read, const Options& chosen);
-
-    /// NaN if the row has no x, or its group no fit.
-    double fittedAt(std::size_t row) const;
-    bool isOutlier(std::size_t row) const;
-    /// Whether every group that has a fit converged.
-    bool converged() const;
-    /// "constant", a predictor's name, or a power of it.
-    std::string termName(std::size_t coefficient) const;
-    /// The cause, in the user's terms, and what to try.
-    std::string whyNoFit(const Fit& fit) const;
-};
+/// The predictors, group and label of `fitted`, from another table. Throws InputError if one of the
+/// first two is not there, or for a level that the fit has not seen.
+Sheet readNewRows(Source& source, const Sheet& fitted);
 
 } // namespace RobustGD::Driver
