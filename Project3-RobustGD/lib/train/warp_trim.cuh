@@ -9,6 +9,17 @@
 
 namespace RobustGD::detail {
 
+/// One for each of the lane's samples.
+template <unsigned Items>
+struct LaneValues {
+    float of[Items];
+};
+
+struct Kept {
+    unsigned bits;  ///< Of the lane's samples.
+    unsigned count; ///< Across the warp.
+};
+
 /// Lane s remembers the cut of slot s.
 class CutMemory {
 public:
@@ -23,12 +34,12 @@ private:
 };
 
 template <unsigned Items>
-__device__ unsigned keepSmallest(const float (&residuals)[Items], const Model& model,
-                                 CutMemory& cuts) {
+__device__ Kept keepSmallest(const LaneValues<Items>& residuals, const Model& model,
+                             CutMemory& cuts) {
     Key keys[Items];
 #pragma unroll
     for (unsigned i = 0; i < Items; ++i) {
-        keys[i] = i * warpLanes + laneIndex() < model.batch ? keyOf(residuals[i]) : noKey;
+        keys[i] = i * warpLanes + laneIndex() < model.batch ? keyOf(residuals.of[i]) : noKey;
     }
     const Cut cut = findCut(cuts.recall(), model.keepCount, [&](Key probe) {
         unsigned count = 0;
@@ -55,7 +66,7 @@ __device__ unsigned keepSmallest(const float (&residuals)[Items], const Model& m
             before += __popc(tied);
         }
     }
-    return kept;
+    return {kept, model.keepCount};
 }
 
 /// Any one of the kept residuals, in every lane.
@@ -72,8 +83,8 @@ __device__ float someKept(const float (&residuals)[Items], unsigned kept) {
 
 /// `count` is the number kept across the warp. Returns how many are left.
 template <unsigned Items>
-__device__ unsigned dropBeyondZScore(const float (&residuals)[Items], unsigned& kept,
-                                     unsigned count, float zLimit) {
+__device__ unsigned dropInFloats(const float (&residuals)[Items], unsigned& kept, unsigned count,
+                                 float zLimit) {
     // The sum and the sum of squares cross the warp together. They are taken from a kept residual,
     // and then from the last mean, so that the variance does not cancel.
     for (float centre = someKept(residuals, kept);;) {
@@ -109,8 +120,8 @@ __device__ unsigned dropBeyondZScore(const float (&residuals)[Items], unsigned& 
 /// floats in five, so the sums are in fixed point, with the largest kept residual as 2^23. Once the
 /// variance is too small a part of that to keep its digits, the floats take over.
 template <unsigned Items>
-__device__ unsigned dropBeyondZScoreFast(const float (&residuals)[Items], unsigned& kept,
-                                         unsigned count, float zLimit) {
+__device__ unsigned dropInFixedPoint(const float (&residuals)[Items], unsigned& kept,
+                                     unsigned count, float zLimit) {
     constexpr float unit = 1 << 23;
     Key largest = 0;
 #pragma unroll
@@ -119,7 +130,7 @@ __device__ unsigned dropBeyondZScoreFast(const float (&residuals)[Items], unsign
     }
     const float size = __int_as_float(warpMax(largest));
     if (!(size > 1e-30F && size < 1e30F)) {
-        return dropBeyondZScore(residuals, kept, count, zLimit);
+        return dropInFloats(residuals, kept, count, zLimit);
     }
     const float scale = __fdividef(unit, size);
     bool counts[Items];
@@ -146,7 +157,7 @@ __device__ unsigned dropBeyondZScoreFast(const float (&residuals)[Items], unsign
         const float mean = static_cast<float>(warpAdd(sum)) * share;
         const float variance = static_cast<float>(warpAdd(squares)) * (share * unit) - mean * mean;
         if (variance < unit * unit / 64) {
-            return dropBeyondZScore(residuals, kept, count, zLimit);
+            return dropInFloats(residuals, kept, count, zLimit);
         }
         const float limit = zLimit * zLimit * variance;
         unsigned stays = 0;
@@ -166,22 +177,29 @@ __device__ unsigned dropBeyondZScoreFast(const float (&residuals)[Items], unsign
     }
 }
 
-/// Turns each residual into its share of the step: rate * Huber slope / count, or 0 if dropped.
 template <unsigned Items>
-__device__ void turnIntoPulls(float (&residuals)[Items], const Model& model, const Descent& descent,
-                              CutMemory& cuts) {
-    unsigned kept = keepSmallest(residuals, model, cuts);
-    unsigned count = model.keepCount;
+__device__ Kept dropBeyondZScore(const LaneValues<Items>& residuals, Kept kept, float zLimit) {
     if constexpr (Items <= 4) {
-        count = dropBeyondZScoreFast(residuals, kept, count, descent.zLimit);
+        kept.count = dropInFixedPoint(residuals.of, kept.bits, kept.count, zLimit);
     } else {
-        count = dropBeyondZScore(residuals, kept, count, descent.zLimit);
+        kept.count = dropInFloats(residuals.of, kept.bits, kept.count, zLimit);
     }
-    const float rate = __fdividef(descent.learningRate, count);
+    return kept;
+}
+
+/// Each sample's share of the step: its Huber slope times the learning rate over the count, or 0 if
+/// it was dropped.
+template <unsigned Items>
+__device__ LaneValues<Items> scaledHuberSlopes(const LaneValues<Items>& residuals, Kept kept,
+                                               const Descent& descent) {
+    const float rate = __fdividef(descent.learningRate, kept.count);
+    LaneValues<Items> slopes;
 #pragma unroll
     for (unsigned i = 0; i < Items; ++i) {
-        residuals[i] = kept >> i & 1 ? rate * huberSlope(residuals[i], descent.huberDelta) : 0;
+        slopes.of[i] =
+            kept.bits >> i & 1 ? rate * huberSlope(residuals.of[i], descent.huberDelta) : 0;
     }
+    return slopes;
 }
 
 } // namespace RobustGD::detail
