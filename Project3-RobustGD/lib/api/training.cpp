@@ -93,7 +93,7 @@ Frame rangeOf(std::span<const double> values) {
 } // namespace
 
 Trained trainStandardised(const Prepared& prepared, const Descent& descent, bool onGpu) {
-    TrainingSet set(prepared, partSamples);
+    TrainingSet set(prepared, 1 << 16);
     const std::size_t width = prepared.predictorCount + 1;
     std::vector<Frame> frames(prepared.fits.size() * width);
     parallelFor(prepared.fits.size(), [&](std::size_t m, std::size_t) {

@@ -30,7 +30,8 @@ ROBUST_GD_SOLVER Outliers classifyOutliers(const Regression<Team>& model, const 
     });
     const auto [supporters, outliers, near] = counts.of;
     const auto n = static_cast<double>(model.n);
-    if (2 * supporters <= n) {
+    // In the first part of a large model, a majority may fall short by chance.
+    if (2 * supporters <= n - (model.n == partSamples ? 3 * sqrt(n) : 0)) {
         return Outliers::Mingled;
     }
     // Normal noise has 1.3% as many near outliers as inliers.
