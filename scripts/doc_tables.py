@@ -275,9 +275,11 @@ def by_size(run: Json, ladder: str) -> str:
         total = digits(last["ms_with_transfers"]) if last and last["ms_with_transfers"] else ""
         table.append([rung, *cells, share, total])
     largest = size(sizes[-1])
-    return markdown(
-        ["ms", *map(size, sizes), f"Share of a copy's speed at {largest}", "With transfers"], table
-    )
+    header = ["ms", *map(size, sizes), f"Share of a copy's speed at {largest}", "With transfers"]
+    if all(row["share_of_limit"] < 0.01 for row in rows):  # Memory is not this ladder's limit.
+        for cells in (header, *table):
+            del cells[-2]
+    return markdown(header, table)
 
 
 def times(run: Json, ladder: str, *shape: str) -> str:

@@ -40,10 +40,6 @@ FitProblem::FitProblem(std::vector<DataSet> sets, double epsilon)
           GroupedSets(sets_, true)
               .fit({.method = Method::Ols, .device = Device::Cpu}))[sets_.size() / 2]) {}
 
-double FitProblem::bytesMoved() const {
-    return static_cast<double>(sets_.size() * sets_.front().x.size() * 2 * sizeof(double));
-}
-
 std::string FitProblem::preview() const {
     return fmt::format(
         "models of {} samples, from host arrays; the median error may be {} times that "

@@ -35,7 +35,7 @@ public:
 
     FitProblem(std::vector<DataSet> sets, double epsilon);
 
-    double bytesMoved() const override;
+    double bytesMoved() const override { return 0; } // Memory is not the limit.
     std::string preview() const override;
     void prepare(Processor) override { fits_.clear(); }
     void run(std::size_t rung, unsigned blockSize) override;

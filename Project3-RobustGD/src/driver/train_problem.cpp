@@ -50,10 +50,6 @@ TrainProblem::TrainProblem(std::span<const Rung> rungs, const std::vector<DataSe
     }
 }
 
-double TrainProblem::bytesMoved() const {
-    return static_cast<double>(sizeof(float) * (samples_.columns.size() + weightTotal()));
-}
-
 std::string TrainProblem::preview() const {
     std::string text =
         fmt::format("{} model(s) of {} weights, {} samples in all; {} steps of {}; {} checked "

@@ -29,7 +29,7 @@ public:
     TrainProblem(std::span<const Rung> rungs, const std::vector<DataSet>& sets,
                  const detail::Descent& descent, Check check);
 
-    double bytesMoved() const override;
+    double bytesMoved() const override { return 0; } // Memory is not the limit.
     std::string preview() const override;
     void prepare(Processor processor) override;
     void run(std::size_t rung, unsigned blockSize) override;
