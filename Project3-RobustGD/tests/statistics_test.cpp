@@ -115,6 +115,21 @@ TEST_P(Statistics, AutoIsEfficientAndHonestOnTwentyCleanRows) {
     EXPECT_NEAR(covered / (4 * fits), 0.95, 0.03);
 }
 
+TEST_P(Statistics, AutoBearsAsManyWildRowsAsASmallTableAllows) {
+    for (const std::size_t count : {4, 5, 6, 8}) {
+        Numbers x(count);
+        Numbers y = normals(count, count);
+        const std::size_t wild = (count - 2) / 2;
+        for (std::size_t i = 0; i < count; ++i) {
+            x[i] = static_cast<double>(i);
+            y[i] = 2 * x[i] + 0.01 * y[i] + (i % 2 == 1 && i / 2 < wild ? 50 : 0);
+        }
+        const Fit found = fit({{x}, y}, on());
+        EXPECT_NEAR(found.coefficients[1], 2, 0.05) << count;
+        EXPECT_EQ(found.outliers.size(), wild) << count;
+    }
+}
+
 // Far out in every predictor, in one, and as a tight cluster.
 TEST_P(Statistics, AutoSeesThroughThreeKindsOfLeverageInTenPredictors) {
     for (const std::uint64_t kind : {0, 1, 2}) {

@@ -26,7 +26,8 @@ ROBUST_GD_INLINE inline Rows bisquareRows(double reach) {
 /// method on its logarithm.
 template <class Team>
 ROBUST_GD_SOLVER double mScale(const Regression<Team>& model, double guess) {
-    const double wanted = static_cast<double>(model.n - model.p) / 2;
+    // A little more, or with just that many wild samples the scale would grow to reach them.
+    const double wanted = static_cast<double>(model.n - model.p) / 2 + 0.1;
     const double least = workingScale(model, 0);
     double scale = guess;
     double limit = 1;
