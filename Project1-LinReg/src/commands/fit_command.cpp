@@ -45,6 +45,7 @@ struct FitArguments {
     RoleFlags roles;
     bool noIntercept = false;
     std::string plot;
+    std::string output;
     Harness::TextFlags text;
 };
 
@@ -163,6 +164,10 @@ void offerRows(FitPlot& plot, const Rows& rows) {
 
 void runFit(const FitArguments& arguments, const Harness::Options& options) {
     Harness::checkPlotFlag(arguments.plot, arguments.path, options);
+    Harness::checkOutputFlag(arguments.output, arguments.path, options);
+    if (Harness::isSameFile(arguments.plot, arguments.output)) {
+        throw InputError("-o and --plot are the same file");
+    }
     const auto table =
         Files::Table::open(Files::InputFile(arguments.path), arguments.text.options());
     Harness::printNotes(table->takeAccount(), options);
@@ -181,32 +186,35 @@ void runFit(const FitArguments& arguments, const Harness::Options& options) {
     Findings findings = fitter.findings(arguments.noIntercept);
     findings.skipped = account.skipped;
     Harness::printSkipped(table->name(), account.skipped, findings.overall.dropped, options);
-    if (!arguments.plot.empty()) {
-        Files::writeFile(arguments.plot, plot.render(findings));
+    Files::writeFiles({Files::outputOf(arguments.plot, [&] { return plot.render(findings); }),
+                       Files::outputOf(arguments.output, [&] { return csvOf(findings); })});
+    if (!Harness::isStandardOutput(arguments.output)) {
+        Files::writeStandardOutput(options.json ? jsonOf(findings) : summaryOf(findings));
     }
-    Files::writeStandardOutput(options.json ? jsonOf(findings) : summaryOf(findings));
 }
 
 } // namespace
 
 Harness::Command fitCommand() {
-    return {
-        "fit", "Fit a line to two columns of a table", [](Harness::Arguments& declared) {
-            const auto arguments = std::make_shared<FitArguments>();
-            RoleFlags& roles = arguments->roles;
-            declared.positional("FILE", arguments->path,
+    return Harness::commandOf<FitArguments>(
+        "fit", "Fit a line to two columns of a table",
+        [](FitArguments& arguments, Harness::Arguments& declared) {
+            RoleFlags& roles = arguments.roles;
+            declared.positional("FILE", arguments.path,
                                 "CSV, other text in columns, or .npy; - is standard input");
             declared.option("-x,--x", roles.x, "The column of x: a name, or a position from 1", {});
             declared.option("-y,--y", roles.y, "The column of y", {});
             declared.option("--weights", roles.weights, "A column of weights (inverse variances)",
                             {});
             declared.option("--group", roles.group, "Also fit each value of this column apart", {});
-            declared.flag("--no-intercept", arguments->noIntercept, "Fit through the origin");
-            declared.option("--plot", arguments->plot,
+            declared.flag("--no-intercept", arguments.noIntercept, "Fit through the origin");
+            declared.option("--plot", arguments.plot,
                             "Draw the points and the line in this PNG file", {});
-            arguments->text.declareForTable(declared);
-            return [=](const Harness::Options& options) { runFit(*arguments, options); };
-        }};
+            declared.option("-o,--output", arguments.output,
+                            "Write the fit, or a row for each group's, as CSV", {});
+            arguments.text.declareForTable(declared);
+        },
+        runFit);
 }
 
 } // namespace LinReg::Driver

@@ -1,11 +1,11 @@
-// The ranges of the options. Each call throws InputError, which names the option and its range.
+// What the arguments must be. Each call throws InputError, which names the one that is not.
 #pragma once
 
 #include <algorithm>
 #include <string>
 
 #include <gpulab/detail/call.h>
-#include <robust_gd/options.h>
+#include <robust_gd/robust_gd.h>
 
 #include "job.h"
 
@@ -15,6 +15,7 @@ namespace RobustGD::detail {
 Descent descentOf(const Training& training, Method method);
 
 void checkOptions(const Options& options, std::size_t predictorCount);
+void checkData(const Data& data, Method method);
 
 /// A warp is slower than a core, so the GPU gains only by having many models at once.
 inline Cost costOfFits(std::size_t models, std::size_t samples, std::size_t mostSamples,

@@ -174,7 +174,7 @@ void writeFiles(const std::vector<Output>& outputs, const std::string& folder) {
             writeStandardOutput(output.bytes());
         } else if (isStream(output.path)) {
             writeAs(output.path, output.path, "ab", output.bytes());
-        } else {
+        } else if (!output.path.empty()) {
             files.push_back(&output);
         }
     }

@@ -20,11 +20,19 @@ struct Output {
 };
 
 /// Replaces all the files or none, also at Ctrl-C, and makes `folder` for them if it is named.
-/// A device, a pipe or an open descriptor cannot wait, and is written first.
+/// An output without a path is left out. A device, a pipe or an open descriptor cannot wait, and is
+/// written first.
 void writeFiles(const std::vector<Output>& outputs, const std::string& folder = "");
 
 inline void writeFile(const std::string& path, std::string_view bytes) {
     writeFiles({{path, [=] { return bytes; }}});
+}
+
+/// An output whose bytes `make` returns.
+template <class Make>
+Output outputOf(std::string path, Make make) {
+    return {std::move(path),
+            [make, bytes = std::string()]() mutable -> std::string_view { return bytes = make(); }};
 }
 
 /// With its parents. It may exist already.
