@@ -42,7 +42,7 @@ target_link_libraries(GpuLabHarness
             ${CMAKE_DL_LIBS})
 target_compile_definitions(GpuLabHarness PRIVATE GPULAB_MODULE_SUFFIX="${CMAKE_SHARED_MODULE_SUFFIX}")
 
-if(GPULAB_HAS_EMULATOR)
+if(LINUX AND NOT GPULAB_SANITIZE)
     add_subdirectory(emulator)
 endif()
 

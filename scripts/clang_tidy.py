@@ -66,6 +66,9 @@ def main() -> int:
     commands = commands_in(Path(sys.argv[1]))
     flags = {file: flags_of(command) for file, command in commands.items()}
     files = [Path(name).resolve() for name in sys.argv[2:] if name.endswith((".cpp", ".cu"))]
+    # These are written as students write, or not to compile at all.
+    odd = [ROOT / "submissions" / "tests" / name for name in ("broken", "forms")]
+    files = [file for file in files if not any(file.is_relative_to(folder) for folder in odd)]
 
     # The stand-in for the CUDA runtime is in no build that has CUDA.
     common = ROOT / "common"
@@ -88,7 +91,7 @@ def main() -> int:
     # What is built for the emulator alone is checked as the CUDA that it is.
     if kernels := flags.get(ROOT / "submissions" / "example" / "gpu.cu"):
         for file in files:
-            if file.suffix == ".cu" and "course" not in file.parts:
+            if file.suffix == ".cu" and not {"course", "starter"} & set(file.parts):
                 flags.setdefault(file, [*kernels, *plain])
 
     # libbacktrace's header is among GCC's own.

@@ -3,6 +3,9 @@ gpulab_executable(gpulab_emulate compiler/*.cpp)
 set_target_properties(gpulab_emulate PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY "$<1:${CMAKE_BINARY_DIR}/tools>" UNITY_BUILD ON)
 target_compile_options(gpulab_emulate PRIVATE -O1)
+if(NOT GPULAB_HAS_EMULATOR) # The helper serves every submission's build.
+    return()
+endif()
 
 # One copy serves a twin and its submission. It is one unit, so that the checks are inlined.
 add_library(GpuLabEmulator SHARED)
@@ -39,7 +42,7 @@ endif()
 
 # GpuLab::Common as it is with a toolkit, but on the emulator. Its kernels serve the harness, unwatched.
 add_library(GpuLabEmulatedCommon STATIC)
-gpulab_emulate(GpuLabEmulatedCommon never)
+gpulab_emulate(GpuLabEmulatedCommon stop)
 file(GLOB host CONFIGURE_DEPENDS ../src/core/*.cpp ../src/cuda/*.cpp)
 file(GLOB kernels CONFIGURE_DEPENDS ../src/cuda/*.cu)
 gpulab_emulated_unit(GpuLabEmulatedCommon host "${host}" -w -O0)
@@ -52,7 +55,7 @@ target_link_libraries(GpuLabEmulatedCommon PUBLIC Threads::Threads
 
 if(GPULAB_TESTS)
     add_executable(emulator_tests)
-    gpulab_emulate(emulator_tests never)
+    gpulab_emulate(emulator_tests stop)
     file(GLOB tests CONFIGURE_DEPENDS tests/*.cu)
     gpulab_emulated_unit(emulator_tests tests.cu "${tests}" WATCHED)
     target_compile_features(emulator_tests PRIVATE cxx_std_17)

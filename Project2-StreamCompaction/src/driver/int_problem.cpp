@@ -56,11 +56,27 @@ Verdict IntProblem::check(Processor processor) {
         const std::uint64_t count = count_[processor].at(0);
         if (count != expected_.values().size()) {
             return {Verdict::Kind::WrongCount,
-                    fmt::format("expected {} elements, got {}", expected_.values().size(),
-                                static_cast<std::int64_t>(count))};
+                    fmt::format("expected {} elements, got {}{}", expected_.values().size(),
+                                static_cast<std::int64_t>(count),
+                                count + 1 == expected_.values().size()
+                                    ? ": an exclusive scan leaves out the last flag"
+                                    : "")};
         }
     }
-    return out_[processor].compare(expected_);
+    Verdict verdict = out_[processor].compare(expected_);
+    if (!verdict.passed() && operation_ == Operation::Scan && isInclusive(out_[processor])) {
+        verdict.detail += ": this is an inclusive scan, so shift it right by one";
+    }
+    return verdict;
+}
+
+bool IntProblem::isInclusive(const GpuLab::Harness::CheckedArray<int>& found) const {
+    const std::span<const int> exclusive = expected_.values();
+    std::size_t i = 0;
+    while (i + 1 < std::min<std::size_t>(size_, 32) && found.at(i) == exclusive[i + 1]) {
+        ++i;
+    }
+    return size_ > 1 && i + 1 == std::min<std::size_t>(size_, 32) && exclusive[i] != 0;
 }
 
 void IntProblem::upload() {

@@ -43,6 +43,9 @@ public:
     void download() override;
 
 private:
+    /// By its first entries.
+    bool isInclusive(const GpuLab::Harness::CheckedArray<int>& found) const;
+
     Operation operation_;
     std::span<const Rung> rungs_;
     Setup setup_;

@@ -62,6 +62,7 @@ Rung course(const std::string& space, const std::string& name, void (*function)(
     info.name = "my " + space + "::" + name;
     info.function = name + "Of" + space;
     info.takesHostArrays = true;
+    info.usesBlockSize = false;
     return cpu(info, function);
 }
 

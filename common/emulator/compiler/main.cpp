@@ -1,14 +1,14 @@
 // Usage: gpulab_emulate ON_FAILURE COMMAND...
 //
-// CMake puts this before the C++ compiler, where it compiles or links for the emulator. A file
-// named
-// *.cu.cpp is preprocessed, translated and then compiled. One that does not compile can be left
+// CMake puts this before the compiler and the linker. A file named *.cu.cpp is preprocessed,
+// translated for the emulator and then compiled. A submission's file that does not compile is left
 // out, so that it costs only the rungs that need it: each function that is then missing says why
-// when it is called. ON_FAILURE says when:
+// when it is called, and so fails or is skipped. ON_FAILURE is one of:
 //
-//   never        our own kernels, whose files that call NVIDIA's libraries are not offered at all
-//   if-cuda      if the compiler stumbles on something of CUDA's, and not on a plain mistake
-//   always       nvcc judges the file too, so whatever fails is the emulator's shortcoming
+//   stop         our own files. Those that call NVIDIA's libraries are not offered, and are skipped
+//   fail         the file has a mistake
+//   fail-or-skip it has, unless the compiler stumbles on something of CUDA's
+//   skip         nvcc judges the file too, so whatever fails is the emulator's shortcoming
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
@@ -44,13 +44,22 @@ Words matchesIn(const std::string& text, const char* pattern) {
     return found;
 }
 
-// Writes a file that defines these symbols as functions that cannot be emulated.
+const std::string notEmulated = "not emulated: ";
+
+// Writes a file that defines these symbols as functions that throw, as gpulab/submission.h's skip()
+// does if `why` is the emulator's.
 std::string writeStubs(const std::string& path, const Words& symbols, const std::string& why) {
     std::ofstream file(path);
-    file << "extern \"C\" void gpulabLeftOut(const char* why);\n";
+    const std::string exported = "extern \"C\" [[gnu::weak, gnu::visibility(\"default\")]] ";
+    const bool isSkip = why.starts_with(notEmulated);
+    file << "#include <stdexcept>\nnamespace Submission::detail { struct Skipped { const char* "
+            "why; }; }\n"
+         << exported << "const char " << (isSkip ? "whySkipped" : "buildErrors") << "[] = R\"why("
+         << why << ")why\";\n";
     for (const std::string& symbol : std::set(symbols.begin(), symbols.end())) {
-        file << "extern \"C\" [[gnu::weak, gnu::visibility(\"default\")]] void " << symbol
-             << "() { gpulabLeftOut(R\"why(" << why << ")why\"); }\n";
+        file << exported << "void " << symbol << "() { throw "
+             << (isSkip ? "Submission::detail::Skipped{" : "std::runtime_error{") << "R\"why("
+             << why << ")why\"}; }\n";
     }
     return path;
 }
@@ -77,31 +86,47 @@ Words submittedFunctionsIn(const std::string& text) {
     return names;
 }
 
-bool compileKernels(const Command& command, const std::string& onFailure, std::string& log) {
-    const std::string kernels = matchesIn(contentsOf(command.valueOf("-c")), "\"(.*)\"").back();
+bool compileOne(const Command& command, const std::string& onFailure, std::string& log) {
+    const std::string unit = command.valueOf("-c");
     const std::string object = command.valueOf("-o");
-    const std::string translated = object + ".ii";
+    const std::string preprocessed = object + ".ii";
     const auto compile = [&](const std::string& path) {
-        return command.with("-MD", 0).with("-MT", 1).with("-MF", 1).with("-c", 1, {"-c", path});
+        return command.with("-MD", 0)
+            .with("-MT", 1)
+            .with("-MF", 1)
+            .with("-include", 1)
+            .with("-c", 1, {"-c", path});
     };
     std::filesystem::remove(object + ".why");
-    const bool isPreprocessed =
-        command.with("-c", 0, {"-E"}).with("-o", 1, {"-o", translated}).run(log);
-    const std::string text = contentsOf(isPreprocessed ? translated : kernels);
-    if (isPreprocessed) {
-        std::ofstream(translated) << translate(text);
+    const bool isForEmulator = unit.ends_with(".cu.cpp");
+    if (!isForEmulator && command.run(log)) {
+        return true;
     }
-    const bool isCompiled = isPreprocessed && compile(translated).run(log);
-    std::filesystem::remove(translated);
+
+    const std::string source = unit.find(".units/") != std::string::npos
+                                   ? matchesIn(contentsOf(unit), "\"(.*)\"").back()
+                                   : unit;
+    std::string ownLog;
+    const bool isPreprocessed = command.with("-c", 0, {"-E"})
+                                    .with("-o", 1, {"-o", preprocessed})
+                                    .run(isForEmulator ? log : ownLog);
+    const std::string text = contentsOf(isPreprocessed ? preprocessed : source);
+    if (isForEmulator && isPreprocessed) {
+        std::ofstream(preprocessed) << translate(text);
+    }
+    const bool isCompiled = isForEmulator && isPreprocessed && compile(preprocessed).run(log);
+    std::filesystem::remove(preprocessed);
     const Words errors = matchesIn(log, "^(.*error: .*)$");
-    if (isCompiled || errors.empty() || onFailure == "never" ||
-        (onFailure == "if-cuda" && !isAboutCuda(errors.front(), text))) {
+    if (isCompiled || errors.empty() || onFailure == "stop") {
         return isCompiled;
     }
 
-    const std::string why = std::filesystem::path(kernels).filename().string() +
-                            " does not compile for the emulator: " + errors.front();
-    std::printf("%s\n", why.c_str());
+    const bool isSkip =
+        onFailure == "skip" || (onFailure == "fail-or-skip" && isAboutCuda(errors.front(), text));
+    const std::string why = (isSkip ? notEmulated : "") +
+                            std::filesystem::path(source).filename().string() +
+                            " does not compile: " + errors.front();
+    std::printf("%s%s\n", isSkip ? "" : log.c_str(), why.c_str());
     std::ofstream(object + ".why") << why;
     if (!isPreprocessed &&
         command.has("-MF")) { // Its headers are unknown, so each build tries again.
@@ -111,19 +136,25 @@ bool compileKernels(const Command& command, const std::string& onFailure, std::s
 }
 
 bool link(const Command& command, const std::string& onFailure, std::string& log) {
-    std::string why = onFailure == "never" ? "it calls a library of NVIDIA's" : "";
+    if (command.with("-o", 0, {"-Wl,--no-demangle", "-o"}).run(log)) {
+        return true;
+    }
+    const Words missing = matchesIn(log, "undefined [a-z :]*[ `]([A-Za-z0-9_]+)'?$");
+    std::string why = onFailure == "stop" ? notEmulated + "it calls a library of NVIDIA's" : "";
     for (const std::string& word : command.words()) {
         if (const std::string own = contentsOf(word + ".why"); !own.empty()) {
             why += (why.empty() ? "" : "; ") + own;
         }
     }
-    if (why.empty()) {
-        return command.run(log);
+    if (why.empty()) { // Once more, for the names as they are written.
+        command.run(log);
+        const Words errors = matchesIn(log, "(undefined .*)$");
+        why = errors.empty() ? "" : "it does not link: " + errors.front();
+        std::printf("%s", log.c_str());
     }
-    if (command.with("-o", 0, {"-Wl,--no-demangle", "-o"}).run(log)) {
-        return true;
+    if (missing.empty() || why.empty()) {
+        return false;
     }
-    const Words missing = matchesIn(log, "undefined [a-z :]*[ `]([A-Za-z0-9_]+)'?$");
     const std::string stubs = writeStubs(command.valueOf("-o") + ".cpp", missing, why);
     const bool isLinked = command.with("-o", 0, {"-fPIC", stubs, "-o"}).run(log);
     std::filesystem::remove(stubs);
@@ -137,12 +168,10 @@ int main(int argc, char** argv) try {
     using namespace GpuLab::Emulator;
     const std::string onFailure = argc > 1 ? argv[1] : "";
     const Command command(Words(argv + std::min(argc, 2), argv + argc));
-    std::string log = "Usage: gpulab_emulate never|if-cuda|always COMMAND...\n";
+    std::string log = "Usage: gpulab_emulate stop|fail|fail-or-skip|skip COMMAND...\n";
     bool isDone = false;
     if (command.has("-c")) {
-        isDone = command.valueOf("-c").ends_with(".cu.cpp")
-                     ? compileKernels(command, onFailure, log)
-                     : command.run(log);
+        isDone = compileOne(command, onFailure, log);
     } else if (command.has("-o")) {
         isDone = link(command, onFailure, log);
     }

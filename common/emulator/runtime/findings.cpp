@@ -129,9 +129,3 @@ cudaError_t& lastError() {
 }
 
 } // namespace GpuLab::Emulator
-
-// What the stubs of compiler/main.cpp call.
-extern "C" [[gnu::visibility("default")]] void gpulabLeftOut(const char* why) {
-    using namespace GpuLab::Emulator;
-    printAndAbort(tell(Finding::NotCovered, "", why));
-}

@@ -18,7 +18,41 @@
 #define GPULAB_SUBMITTED __attribute__((visibility("default")))
 #endif
 
+/// Makes `function`, which has the signature of `Like`, a further rung beside that one:
+///
+///     GPULAB_VARIANT(gpuScan, workEfficient); // The rung "my gpu scan (workEfficient)".
+#define GPULAB_VARIANT(Like, function)                                                             \
+    static const bool is##Like##function##Known = Submission::detail::addVariant(                  \
+        #Like, #function,                                                                          \
+        reinterpret_cast<void*>(static_cast<decltype(&Submission::Like)>(function)))
+
 namespace Submission {
+namespace detail {
+
+struct Skipped {
+    const char* why;
+};
+
+bool addVariant(const char* function, const char* label, void* address);
+void* scratchBytes(std::size_t bytes);
+
+} // namespace detail
+
+/// Leaves the function. Its case is listed as skipped, with that reason.
+[[noreturn]] inline void skip(const char* why = "not written yet") {
+    throw detail::Skipped{why};
+}
+
+/// The threads for a block that the driver asks for: 256, or each in turn for `bench
+/// --block-sizes`.
+unsigned blockSize();
+
+/// For a gpu function: GPU memory that lasts until it returns, and starts as rubbish. The next call
+/// gets the same memory, so the timed runs allocate none.
+template <class T>
+T* scratch(std::size_t count) {
+    return static_cast<T*>(detail::scratchBytes(count * sizeof(T)));
+}
 
 /// y = slope * x + intercept.
 struct Line {

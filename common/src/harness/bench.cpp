@@ -25,10 +25,12 @@ class Bench {
 public:
     Bench(std::span<const Ladder> ladders, const Options& options, const BenchOptions& bench)
         : options_(options), bench_(bench), runner_(options, ladders, Mode::Bench),
-          console_(options), comparer_(ladders, bench, runner_, console_),
+          console_(options), comparer_(runner_.ladders(), bench, runner_, console_),
           directory_(options.outDirectory.empty() ? "results" : options.outDirectory) {
         Files::makeDirectory(directory_);
     }
+
+    std::span<const Ladder> ladders() const { return runner_.ladders(); }
 
     void run(const Ladder& ladder) {
         const bool sweeps =
@@ -101,7 +103,7 @@ private:
                 if (!problem) {
                     problem = ladder.makeProblem(posed.size, options_.seed);
                 }
-                if (!problem->suits(rung)) {
+                if (!problem->suits(ladder.rowOf(rung))) {
                     continue;
                 }
                 for (const unsigned block : blocks) {
@@ -187,7 +189,7 @@ private:
 
 bool runBench(std::span<const Ladder> ladders, const Options& options, const BenchOptions& bench) {
     Bench benchmark(ladders, options, bench);
-    for (const Ladder& ladder : ladders) {
+    for (const Ladder& ladder : benchmark.ladders()) {
         benchmark.run(ladder);
     }
     return benchmark.finish();

@@ -9,6 +9,7 @@
 #include <gpulab/detail/words.h>
 
 #include "emulation.h"
+#include "submission/system.h"
 
 namespace GpuLab::Harness {
 namespace {
@@ -20,13 +21,21 @@ constexpr std::size_t wordBytes = sizeof(std::uint32_t);
 
 } // namespace
 
-GuardedWords::GuardedWords(Processor processor, std::size_t size, std::size_t offset)
+GuardedWords::GuardedWords(Processor processor, std::size_t size, std::size_t offset, bool isInput)
     : processor_(processor), size_(size), before_(guardWords + offset) {
     if (processor == Processor::Gpu) {
         device_ = DeviceBuffer<std::uint32_t>(before_ + size + guardWords);
         data_ = device_.data() + before_;
     } else {
-        host_ = HostBuffer<std::uint32_t>(before_ + size + guardWords);
+        const bool isFenced = isInput && fencesInputs;
+        host_ = HostBuffer<std::uint32_t>(before_ + size +
+                                          (isFenced ? 2 * pageBytes() / wordBytes : guardWords));
+        if (isFenced) {
+            const auto end = reinterpret_cast<std::uintptr_t>(host_.data() + before_ + size);
+            before_ += (pageBytes() - end % pageBytes()) / wordBytes;
+            fence_.reset(host_.data() + before_ + size);
+            setReadable(fence_.get(), false);
+        }
         data_ = host_.data() + before_;
     }
     poison();
@@ -34,9 +43,10 @@ GuardedWords::GuardedWords(Processor processor, std::size_t size, std::size_t of
 
 void GuardedWords::poison() {
     if (processor_ == Processor::Cpu) {
-        detail::parallelRanges(host_.size(), [&](std::size_t begin, std::size_t end) {
-            std::fill(host_.data() + begin, host_.data() + end, poisonWord);
-        });
+        detail::parallelRanges(fence_ ? before_ + size_ : host_.size(),
+                               [&](std::size_t begin, std::size_t end) {
+                                   std::fill(host_.data() + begin, host_.data() + end, poisonWord);
+                               });
     } else if (Emulator::Control* const emulator = ownEmulator()) {
         emulator->expose(data_, size_ * wordBytes);
     } else {
@@ -83,6 +93,16 @@ std::optional<std::size_t> GuardedWords::firstDifference(const void* other,
     return first < words ? std::optional(first) : std::nullopt;
 }
 
+void GuardedWords::Unfence::operator()(void* page) const noexcept {
+    setReadable(page, true);
+}
+
+bool GuardedWords::isPoison(std::size_t word) const {
+    std::uint32_t value = 0;
+    read(word, 1, &value);
+    return value == poisonWord;
+}
+
 Verdict GuardedWords::checkGuards() const {
     const auto isWhole = [&](const std::uint32_t* guard, std::size_t words) {
         const std::vector<std::uint32_t> copy = processor_ == Processor::Gpu
@@ -93,7 +113,7 @@ Verdict GuardedWords::checkGuards() const {
     if (!isWhole(data_ - before_, before_)) {
         return {Verdict::Kind::WrongValue, "wrote before the start of the array"};
     }
-    if (!isWhole(data_ + size_, guardWords)) {
+    if (!fence_ && !isWhole(data_ + size_, guardWords)) {
         return {Verdict::Kind::WrongValue, "wrote past the end of the array"};
     }
     return {};

@@ -56,8 +56,8 @@ void Console::outcome(const Row& row) const {
 
 void Console::failure(const Row& row) const {
     if (!row.measured.verdict.passed()) {
-        line(fmt::format("==== {}, {}, n = {} ====", row.rung, row.caseName,
-                         describeSize(row.size)));
+        line(fmt::format("==== {}, {}{} ====", row.rung, row.caseName,
+                         row.size > 0 ? ", n = " + describeSize(row.size) : ""));
         outcome(row);
     }
 }

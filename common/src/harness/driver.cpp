@@ -114,7 +114,7 @@ void runSection(const Ladder& ladder, Runner& runner, const Console& console) {
             continue;
         }
         for (std::size_t i = 0; i < cases.size() && runner.isChosen(info); ++i) {
-            if (!info.takes(cases[i].size) || !problems[i]->suits(rung)) {
+            if (!info.takes(cases[i].size) || !problems[i]->suits(ladder.rowOf(rung))) {
                 if (i == 0 && info.isSubmitted()) { // Its author expects the case of -N.
                     runner.skip(ladder, info.name, whyNotPosed(info, cases[i].size), cases[i].name);
                 }
@@ -175,7 +175,10 @@ bool runDriver(std::span<const Ladder> ladders, const Options& options, const Js
     if (!options.outDirectory.empty()) {
         Files::makeDirectory(options.outDirectory);
     }
-    for (const Ladder& ladder : ladders) {
+    for (const Row& row : runner.results().rows) { // Of a submission that has nothing to run.
+        console.failure(row);
+    }
+    for (const Ladder& ladder : runner.ladders()) {
         runSection(ladder, runner, console);
     }
     const Results& results = runner.results();

@@ -27,6 +27,12 @@ Row rowFor(const Ladder& ladder, const RungInfo& info, const Case& posed, unsign
     return row;
 }
 
+// A CPU's caches hold whole inputs, and a search need not read every edge, so the margins are wide.
+bool isBeyondHardware(double bytes, const Row& row, double copySpeed) {
+    return bytes >= 1 << 20 &&
+           row.gigabytesPerSecond > (row.processor == Processor::Gpu ? 8 : 100) * copySpeed;
+}
+
 void fillIn(Row& row, const Examination& found) {
     row.size = found.logbook.size;
     row.measured = found.logbook.measured;
@@ -89,8 +95,15 @@ Runner::Runner(const Options& options, std::span<const Ladder> ladders, Mode mod
     : options_(options), mode_(mode), emulates_(mode == Mode::Driver && choosesEmulation(options)),
       examiner_(options, ladders), stopwatch_(options.repeats) {
     std::vector<std::string> names;
-    bool anyChosen = false;
-    for (const Ladder& ladder : ladders) {
+    if (const std::string& failure = examiner_.failureOfAll(); !failure.empty()) {
+        Row& row = results_.rows.emplace_back();
+        row.ladder = "submission";
+        row.rung = "my submission";
+        row.caseName = "as a whole";
+        row.measured.verdict = Verdict::wrong(failure);
+    }
+    bool anyChosen = !results_.rows.empty();
+    for (const Ladder& ladder : examiner_.ladders()) {
         for (const RungInfo& rung : ladder.rungs) {
             if (exists(rung) && std::ranges::count(names, rung.name) == 0) {
                 names.push_back(rung.name);
@@ -150,7 +163,8 @@ Row Runner::measure(const Ladder& ladder, std::size_t rung, Problem& problem, co
 
     Row row = rowFor(ladder, info, posed, blockSize);
     if (info.isSubmitted()) {
-        const Examination found = examiner_.examine(ladder, rung, posed, mode_ == Mode::Driver);
+        const Examination found =
+            examiner_.examine(ladder, rung, posed, blockSize, mode_ == Mode::Driver);
         fillIn(row, found);
         if (const std::string& why = found.logbook.notCovered; !why.empty()) {
             if (mode_ == Mode::Driver) {
@@ -175,6 +189,13 @@ Row Runner::measure(const Ladder& ladder, std::size_t rung, Problem& problem, co
         row.gigaflopsPerSecond = 1e-6 * count->flops / ms;
         row.shareOfLimit =
             std::max(row.shareOfLimit, *row.gigaflopsPerSecond / count->gigaflopsLimit);
+    }
+
+    if (info.isSubmitted() && isBeyondHardware(problem.bytesMoved(), row, limit)) {
+        row.measured.verdict =
+            Verdict::wrong(fmt::format("its time means {:.0f} times the speed of a copy, so it "
+                                       "leaves work out, or out of its timer",
+                                       row.gigabytesPerSecond / limit));
     }
 
     const auto baseline = std::ranges::find_if(results_.rows, [&](const Row& other) {
@@ -209,7 +230,7 @@ std::vector<std::optional<Row>> Runner::emulate(const Ladder& ladder,
         const RungInfo& info = ladder.rungs.at(trials[i].rung);
         const Logbook& logbook = found[i].logbook;
         if (!logbook.notCovered.empty()) {
-            skip(ladder, info.name, "not emulated: " + logbook.notCovered, trials[i].posed.name);
+            skip(ladder, info.name, logbook.notCovered, trials[i].posed.name);
         } else if (logbook.wasPosed || !logbook.measured.verdict.passed()) {
             Row& row = rows[i].emplace(rowFor(ladder, info, trials[i].posed, defaultBlockSize));
             row.isEmulated = true;

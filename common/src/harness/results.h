@@ -117,6 +117,8 @@ public:
     Runner(const Options& options, std::span<const Ladder> ladders, Mode mode);
 
     const Options& options() const { return options_; }
+    /// With the rungs of a submission's variants.
+    std::span<const Ladder> ladders() const { return examiner_.ladders(); }
     const Results& results() const { return results_; }
     Results& results() { return results_; }
 

@@ -17,7 +17,10 @@ namespace GpuLab::Harness {
 class GuardedWords {
 public:
     /// `offset` moves the start that many words off its alignment.
-    GuardedWords(Processor processor, std::size_t size, std::size_t offset);
+    GuardedWords(Processor processor, std::size_t size, std::size_t offset, bool isInput = false);
+
+    /// While set, an input on the CPU ends at a page that cannot be read, wherever it then starts.
+    static inline bool fencesInputs = false;
 
     std::uint32_t* data() const { return data_; }
     /// Fills the words and the guards with a pattern that is NaN as float and as double.
@@ -26,13 +29,19 @@ public:
     void read(std::size_t first, std::size_t words, void* host) const;
     /// `other` is on the same processor.
     std::optional<std::size_t> firstDifference(const void* other, std::size_t words) const;
+    bool isPoison(std::size_t word) const;
     Verdict checkGuards() const;
 
 private:
+    struct Unfence {
+        void operator()(void* page) const noexcept;
+    };
+
     Processor processor_;
     std::size_t size_;
     std::size_t before_;
     HostBuffer<std::uint32_t> host_;
+    std::unique_ptr<void, Unfence> fence_;
     DeviceBuffer<std::uint32_t> device_;
     std::uint32_t* data_ = nullptr;
 };
@@ -66,8 +75,9 @@ class CheckedArray {
     static_assert(words * sizeof(std::uint32_t) == sizeof(T));
 
 public:
-    CheckedArray(Processor processor, std::size_t size, std::size_t offset = 0)
-        : processor_(processor), words_(processor, size * words, offset * words) {}
+    CheckedArray(Processor processor, std::size_t size, std::size_t offset = 0,
+                 bool isInput = false)
+        : processor_(processor), words_(processor, size * words, offset * words, isInput) {}
 
     T* data() const { return reinterpret_cast<T*>(words_.data()); }
     void poison() { words_.poison(); }
@@ -97,7 +107,8 @@ public:
         const std::size_t i = *word / words;
         const std::string index = "[" + std::to_string(i) + "] = ";
         return {Verdict::Kind::WrongValue,
-                "a" + index + std::to_string(values[i]) + ", b" + index + std::to_string(at(i))};
+                "a" + index + std::to_string(values[i]) + ", b" + index + std::to_string(at(i)) +
+                    (words_.isPoison(*word) ? ", which was never written" : "")};
     }
 
 private:

@@ -33,6 +33,9 @@ struct RungInfo {
     std::string function{};       ///< The one of a submission's that it calls, if any.
     bool takesHostArrays = false; ///< That does so, even on the GPU.
 
+    std::optional<unsigned> variant{}; ///< Its number among that function's, if it is one.
+    std::size_t ofRow = 0; ///< A variant is appended to the ladder, and runs as this rung.
+
     bool isSubmitted() const { return !function.empty(); }
     /// Where its arrays are.
     Processor memory() const { return takesHostArrays ? Processor::Cpu : processor; }
@@ -186,6 +189,10 @@ struct Ladder {
     bool racesByDesign = false;
     bool isLeftOutOfDriver = false; ///< A worker may still be asked for its cases.
 
+    /// What a Problem knows the rung as.
+    std::size_t rowOf(std::size_t rung) const {
+        return rungs[rung].variant ? rungs[rung].ofRow : rung;
+    }
     bool isDriven() const { return cases && !isLeftOutOfDriver; }
     std::vector<Case> casesAt(std::size_t size, bool isEmulated) const {
         return (isEmulated && emulatedCases ? emulatedCases : cases)(size);

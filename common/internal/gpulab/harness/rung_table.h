@@ -81,7 +81,7 @@ public:
     explicit Input(HostBuffer<T> values, std::size_t offset = 0)
         : size_(values.size()), reference_(std::move(values), size_),
           copies_([this, offset](Processor processor) {
-              CheckedArray<T> copy(processor, size_, offset);
+              CheckedArray<T> copy(processor, size_, offset, true);
               copy.write(reference_.values());
               return copy;
           }) {}

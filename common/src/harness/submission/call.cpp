@@ -40,10 +40,31 @@ void Watchdog::watch(const std::function<void()>& work) {
     since_ = Clock::time_point::max();
 }
 
-SubmittedFunction::SubmittedFunction(const Module& module, const RungInfo& rung, Watchdog& watchdog)
-    : rung_(rung), watchdog_(watchdog), address_(module.find(rung.function)),
+std::vector<Variant> variantsOf(const Module& module, const RungInfo& rung) {
+    auto* const variantOf =
+        reinterpret_cast<const char* (*)(const char*, unsigned, void**)>(module.find("variantOf"));
+    std::vector<Variant> variants;
+    for (Variant next{}; variantOf != nullptr; variants.push_back(next)) {
+        next.label =
+            variantOf(rung.function.c_str(), static_cast<unsigned>(variants.size()), &next.address);
+        if (next.label == nullptr) {
+            break;
+        }
+    }
+    return variants;
+}
+
+SubmittedFunction::SubmittedFunction(const Module& module, const RungInfo& rung, unsigned blockSize,
+                                     Watchdog& watchdog)
+    : rung_(rung), watchdog_(watchdog),
+      address_(rung.variant ? variantsOf(module, rung).at(*rung.variant).address
+                            : module.find(rung.function)),
       finishGpuWork_(reinterpret_cast<decltype(finishGpuWork_)>(module.find("finishGpuWork"))),
       takeOwnMs_(reinterpret_cast<decltype(takeOwnMs_)>(module.find("takeOwnMs"))) {
+    if (auto* const setBlockSize =
+            reinterpret_cast<void (*)(unsigned)>(module.find("setBlockSize"))) {
+        setBlockSize(blockSize);
+    }
     runningFunction = this;
 }
 
@@ -64,10 +85,15 @@ double SubmittedFunction::run(const std::function<void(void*)>& call) const {
         timer.start();
         runWatched([&] { call(address_); });
         ms = timer.elapsedMs();
+        const CpuTimer forOtherStreams;
         // The module has a copy of CUDA's runtime of its own, and only that knows of a bad launch.
         if (const char* const error = finishGpuWork_ != nullptr ? finishGpuWork_() : nullptr) {
             throw DeviceError(error);
         }
+        // The events are on the default stream, which does not wait for every other.
+        constexpr double idleWaitMs = 0.03;
+        const double waitedMs = forOtherStreams.elapsedMs();
+        ms += waitedMs > idleWaitMs ? waitedMs : 0;
     });
     const double own = takeOwnMs_ != nullptr ? takeOwnMs_() : 0;
     return own > 0 ? own : ms;
@@ -82,6 +108,7 @@ RungInfo submittedRung(const std::string& operation, Processor processor, std::s
     return {.name = fmt::format("my {} {:c}{}", where, std::tolower(operation.front()),
                                 operation.substr(1)),
             .processor = processor,
+            .usesBlockSize = processor == Processor::Gpu,
             .maxSize = INT_MAX,
             .isSlow = true,
             .stopsAfter = stopsAfter,

@@ -26,10 +26,18 @@ private:
     std::atomic<double> seconds_{0};
 };
 
+struct Variant {
+    const char* label;
+    void* address;
+};
+
+std::vector<Variant> variantsOf(const Module& module, const RungInfo& rung);
+
 /// While it lives, runSubmitted() calls this rung's function.
 class SubmittedFunction {
 public:
-    SubmittedFunction(const Module& module, const RungInfo& rung, Watchdog& watchdog);
+    SubmittedFunction(const Module& module, const RungInfo& rung, unsigned blockSize,
+                      Watchdog& watchdog);
     SubmittedFunction(const SubmittedFunction&) = delete;
     SubmittedFunction& operator=(const SubmittedFunction&) = delete;
     ~SubmittedFunction();

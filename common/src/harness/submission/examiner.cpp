@@ -45,10 +45,23 @@ std::string moduleFor(const Options& options) {
     return isDriver && std::filesystem::exists(path, unknown) ? path.string() : "";
 }
 
+void addVariants(Ladder& ladder, const std::map<std::string, std::vector<std::string>>& labels) {
+    for (std::size_t row = 0, rows = ladder.rungs.size(); row < rows; ++row) {
+        const auto found = labels.find(ladder.rungs[row].function);
+        for (unsigned i = 0; found != labels.end() && i < found->second.size(); ++i) {
+            RungInfo variant = ladder.rungs[row];
+            variant.name += " (" + found->second[i] + ")";
+            variant.variant = i;
+            variant.ofRow = row;
+            ladder.rungs.push_back(variant);
+        }
+    }
+}
+
 } // namespace
 
 Examiner::Examiner(const Options& options, std::span<const Ladder> ladders)
-    : options_(options), ladders_(ladders), module_(moduleFor(options)) {
+    : options_(options), ladders_(ladders.begin(), ladders.end()), module_(moduleFor(options)) {
     if (module_.empty()) {
         return;
     }
@@ -59,10 +72,16 @@ Examiner::Examiner(const Options& options, std::span<const Ladder> ladders)
     }
     Logbook listed = run({module_, options.timeoutSeconds, ""});
     if (!listed.measured.verdict.passed()) {
-        throw FailedCheck("the submission cannot be loaded: " + listed.measured.verdict.detail);
+        failureOfAll_ = "it cannot be loaded: " + listed.measured.verdict.detail;
+        return;
     }
     functions_ = std::move(listed.functions);
-    if (functions_.empty()) {
+    for (Ladder& ladder : ladders_) {
+        addVariants(ladder, listed.variants);
+    }
+    if (functions_.empty() && listed.variants.empty() && !listed.buildErrors.empty()) {
+        failureOfAll_ = listed.buildErrors;
+    } else if (functions_.empty() && listed.variants.empty()) {
         note(options,
              "the submission defines none of this subproject's functions in gpulab/submission.h");
     }
@@ -74,11 +93,11 @@ Logbook Examiner::run(const Errand& errand) const {
 }
 
 bool Examiner::defines(const RungInfo& rung) const {
-    return std::ranges::count(functions_, rung.function) > 0;
+    return rung.variant || std::ranges::count(functions_, rung.function) > 0;
 }
 
 Examination Examiner::examine(const Ladder& ladder, std::size_t rung, const Case& posed,
-                              bool isOfDriver) const {
+                              unsigned blockSize, bool isOfDriver) const {
     return examine(ladder,
                    {.module = module_,
                     .timeoutSeconds = options_.timeoutSeconds,
@@ -88,14 +107,15 @@ Examination Examiner::examine(const Ladder& ladder, std::size_t rung, const Case
                     .sizes = {isOfDriver ? options_.size.value_or(ladder.driverSize) : posed.size},
                     .seed = options_.seed,
                     .repeats = options_.repeats,
-                    .runsOnce = posed.runsOnce},
+                    .runsOnce = posed.runsOnce,
+                    .blockSize = blockSize},
                    posed.name == awkwardCase);
 }
 
 Examination Examiner::emulate(const Ladder& ladder, std::size_t rung, const Case& posed) const {
     const std::string module = ladder.rungs[rung].isSubmitted() ? twinOf(module_).string() : "";
     if (std::error_code unknown; !module.empty() && !std::filesystem::exists(module, unknown)) {
-        return {{.notCovered = "the submission's twin " + module + " is missing"}};
+        return {{.notCovered = "not emulated: the submission's twin " + module + " is missing"}};
     }
     return examine(ladder,
                    {.module = module,
@@ -105,25 +125,31 @@ Examination Examiner::emulate(const Ladder& ladder, std::size_t rung, const Case
                     .caseName = posed.name,
                     .sizes = {emulatedSizeOf(ladder, options_)},
                     .seed = options_.seed,
+                    .runsOnce = posed.runsOnce,
                     .isEmulated = true},
                    posed.name == awkwardCase);
 }
 
 Examination Examiner::examine(const Ladder& ladder, Errand errand, bool isAwkward) const {
+    const std::string name = ladder.rungs[errand.rung].name;
+    errand.variant = ladder.rungs[errand.rung].variant;
+    errand.rung = ladder.rowOf(errand.rung);
+    errand.triesOtherData = !isAwkward && !errand.module.empty() && !errand.runsOnce;
     if (const std::size_t size = errand.sizes.front(); isAwkward) {
         errand.sizes = awkwardSizesUpTo(std::min(size, std::max<std::size_t>(33, size / 2)));
         errand.repeats.reset();
     }
     Examination found{run(errand)};
     if (!found.logbook.measured.verdict.passed() && !options_.inProcess && !errand.module.empty()) {
-        found.reproduction = reproduce(ladder, errand, found.logbook);
+        found.reproduction = reproduce(ladder, name, errand, found.logbook);
     }
     return found;
 }
 
 // The first failure among the awkward sizes and the powers of two, and then ever closer below that.
 // A smaller size may fail too, if some between them pass.
-Reproduction Examiner::reproduce(const Ladder& ladder, Errand errand, Logbook failed) const {
+Reproduction Examiner::reproduce(const Ladder& ladder, const std::string& name, Errand errand,
+                                 Logbook failed) const {
     const auto sizeAt = [&](std::size_t flagSize) {
         const std::vector<Case> cases = ladder.casesAt(flagSize, errand.isEmulated);
         const auto named = std::ranges::find(cases, *errand.caseName, &Case::name);
@@ -153,9 +179,9 @@ Reproduction Examiner::reproduce(const Ladder& ladder, Errand errand, Logbook fa
         errand.sizes = isLate ? std::vector<std::size_t>{} : sizesBetween(passed, failed.flagSize);
     }
 
-    std::string command = fmt::format("{}{} --only {} -N {}", quoted(options_.invokedAs),
-                                      errand.caseName ? "" : " bench",
-                                      quoted(ladder.rungs[errand.rung].name), failed.flagSize);
+    std::string command =
+        fmt::format("{}{} --only {} -N {}", quoted(options_.invokedAs),
+                    errand.caseName ? "" : " bench", quoted(name), failed.flagSize);
     const Options usual;
     command += errand.isEmulated ? " --device emulated" : "";
     command += options_.seed != usual.seed ? fmt::format(" --seed {}", options_.seed) : "";

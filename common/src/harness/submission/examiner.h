@@ -23,28 +23,33 @@ struct Examination {
 
 class Examiner {
 public:
-    /// Finds the submission, if there is one. Throws InputError if it is not a module, and
-    /// FailedCheck if it dies as it is loaded.
+    /// Finds the submission, if there is one. Throws InputError if it is no file.
     Examiner(const Options& options, std::span<const Ladder> ladders);
 
+    /// Those that it was given, with a further rung for each variant.
+    std::span<const Ladder> ladders() const { return ladders_; }
+    /// Why none of the submission's functions can be run, or nothing.
+    const std::string& failureOfAll() const { return failureOfAll_; }
     bool defines(const RungInfo& rung) const;
 
     /// The driver's case of that name, which may be awkwardCase. Without one, the benchmark's
     /// problem of that size.
     Examination examine(const Ladder& ladder, std::size_t rung, const Case& posed,
-                        bool isOfDriver) const;
+                        unsigned blockSize, bool isOfDriver) const;
     /// The same for any GPU rung, on the emulator. Several threads may call it at once.
     Examination emulate(const Ladder& ladder, std::size_t rung, const Case& posed) const;
 
 private:
     Logbook run(const Errand& errand) const;
     Examination examine(const Ladder& ladder, Errand errand, bool isAwkward) const;
-    Reproduction reproduce(const Ladder& ladder, Errand errand, Logbook failed) const;
+    Reproduction reproduce(const Ladder& ladder, const std::string& name, Errand errand,
+                           Logbook failed) const;
 
     const Options& options_;
-    std::span<const Ladder> ladders_;
+    std::vector<Ladder> ladders_;
     std::string module_;
     std::vector<std::string> functions_;
+    std::string failureOfAll_;
 };
 
 } // namespace GpuLab::Harness

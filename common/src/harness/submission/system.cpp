@@ -17,6 +17,7 @@
 #else
 #include <dlfcn.h>
 #include <spawn.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -89,6 +90,15 @@ void endAtOnce() {
     std::_Exit(0);
 }
 
+std::size_t pageBytes() {
+    return 4096;
+}
+
+void setReadable(void* page, bool isReadable) {
+    DWORD before = 0;
+    VirtualProtect(page, pageBytes(), isReadable ? PAGE_READWRITE : PAGE_NOACCESS, &before);
+}
+
 Module::Module(const std::string& path) : handle_(LoadLibraryA(path.c_str())) {
     if (handle_ == nullptr) {
         throw InputError(fmt::format("{}: Windows error {}", path, GetLastError()));
@@ -136,6 +146,14 @@ void detachFromUser() {
 
 void endAtOnce() {
     std::_Exit(0);
+}
+
+std::size_t pageBytes() {
+    return static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+}
+
+void setReadable(void* page, bool isReadable) {
+    mprotect(page, pageBytes(), isReadable ? PROT_READ | PROT_WRITE : PROT_NONE);
 }
 
 Module::Module(const std::string& path) : handle_(dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL)) {

@@ -25,6 +25,9 @@ void detachFromUser();
 /// Ends such a child with status 0, running no destructor.
 [[noreturn]] void endAtOnce();
 
+std::size_t pageBytes();
+void setReadable(void* page, bool isReadable);
+
 /// A shared library, which stays loaded.
 class Module {
 public:

@@ -6,6 +6,7 @@
 #include <gpulab/files/file.h>
 #include <gpulab/files/output.h>
 #include <gpulab/files/printable.h>
+#include <gpulab/harness/checked_array.h>
 #include <gpulab/harness/interruption.h>
 #include <gpulab/harness/json.h>
 
@@ -31,11 +32,16 @@ void forEachField(Errand& errand, Visit visit) {
     visit("repeats", errand.repeats);
     visit("once", errand.runsOnce);
     visit("emulated", errand.isEmulated);
+    visit("block", errand.blockSize);
+    visit("variant", errand.variant);
+    visit("other data", errand.triesOtherData);
 }
 
 template <class Visit>
 void forEachField(Logbook& logbook, Visit visit) {
     visit("functions", logbook.functions);
+    visit("variants", logbook.variants);
+    visit("build errors", logbook.buildErrors);
     visit("posed", logbook.wasPosed);
     visit("flag", logbook.flagSize);
     visit("size", logbook.size);
@@ -142,6 +148,8 @@ public:
             if (!errand_.module.empty()) {
                 watchdog_.watch([&] { module_ = Module(errand_.module); });
                 listenTo(module_.emulator());
+                const auto* const errors = static_cast<const char*>(module_.find("buildErrors"));
+                logbook_.buildErrors = Files::printable(errors != nullptr ? errors : "");
             }
             watchdog_.allow(errand_.timeoutSeconds);
             for (const Ladder& ladder : ladders) {
@@ -150,6 +158,8 @@ public:
                     tryEachSize(ladder);
                 }
             }
+        } catch (const Submission::detail::Skipped& skipped) {
+            logbook_.notCovered = Files::printable(skipped.why);
         } catch (const DeviceError& error) {
             fail(std::string("left the GPU in error: ") + error.what());
         } catch (const std::exception& error) {
@@ -183,7 +193,7 @@ private:
                 if (finding == Emulator::Finding::Fault) {
                     logbook_.measured.verdict = Verdict::wrong(text);
                 } else {
-                    logbook_.notCovered = text;
+                    logbook_.notCovered = "not emulated: " + text;
                 }
                 end();
             }
@@ -201,22 +211,29 @@ private:
             if (rung.isSubmitted() && module_.find(rung.function) != nullptr) {
                 logbook_.functions.push_back(rung.function);
             }
+            if (const auto variants = variantsOf(module_, rung); !variants.empty()) {
+                std::vector<std::string>& labels = logbook_.variants[rung.function] = {};
+                for (const Variant& variant : variants) {
+                    labels.push_back(Files::printable(variant.label));
+                }
+            }
         }
     }
 
     void tryEachSize(const Ladder& ladder) {
-        const RungInfo& info = ladder.rungs.at(errand_.rung);
-        const SubmittedFunction function(module_, info, watchdog_);
-        Stopwatch stopwatch(errand_.repeats);
+        RungInfo info = ladder.rungs.at(errand_.rung);
+        info.variant = errand_.variant;
+        const SubmittedFunction function(module_, info, errand_.blockSize, watchdog_);
+        GuardedWords::fencesInputs = info.isSubmitted();
         if (errand_.isEmulated) {
             ownEmulator()->allowGlobalRaces(ladder.racesByDesign);
         }
         for (const std::size_t flagSize : errand_.sizes) {
             const Case posed = caseAt(ladder, errand_, flagSize);
+            const ProblemMaker& make = posed.makeProblem ? posed.makeProblem : ladder.makeProblem;
             std::unique_ptr<Problem> problem;
             try {
-                problem = (posed.makeProblem ? posed.makeProblem
-                                             : ladder.makeProblem)(posed.size, errand_.seed);
+                problem = make(posed.size, errand_.seed);
             } catch (const InputError&) {
                 continue; // Too small for this operation.
             }
@@ -225,15 +242,25 @@ private:
             }
             logbook_ = {.wasPosed = true, .flagSize = flagSize, .size = posed.size};
             writeLogbook();
-            logbook_.measured = errand_.isEmulated
-                                    ? emulate(*problem, errand_.rung, info)
-                                    : stopwatch.measure(*problem, errand_.rung, function.memory(),
-                                                        defaultBlockSize, false, errand_.runsOnce);
+            logbook_.measured = measure(*problem, info, errand_.repeats, errand_.runsOnce);
             logbook_.answer = problem->answer();
+            if (errand_.triesOtherData && logbook_.measured.verdict.passed()) {
+                problem.reset();
+                Verdict& verdict = logbook_.measured.verdict;
+                verdict = measure(*make(posed.size, ~errand_.seed), info, {}, true).verdict;
+                verdict.detail.insert(0, verdict.passed() ? "" : "with other data of that size, ");
+            }
             if (!logbook_.measured.verdict.passed()) {
                 return;
             }
         }
+    }
+
+    Measurement measure(Problem& problem, const RungInfo& info, std::optional<unsigned> repeats,
+                        bool runsOnce) const {
+        return errand_.isEmulated ? emulate(problem, errand_.rung, info)
+                                  : Stopwatch(repeats).measure(problem, errand_.rung, info.memory(),
+                                                               errand_.blockSize, false, runsOnce);
     }
 
     // A submission's exception can hold any bytes.
@@ -270,7 +297,11 @@ Logbook sendWorker(const Errand& errand) {
         runExecutable({program.string(), workerFlag, mailbox.path().string()});
     auto logbook = readMessage<Logbook>(mailbox.path() / "logbook");
     if (!logbook.isWhole) {
-        logbook.measured.verdict = Verdict::wrong("it " + ending);
+        logbook.measured.verdict =
+            Verdict::wrong("it " + ending +
+                           (ending.find("Segmentation") != std::string::npos
+                                ? ", as reading past the end of an input also does"
+                                : ""));
     }
     return withCause(logbook);
 }

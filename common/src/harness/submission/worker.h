@@ -6,6 +6,7 @@
 // it was doing if it dies.
 #pragma once
 
+#include <map>
 #include <span>
 
 #include <gpulab/harness/program.h>
@@ -27,17 +28,22 @@ struct Errand {
     std::optional<unsigned> repeats{};
     bool runsOnce = false;
     bool isEmulated = false;
+    unsigned blockSize = defaultBlockSize;
+    std::optional<unsigned> variant{};
+    bool triesOtherData = false; ///< Once more after each size, which a remembered answer fails.
 };
 
 struct Logbook {
     std::vector<std::string> functions{}; ///< Those of this executable's that the module has.
-    bool wasPosed = false;                ///< Whether the rung suited any of the problems.
-    std::size_t flagSize = 0;             ///< The last of the errand's sizes that it began, or 0.
-    std::size_t size = 0;                 ///< That problem's own.
+    std::map<std::string, std::vector<std::string>> variants{}; ///< Their labels, by function.
+    std::string buildErrors{}; ///< Of the files that it was built without.
+    bool wasPosed = false;     ///< Whether the rung suited any of the problems.
+    std::size_t flagSize = 0;  ///< The last of the errand's sizes that it began, or 0.
+    std::size_t size = 0;      ///< That problem's own.
     Measurement measured{};
     std::optional<double> answer{};
     std::string refusal{};    ///< Why the emulator's first failed call of that size failed.
-    std::string notCovered{}; ///< Why the emulator could not go on, which is no verdict.
+    std::string notCovered{}; ///< Why the case was skipped, by the emulator or the function.
     bool isWhole = false;
 };
 

@@ -1,5 +1,34 @@
-// The handout's way, as the textbooks write it: threads read labels that others are lowering.
+// Real kernels: components the handout's way, where threads read labels that others are lowering,
+// and a further scan beside gpuScan, with the driver's block size and scratch memory.
+#include <algorithm>
+
 #include <gpulab/submission.h>
+
+namespace {
+
+__global__ void addFromLeft(int n, int distance, int* to, const int* from) {
+    if (const int i = blockIdx.x * blockDim.x + threadIdx.x; i < n) {
+        to[i] = distance == 0 ? (i > 0 ? from[i - 1] : 0)
+                              : from[i] + (i >= distance ? from[i - distance] : 0);
+    }
+}
+
+void naive(int n, int* out, const int* in) {
+    const unsigned threads = Submission::blockSize();
+    const unsigned blocks = (n + threads - 1) / threads;
+    int* to = Submission::scratch<int>(n);
+    int* spare = Submission::scratch<int>(n);
+    for (int distance = 1; distance < n; distance *= 2) {
+        addFromLeft<<<blocks, threads>>>(n, distance, to, in);
+        in = to;
+        std::swap(to, spare);
+    }
+    addFromLeft<<<blocks, threads>>>(n, 0, out, in);
+}
+
+} // namespace
+
+GPULAB_VARIANT(gpuScan, naive);
 
 namespace {
 

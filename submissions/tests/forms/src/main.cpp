@@ -1,0 +1,3 @@
+int blockSize = 64;
+
+int main() {}
