@@ -9,10 +9,10 @@
 #include <system_error>
 #include <thread>
 
-#include <zlib.h>
-
 #include <gpulab/detail/host_memory.h>
 #include <gpulab/error.h>
+
+#include "gzip.h"
 
 #ifdef _WIN32
 #include <fcntl.h>
@@ -39,13 +39,28 @@ std::error_code lastError() {
     throw InputError(std::string("cannot ") + action + " " + name + ": " + error.message());
 }
 
-gzFile openStandardInput() {
+std::FILE* openStandardInput() {
 #ifdef _WIN32
     _setmode(0, _O_BINARY);
-    return gzdopen(_dup(0), "rb");
+    return _fdopen(_dup(0), "rb");
 #else
-    return gzdopen(dup(STDIN_FILENO), "rb");
+    return fdopen(dup(STDIN_FILENO), "rb");
 #endif
+}
+
+ByteSource openBytes(const std::string& path) {
+    File file(path == "-" ? openStandardInput() : std::fopen(path.c_str(), "rb"));
+    if (!file) {
+        fail("read", displayName(path), lastError());
+    }
+    return
+        [path, shared = std::shared_ptr<std::FILE>(std::move(file))](char* to, std::size_t count) {
+            const std::size_t found = std::fread(to, 1, count, shared.get());
+            if (const std::error_code reason = lastError(); std::ferror(shared.get()) != 0) {
+                fail("read", displayName(path), reason);
+            }
+            return found;
+        };
 }
 
 std::error_code writeAll(std::FILE* file, std::string_view bytes) {
@@ -80,45 +95,25 @@ std::string displayName(const std::string& path) {
     return path == "-" ? "standard input" : path;
 }
 
-// zlib passes on a file that is not packed as it is.
-InputFile::InputFile(const std::string& path)
-    : name_(displayName(path)),
-      file_(path == "-" ? openStandardInput() : gzopen(path.c_str(), "rb"), gzclose) {
-    if (!file_) {
-        fail("read", name_, lastError());
-    }
+InputFile::InputFile(const std::string& path) : name_(displayName(path)), source_(openBytes(path)) {
     std::error_code notRegular;
     const std::uintmax_t size = fs::file_size(path, notRegular);
-    if (path != "-" && !notRegular && gzdirect(file_.get()) != 0) {
+    if (peek(gzipMagic.size()) == gzipMagic) {
+        peeked_.clear();
+        source_ = unpackGzip(std::move(source_), name_);
+    } else if (path != "-" && !notRegular) {
         size_ = size;
     }
 }
 
 InputFile::InputFile(std::string name, std::string bytes)
-    : name_(std::move(name)), file_(nullptr, gzclose), peeked_(std::move(bytes)) {}
-
-std::size_t InputFile::unpack(char* to, std::size_t count) {
-    if (!file_) {
-        return 0;
-    }
-    const std::size_t found = gzfread(to, 1, count, file_.get());
-    const std::error_code reason = lastError();
-    int status = Z_OK;
-    gzerror(file_.get(), &status);
-    if (status == Z_ERRNO) {
-        fail("read", name_, reason);
-    }
-    if (status != Z_OK) {
-        throw InputError(name_ + ": the .gz file is " +
-                         (status == Z_BUF_ERROR ? "cut short" : "damaged"));
-    }
-    return found;
-}
+    : name_(std::move(name)), source_([](char*, std::size_t) { return std::size_t{0}; }),
+      peeked_(std::move(bytes)) {}
 
 std::string_view InputFile::peek(std::size_t count) {
     if (const std::size_t had = peeked_.size(); had < peekedUsed_ + count) {
         peeked_.resize(peekedUsed_ + count);
-        peeked_.resize(had + unpack(peeked_.data() + had, peeked_.size() - had));
+        peeked_.resize(had + source_(peeked_.data() + had, peeked_.size() - had));
     }
     return std::string_view(peeked_).substr(peekedUsed_, count);
 }
@@ -126,7 +121,7 @@ std::string_view InputFile::peek(std::size_t count) {
 std::size_t InputFile::read(char* to, std::size_t count) {
     const std::size_t had = peeked_.copy(to, count, peekedUsed_);
     peekedUsed_ += had;
-    return had == count ? had : had + unpack(to + had, count - had);
+    return had == count ? had : had + source_(to + had, count - had);
 }
 
 std::string InputFile::readRest(std::size_t most) {

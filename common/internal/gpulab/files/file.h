@@ -2,14 +2,16 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 
-struct gzFile_s; // NOLINT(readability-identifier-naming): zlib's name
-
 namespace GpuLab::Files {
+
+/// Copies the next `count` bytes and returns their number, which is smaller only at the end.
+using ByteSource = std::function<std::size_t(char* to, std::size_t count)>;
 
 /// A file that is read a piece at a time, and unpacked if it is .gz.
 class InputFile {
@@ -18,6 +20,8 @@ public:
     explicit InputFile(const std::string& path);
     /// A file that is in memory already.
     InputFile(std::string name, std::string bytes);
+    InputFile(InputFile&&) = default;
+    InputFile& operator=(InputFile&&) = default;
 
     /// As messages show it.
     const std::string& name() const { return name_; }
@@ -32,11 +36,9 @@ public:
     std::string readRest(std::size_t most = SIZE_MAX);
 
 private:
-    std::size_t unpack(char* to, std::size_t count);
-
     std::string name_;
     std::optional<std::uint64_t> size_;
-    std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;
+    ByteSource source_;
     std::string peeked_;
     std::size_t peekedUsed_ = 0;
 };
