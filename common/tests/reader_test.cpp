@@ -1,4 +1,5 @@
 // What holds for every view: .gz, any dialect, any number of threads.
+#include <fstream>
 #include <numeric>
 #include <set>
 
@@ -223,6 +224,45 @@ TEST(Reader, UnpacksGzAndSeesThatItIsCutShort) {
     std::filesystem::resize_file(path, std::filesystem::file_size(path) - 6);
     EXPECT_TRUE(Testing::throwsWith<InputError>([&] { readNumberList(InputFile(path)); },
                                                 "f.gz: the .gz file is cut short"));
+}
+
+TEST(Reader, RefusesBytesAfterTheEndOfAGzFile) {
+    const Testing::TemporaryFolder folder;
+    const auto readWith = [&](const std::string& ending) {
+        const std::string path = folder.path("f.gz");
+        gzFile file = gzopen(path.c_str(), "wb");
+        gzputs(file, "1\n2\n");
+        gzclose(file);
+        std::ofstream(path, std::ios::binary | std::ios::app) << ending;
+        return readNumberList(InputFile(path)).values;
+    };
+    const std::string padding(100'000, '\0');
+    EXPECT_EQ(readWith(padding), Values(std::vector<std::int64_t>{1, 2}));
+    for (const std::string& ending : {std::string("3\n4\n"), std::string("3"), padding + "3"}) {
+        EXPECT_TRUE(Testing::throwsWith<InputError>([&] { readWith(ending); }, "not packed"));
+    }
+    EXPECT_TRUE(Testing::throwsWith<InputError>([&] { readWith("\x1F?"); }, "damaged"));
+}
+
+// Detectors that go by letter frequencies take these for other encodings.
+TEST(Reader, AFewLettersAreEnoughInEachEncoding) {
+    using namespace std::string_literals;
+    const auto lastName = [](const std::string& bytes) {
+        return readGraph({"f", bytes}).ids.names.back();
+    };
+    EXPECT_EQ(lastName("a,m\xB2\n"), "m²");
+    EXPECT_EQ(lastName("a,ni\xF1o \x80\n"), "niño €");
+    EXPECT_EQ(lastName("a,längd\n"), "längd");
+    EXPECT_EQ(lastName("a\0,\0\x0D\x54\n\0"s), "名");
+    EXPECT_EQ(lastName("\0a\0,\x54\x0D\0\n"s), "名");
+    EXPECT_EQ(lastName("\xFE\xFF\0a\0,\xD8\x3D\0x"s), "\uFFFDx"); // Half of a pair.
+    EXPECT_EQ(readGraph({"f", "\u8C48,\uF900\n"}).ids.count, 2U); // An ideograph and its variant.
+    std::string early;
+    for (int row = 0; row < 7000; ++row) {
+        early += "a," + std::string(100, 'b') + "\n";
+    }
+    EXPECT_EQ(lastName(early + "a,caf\xE9\n"), "café");
+    EXPECT_EQ(lastName(early + "a,café\n"), "café");
 }
 
 } // namespace

@@ -3,6 +3,8 @@
 
 #include <gpulab/files/file.h>
 
+#include "unicode.h"
+
 namespace GpuLab::Files {
 
 inline bool isLineEnd(char character) {
@@ -11,31 +13,6 @@ inline bool isLineEnd(char character) {
 
 /// Throws InputError with the file, the line and the cause.
 [[noreturn]] void refuseLine(const std::string& name, std::uint64_t line, const std::string& cause);
-
-/// UTF-8, or else Windows-1252, as UTF-8 with its accents composed, ASCII digits and signs, and no
-/// invisible marks.
-std::string tidyText(std::string_view bytes);
-
-/// In one case, with one space for each run of spaces, `_` and `.`.
-std::string foldName(std::string_view text);
-
-/// From an encoding of iconv's to UTF-8.
-class Decoder {
-public:
-    explicit Decoder(const char* encoding);
-    Decoder(const Decoder&) = delete;
-    Decoder& operator=(const Decoder&) = delete;
-    ~Decoder();
-
-    /// Keeps half a character for the next call. A unit that means nothing becomes `?`, but
-    /// such a byte becomes the control character of its number, so that names stay apart.
-    std::string decode(std::string_view bytes, std::size_t unitBytes);
-    bool isMidCharacter() const { return !held_.empty(); }
-
-private:
-    void* converter_;
-    std::string held_;
-};
 
 struct Block {
     /// So many bytes may be read past the text.
