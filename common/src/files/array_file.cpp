@@ -15,8 +15,7 @@ namespace {
 
 // Labels lead a row, or close it. A column of text amid the numbers is more likely a mistake, so
 // it is selected, and refused at its first cell.
-std::vector<std::size_t> columnsOfMatrix(const Table& table, bool hasRowNames,
-                                         std::vector<std::string>& notes) {
+std::vector<std::size_t> columnsOfMatrix(const Table& table, bool hasRowNames, Reader& reader) {
     const std::vector<TableColumn>& columns = table.columns();
     const auto isLabel = [](const TableColumn& column) { return column.isText || !column.hasData; };
     // R and pandas write the rows' names under an empty heading.
@@ -37,9 +36,8 @@ std::vector<std::size_t> columnsOfMatrix(const Table& table, bool hasRowNames,
         if (column >= first && column < end) {
             chosen.push_back(column);
         } else {
-            notes.push_back(fmt::format("{}: left out {}, which holds {}", table.name(),
-                                        printable(table.titleOf(column)),
-                                        columns[column].hasData ? "labels" : "nothing"));
+            reader.note(fmt::format("left out {}, which holds {}", printable(table.titleOf(column)),
+                                    columns[column].hasData ? "labels" : "nothing"));
         }
     }
     return chosen;
@@ -58,27 +56,26 @@ bool countsUp(const std::vector<double>& values, std::size_t count, std::size_t 
 
 // Numbers that may be the names of the columns or of the rows, which only the user can tell.
 void noteNumbering(const Table& table, const std::vector<double>& values,
-                   const std::vector<std::size_t>& columns, std::vector<std::string>& notes) {
+                   const std::vector<std::size_t>& columns, Reader& reader) {
     const std::size_t width = columns.size();
     if (values.size() <= width) {
         return;
     }
     if (table.columns().back().name.empty() && countsUp(values, width, 1, 0)) {
-        notes.push_back(table.name() + ": read the first row, 0, 1, 2..., as data; if it is a "
-                                       "header, give its line with --header");
+        reader.note("read the first row, 0, 1, 2..., as data; if it is a "
+                    "header, give its line with --header");
     }
     if (columns[0] == 0 && (values[0] == 0 || values[0] == 1) &&
         countsUp(values, values.size() / width, width, values[0])) {
-        notes.push_back(table.name() + ": read the first column as data, though it counts the "
-                                       "rows; --row-names leaves it out");
+        reader.note("read the first column as data, though it counts the "
+                    "rows; --row-names leaves it out");
     }
 }
 
 ArrayFile readMatrixOf(std::unique_ptr<Reader> owned, bool hasRowNames) {
-    const Reader& reader = *owned;
+    Reader& reader = *owned;
     const std::unique_ptr<Table> table = openTextTable(std::move(owned));
-    std::vector<std::string> notes;
-    const std::vector<std::size_t> columns = columnsOfMatrix(*table, hasRowNames, notes);
+    const std::vector<std::size_t> columns = columnsOfMatrix(*table, hasRowNames, reader);
     std::vector<double> values;
     std::vector<double> batch;
     table->read({columns}, [&](const Rows& rows) {
@@ -97,30 +94,22 @@ ArrayFile readMatrixOf(std::unique_ptr<Reader> owned, bool hasRowNames) {
         }
         reader.append(values, batch);
     });
-    if (const Sighting& gap = reader.sighting(Sight::Gap); gap.count > 0) {
-        notes.push_back(
-            fmt::format("{}:{}: blank or empty lines, such as this one, are not rows of the matrix",
-                        table->name(), gap.line));
-    }
-    noteNumbering(*table, values, columns, notes);
-    Account account = table->takeAccount();
-    account.notes.insert(account.notes.end(), notes.begin(), notes.end());
+    reader.noteSighting(Sight::Gap,
+                        "blank or empty lines, such as this one, are not rows of the matrix");
+    noteNumbering(*table, values, columns, reader);
     const std::size_t rows = values.size() / columns.size();
-    return {{{rows, columns.size()}, std::move(values)}, true, std::move(account)};
+    return {{{rows, columns.size()}, std::move(values)}, true, table->takeAccount()};
 }
 
 ArrayFile readColumn(Reader& reader) {
     NumberList list = readTextList(reader);
     if (list.dropped > 0) {
-        refuseLine(reader.name(), list.firstDroppedLine,
-                   "the value is missing, and an array needs every entry");
+        reader.refuse(list.firstDroppedLine,
+                      "the value is missing, and an array needs every entry");
     }
-    if (const Sighting& rounded = reader.sighting(Sight::Rounded); rounded.count > 0) {
-        list.account.notes.push_back(
-            fmt::format("{}:{}: {}", reader.name(), rounded.line, roundingNote));
-    }
+    reader.noteSighting(Sight::Rounded, roundingNote);
     const std::size_t rows = sizeOf(list.values);
-    return {{{rows, 1}, std::move(list.values)}, true, std::move(list.account)};
+    return {{{rows, 1}, std::move(list.values)}, true, reader.takeAccount()};
 }
 
 } // namespace

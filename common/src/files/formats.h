@@ -14,6 +14,7 @@ inline constexpr const char* roundingNote =
 
 std::unique_ptr<Table> openTextTable(std::unique_ptr<Reader> reader);
 std::unique_ptr<Table> openNpyTable(InputFile file);
+/// Leaves the account with the reader.
 NumberList readTextList(Reader& reader);
 
 } // namespace GpuLab::Files

@@ -42,27 +42,24 @@ public:
     explicit TextList(Reader& reader)
         : reader_(reader), plan_(reader.planOfLayout()), conventions_(reader.options(), {}) {
         const Layout& layout = reader.layout();
-        const std::vector<const SampleRow*> rows = layout.dataRows();
-        const auto above = std::span(layout.sample.rows).first(layout.firstRow);
-        for (const SampleRow& row : above) {
+        const std::vector<const SampleRow*>& rows = layout.data;
+        for (const SampleRow& row : layout.above) {
             if (layout.header.empty() && !reader.options().headerLine && !row.isFiller() &&
                 row.count(CellKind::Word) == 0 && !rows.empty()) {
                 refuse(*rows[0], isTableRow); // Numbers are no title.
             }
         }
         if (rows.empty() && !layout.header.empty()) {
-            refuseLine(reader.name(), layout.dataLine - 1, "found no numbers below this line");
+            reader.refuse(layout.dataLine - 1, "found no numbers below this line");
+        }
+        if (!rows.empty() && rows[0]->usedWidth() > 1 && layout.valueWidth == 0) {
+            reader.refuse(rows[0]->line, "found no numbers; this line is " + quote(rows[0]->text));
         }
         if (rows.size() == 1 && rows[0]->filledCount() > 1) {
-            chooseRow(layout, *rows[0]);
-        } else if (!rows.empty()) {
-            const Row& first = *rows[0];
+            chooseRow(*rows[0]);
+        } else {
             const auto filled = std::ranges::find(layout.columns, true, &TableColumn::hasData);
             column_ = static_cast<std::size_t>(filled - layout.columns.begin());
-            if (first.usedWidth() > 1 && layout.valueWidth == 0) {
-                refuseLine(reader.name(), first.line,
-                           "found no numbers; this line is " + quote(first.text));
-            }
         }
     }
 
@@ -74,30 +71,29 @@ public:
             [&](BlockRows& rows, Part& part) {
                 if (plan_.isOneRow && part.firstLine) {
                     if (isRowOver) {
-                        refuseLine(reader_.name(), rows.firstLine() + *part.firstLine,
-                                   std::string("this") + isTableRow);
+                        reader_.refuse(rows.firstLine() + *part.firstLine,
+                                       std::string("this") + isTableRow);
                     }
                     isRowOver = !rows.block().endsMidRow;
                 }
                 kinds.floats |= part.kinds.floats;
-                kinds.negatives |= part.kinds.negatives;
                 kinds.pastUnsigned |= part.kinds.pastUnsigned;
                 take(part.values);
             });
 
         // Integers alone are never turned into floats, whose sums would round.
         const Sighting& huge = reader_.sighting(Sight::Huge);
-        if (!kinds.floats && huge.count > 0 && (kinds.negatives || kinds.pastUnsigned)) {
-            refuseLine(reader_.name(), huge.line,
-                       "no 64-bit integer type holds " + quote(huge.example) +
-                           " and the other values; write it with \".0\" to read them as floats");
+        if (!kinds.floats && huge.count > 0 && kinds.pastUnsigned) {
+            reader_.refuse(
+                huge.line,
+                "no 64-bit integer type holds " + quote(huge.example) +
+                    " and the other values; write it with \".0\" to read them as floats");
         }
         if (const Sighting& rounded = reader_.sighting(Sight::Rounded);
             kinds.floats && rounded.count > 0) {
-            refuseLine(reader_.name(), rounded.line,
-                       quote(rounded.example) +
-                           " would be rounded, since the list does not fit "
-                           "64-bit integers; write it with \".0\" to allow that");
+            reader_.refuse(rounded.line, quote(rounded.example) +
+                                             " would be rounded, since the list does not fit "
+                                             "64-bit integers; write it with \".0\" to allow that");
         }
         conventions_.explain(reader_);
         const bool isBlank = reader_.sighting(Sight::Gap).example.empty();
@@ -106,14 +102,13 @@ public:
             std::string(isBlank ? "a blank line" : "{0}") +
                 " is no value, so those below it move up; write NA for one that is missing");
         const Sighting& missing = reader_.sighting(Sight::Missing);
-        return {{}, missing.count, missing.line, reader_.takeAccount()};
+        return {{}, missing.count, missing.line};
     }
 
 private:
     struct Kinds {
         bool floats = false;
-        bool negatives = false;
-        bool pastUnsigned = false;
+        bool pastUnsigned = false; // Some value is negative, or otherwise no uint64.
     };
 
     struct Part {
@@ -123,18 +118,14 @@ private:
     };
 
     [[noreturn]] void refuse(const Row& row, const char* cause) const {
-        refuseLine(reader_.name(), row.line, quote(row.text) + cause);
+        reader_.refuse(row.line, quote(row.text) + cause);
     }
 
-    void chooseRow(const Layout& layout, const SampleRow& row) {
+    void chooseRow(const SampleRow& row) {
         plan_.isOneRow = true;
         const bool isNamed = row.kinds[0] == CellKind::Word && !startsLikeValue(row.cells[0]) &&
                              !holdsNumber(row.cells[0]) && plan_.dialect.separator != blanks;
-        const bool hasColumns = layout.header.size() > 1;
-        if (layout.valueWidth == 0) {
-            refuseLine(reader_.name(), row.line,
-                       "found no numbers; this line is " + quote(row.text));
-        }
+        const bool hasColumns = plan_.header.size() > 1;
         if (isNamed && hasColumns) {
             refuse(row, isTableRow);
         }
@@ -185,11 +176,10 @@ private:
     template <class T>
     bool parseAs(BlockRows& rows, Part& part) {
         rows.restart();
-        part.kinds = {};
+        part.kinds = {.pastUnsigned = std::is_floating_point_v<T>};
         part.firstLine.reset();
         std::vector<T> values;
-        auto* const used = std::get_if<std::vector<T>>(&part.values);
-        if (used != nullptr) {
+        if (auto* const used = std::get_if<std::vector<T>>(&part.values)) {
             values.swap(*used);
             values.clear();
         }
@@ -228,7 +218,7 @@ private:
                 size - minus >= std::uint64_t{1} << 53) {
                 return false;
             }
-            kinds.negatives |= minus != 0;
+            kinds.pastUnsigned |= minus != 0;
             value = static_cast<T>((size ^ (0 - minus)) + minus);
             return true;
         }
@@ -242,13 +232,11 @@ private:
         // Only a float can hold the sign of "-0".
         const bool isFloat = plain.find_first_of(".ei") != nowhere || plain == "-0";
         kinds.floats |= isFloat;
-        kinds.negatives |= real < 0;
+        kinds.pastUnsigned |= real < 0;
         const char* const end = plain.data() + plain.size();
         if (std::int64_t fits = 0;
             !isFloat && std::from_chars(plain.data(), end, fits).ec != std::errc{}) {
             rows.sight(Sight::Huge, cell);
-            std::uint64_t wider = 0;
-            kinds.pastUnsigned |= std::from_chars(plain.data(), end, wider).ec != std::errc{};
         }
         if constexpr (std::is_floating_point_v<T>) {
             value = real;
@@ -259,21 +247,16 @@ private:
     }
 
     double readNumber(const Row& row, std::string_view cell, BlockRows& rows, std::string& plain) {
-        if (plan_.dialect.separator == noSeparator && !row.isQuoted(cell)) {
+        if (plan_.dialect.separator == noSeparator && !row.isQuoted(cell) &&
+            cell.find_first_of(",;\t| ") != nowhere) {
             const bool isOne = isNumber(cell);
-            if (isOne && cell.find(',') != nowhere && plan_.headerLine == plan_.dataLine &&
-                reader_.options().mark != DecimalMark::Comma) {
-                rows.refuse(quote(cell) + mayBeTwoCells);
-            }
-            if (!isOne && cell.find_first_not_of("0123456789.+-eE,;\t| ") == nowhere &&
-                cell.find_first_of(",;\t| ") != nowhere) {
-                rows.refuse(quote(cell) + isTableRow);
+            if (isOne ? !plan_.hasHeader() && reader_.options().mark != DecimalMark::Comma
+                      : isMadeOf(cell, "0123456789.+-eE,;\t| ")) {
+                rows.refuse(quote(cell) + (isOne ? mayBeTwoCells : isTableRow));
             }
         }
         double value = 0;
-        Conventions::Fault fault = conventions_.toPlain(cell, column_, rows, plain);
-        fault = fault != nullptr ? fault : Conventions::toDouble(plain, rows, value);
-        if (fault != nullptr) {
+        if (const auto fault = conventions_.toNumber(cell, column_, rows, plain, value)) {
             rows.refuse(quote(cell) + " " + fault);
         }
         return value;
@@ -285,6 +268,11 @@ private:
     std::size_t column_ = 0;
     std::string_view rowName_;
 };
+
+NumberList withAccount(NumberList list, Reader& reader) {
+    list.account = reader.takeAccount();
+    return list;
+}
 
 // From int64, uint64 or double to one of the later two.
 template <class To>
@@ -351,26 +339,24 @@ NumberList readTextList(Reader& reader) {
 NumberList readNumberList(InputFile file, const TextOptions& options) {
     if (!isNpy(file)) {
         Reader reader(std::move(file), options, Purpose::List);
-        return readTextList(reader);
+        return withAccount(readTextList(reader), reader);
     }
-    const std::string name = file.name();
-    Array array = readNpy(std::move(file));
-    if (std::ranges::count_if(array.shape, [](std::size_t size) { return size != 1; }) > 1) {
+    NpyFile array(std::move(file));
+    if (std::ranges::count_if(array.header().shape, [](std::size_t size) { return size != 1; }) >
+        1) {
         throw InputError(fmt::format("{}: the array has shape ({}); save one row or one column, or "
                                      "flatten it with .ravel()",
-                                     name, fmt::join(array.shape, ", ")));
+                                     array.name(), fmt::join(array.header().shape, ", ")));
     }
-    if (std::visit([]<class T>(const std::vector<T>&) { return isComplex<T>; }, array.values)) {
-        throw InputError(name + ": the array is complex; save its real or imaginary part");
-    }
-    return {std::move(array.values)};
+    array.requireReal();
+    return {array.whole().values};
 }
 
 NumberList scanNumberList(InputFile file, const TextOptions& options,
                           const std::function<void(Values&)>& take) {
     if (!isNpy(file)) {
         Reader reader(std::move(file), options, Purpose::List);
-        return TextList(reader).scan(take);
+        return withAccount(TextList(reader).scan(take), reader);
     }
     NpyFile array(std::move(file));
     const detail::Chunks pieces{array.count(), std::size_t{1} << 16};
@@ -382,7 +368,7 @@ NumberList scanNumberList(InputFile file, const TextOptions& options,
 }
 
 void writeNumberList(const std::string& path, Values values) {
-    if (isWord(std::string_view(path).substr(std::max<std::size_t>(path.size(), 4) - 4), ".npy")) {
+    if (endsWithWord(path, ".npy")) {
         const std::size_t size = sizeOf(values);
         writeFile(path, formatNpy({{size}, std::move(values)}));
     } else {

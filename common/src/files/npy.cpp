@@ -157,6 +157,12 @@ NpyFile::NpyFile(InputFile file)
     }
 }
 
+void NpyFile::requireReal() const {
+    if (codeOf(header_).starts_with('c')) {
+        throw InputError(name() + ": the array is complex; save its real or imaginary part");
+    }
+}
+
 void NpyFile::checkSize(std::uint64_t found) const {
     if (found != dataBytes_) {
         throw InputError(fmt::format(
@@ -177,8 +183,8 @@ void NpyFile::read(char* to, std::size_t count) {
 }
 
 Values NpyFile::next(std::size_t count) {
-    return readAll({.type = header_.type}, count * elementBytes_, file_.name(),
-                   [&](char* to, std::size_t bytes) { read(to, bytes); });
+    return readAll({.type = header_.type}, count * elementBytes_, name(),
+                   std::bind_front(&NpyFile::read, this));
 }
 
 Values NpyFile::at(std::size_t first, std::size_t count) {
@@ -204,8 +210,8 @@ Values NpyFile::at(std::size_t first, std::size_t count) {
 
 Array NpyFile::whole() {
     detail::requireHostMemory(dataBytes_, file_.name());
-    return {header_.shape, readAll(header_, dataBytes_, file_.name(),
-                                   [&](char* to, std::size_t bytes) { read(to, bytes); })};
+    return {header_.shape,
+            readAll(header_, dataBytes_, name(), std::bind_front(&NpyFile::read, this))};
 }
 
 Array readNpy(InputFile file) {

@@ -15,6 +15,8 @@ public:
     const std::string& name() const { return file_.name(); }
     const NpyHeader& header() const { return header_; }
     std::size_t count() const { return dataBytes_ / elementBytes_; }
+    /// Throws InputError for a complex array.
+    void requireReal() const;
 
     // A file is read in just one of these three ways.
 

@@ -2,10 +2,9 @@
 #include "npy_header.h"
 
 #include <algorithm>
-#include <charconv>
-#include <set>
 
 #include <fmt/ranges.h>
+#include <nlohmann/json.hpp>
 
 #include <gpulab/error.h>
 
@@ -14,104 +13,40 @@ namespace {
 
 constexpr std::size_t maxDimensions = 64; // NumPy's own limit.
 
-class DictionaryReader {
-public:
-    DictionaryReader(std::string_view text, const std::string& name) : text_(text), name_(name) {}
-
-    NpyHeader read() {
-        NpyHeader header;
-        std::set<std::string> seen;
-        expect("{");
-        while (!accept("}")) {
-            const std::string key = quoted();
-            expect(":");
-            if (key == "descr") {
-                header.type = type();
-            } else if (key == "fortran_order") {
-                header.fortranOrder = boolean();
-            } else if (key == "shape") {
-                header.shape = tuple();
-            } else {
-                fail("it has an unknown key");
-            }
-            seen.insert(key);
-            accept(",");
+// JSON differs in its quotes, brackets and capitals, and has no comma before a closing bracket.
+nlohmann::json parsePython(std::string_view text) {
+    constexpr std::string_view python = "'()TFL"; // Python 2 wrote 3L.
+    constexpr std::string_view inJson = "\"[]tf ";
+    std::string json;
+    for (const char letter : text.substr(0, text.find('}') + 1)) {
+        if (letter == ')' || letter == '}') {
+            json.erase(json.find_last_not_of(", \t\r\n") + 1);
         }
-        if (seen.size() != 3) {
-            fail("it lacks one of descr, fortran_order and shape");
-        }
-        return header;
+        const std::size_t place = python.find(letter);
+        json += place == std::string_view::npos ? letter : inJson[place];
     }
+    return nlohmann::json::parse(json, nullptr, false);
+}
 
-private:
-    [[noreturn]] void fail(const std::string& cause) const {
-        throw InputError(name_ + ": the .npy header is broken: " + cause);
+NpyHeader parseDictionary(std::string_view text, const std::string& name) {
+    if (text.find("[(") != std::string_view::npos) {
+        throw InputError(name +
+                         ": the array holds records; save a plain array of the fields you need");
     }
-
-    bool accept(std::string_view token) {
-        text_.remove_prefix(std::min(text_.size(), text_.find_first_not_of(" \t\r\n")));
-        const bool found = text_.starts_with(token);
-        text_.remove_prefix(found ? token.size() : 0);
-        return found;
+    const std::string broken = name + ": the .npy header is broken: ";
+    nlohmann::json fields = parsePython(text);
+    if (!fields.is_object() || fields.size() != 3 || !fields["descr"].is_string() ||
+        !fields["fortran_order"].is_boolean()) {
+        throw InputError(broken + "it is no dictionary of descr, fortran_order and shape");
     }
-
-    void expect(std::string_view token) {
-        if (!accept(token)) {
-            fail(fmt::format("expected {}", token));
-        }
+    const nlohmann::json& shape = fields["shape"];
+    if (!shape.is_array() || shape.size() > maxDimensions ||
+        !std::ranges::all_of(shape, &nlohmann::json::is_number_unsigned)) {
+        throw InputError(broken + "the shape is not up to 64 sizes");
     }
-
-    std::string quoted() {
-        const char quote = accept("\"") ? '"' : '\'';
-        if (quote == '\'') {
-            expect("'");
-        }
-        const std::size_t end = text_.find(quote);
-        if (end == std::string_view::npos) {
-            fail("a quote is not closed");
-        }
-        std::string value(text_.substr(0, end));
-        text_.remove_prefix(end + 1);
-        return value;
-    }
-
-    std::string type() {
-        if (accept("[")) {
-            throw InputError(
-                name_ + ": the array holds records; save a plain array of the fields you need");
-        }
-        return quoted();
-    }
-
-    bool boolean() {
-        if (accept("True")) {
-            return true;
-        }
-        expect("False");
-        return false;
-    }
-
-    std::vector<std::size_t> tuple() {
-        std::vector<std::size_t> sizes;
-        expect("(");
-        while (!accept(")")) {
-            std::size_t size = 0;
-            const auto [end, error] =
-                std::from_chars(text_.data(), text_.data() + text_.size(), size);
-            if (error != std::errc{} || sizes.size() == maxDimensions) {
-                fail("the shape is not up to 64 sizes");
-            }
-            text_.remove_prefix(static_cast<std::size_t>(end - text_.data()));
-            sizes.push_back(size);
-            accept("L"); // Python 2 wrote 3L.
-            accept(",");
-        }
-        return sizes;
-    }
-
-    std::string_view text_;
-    const std::string& name_;
-};
+    return {fields["descr"].get<std::string>(), fields["fortran_order"].get<bool>(),
+            shape.get<std::vector<std::size_t>>()};
+}
 
 } // namespace
 
@@ -137,7 +72,7 @@ NpyHeader parseNpyHeader(std::string_view bytes, const std::string& name) {
         length = length << 8 | byteAt(i);
     }
     byteAt(textAt + length - 1);
-    NpyHeader header = DictionaryReader(bytes.substr(textAt, length), name).read();
+    NpyHeader header = parseDictionary(bytes.substr(textAt, length), name);
     header.dataOffset = textAt + length;
     return header;
 }

@@ -33,9 +33,7 @@ public:
                             "and up to a million columns. Save numpy.column_stack((x, y))",
                             name_, fmt::join(shape, ", ")));
         }
-        if (header.type.find('c') != std::string::npos) {
-            throw InputError(name_ + ": the array is complex; save its real or imaginary part");
-        }
+        file_.requireReal();
         const bool isTurned = shape[1] > shape[0] && (shape[0] == 2 || shape[1] > widestUsual);
         if (isTurned) {
             account_.notes.push_back(

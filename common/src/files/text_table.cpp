@@ -57,13 +57,13 @@ bool isLabel(const Row& row, std::string_view cell) {
 class TextTable final : public Table {
 public:
     explicit TextTable(std::unique_ptr<Reader> reader)
-        : Table(reader->name()), reader_(std::move(reader)), layout_(reader_->layout()),
-          plan_(reader_->planOfLayout()) {
+        : Table(reader->name()), reader_(std::move(reader)), layout_(reader_->layout()) {
         if (layout_.sample.width < 2 || layout_.valueWidth == 0) {
             refuseNoTable(layout_.sample, name_);
         }
         columns_ = layout_.columns;
-        account_ = reader_->takeAccount();
+        reader_->accountIn(account_);
+        plan_ = reader_->planOfLayout();
     }
 
     void read(const Selection& selection, const std::function<void(Rows&)>& take) override {
@@ -118,10 +118,6 @@ private:
         std::vector<std::string_view> names; // In the last block, for firstSummaryRow.
     };
 
-    static std::string_view cellOf(const Row& row, std::size_t column) {
-        return column < row.cells.size() ? row.cells[column] : std::string_view();
-    }
-
     static void keepFirst(Part& part, std::size_t count) {
         for (std::vector<double>& column : part.rows.numbers) {
             column.resize(count);
@@ -143,7 +139,7 @@ private:
                 checkWidth(*row, rows);
             }
             for (std::size_t i = 0; i < columns.size(); ++i) {
-                const std::string_view cell = cellOf(*row, columns[i]);
+                const std::string_view cell = row->cellAt(columns[i]);
                 double value = 0;
                 const Holds holds = holds_[i];
                 if (!(holds == Holds::Numbers
@@ -155,7 +151,7 @@ private:
                 part.rows.numbers[i].push_back(value);
             }
             if (selection_.label) {
-                const std::string_view cell = cellOf(*row, *selection_.label);
+                const std::string_view cell = row->cellAt(*selection_.label);
                 part.labels.push_back(isLabel(*row, cell) ? cell : "");
             }
             if (mayHaveTotals_) {
@@ -170,12 +166,12 @@ private:
     void checkWidth(const Row& row, const BlockRows& rows) const {
         const bool isLong = row.usedWidth() > columns_.size();
         if (isLong || row.cells.size() < leastWidth_) {
-            rows.refuse(fmt::format(
-                "{} has {} cell(s), and the {} has {}{}", quote(row.text),
-                isLong ? row.usedWidth() : row.cells.size(),
-                layout_.headerLine < layout_.dataLine ? "header" : "table", columns_.size(),
-                isLong ? "; put quotes around a cell that holds the separator"
-                       : "; start a note with #, and write NA for a missing cell"));
+            rows.refuse(
+                fmt::format("{} has {} cell(s), and the {} has {}{}", quote(row.text),
+                            isLong ? row.usedWidth() : row.cells.size(),
+                            layout_.hasHeader() ? "header" : "table", columns_.size(),
+                            isLong ? "; put quotes around a cell that holds the separator"
+                                   : "; start a note with #, and write NA for a missing cell"));
         }
     }
 
@@ -193,9 +189,9 @@ private:
         }
         const bool isDate = !isNumber(cell, plan_.dialect.separator) &&
                             (resemblesDate(cell) || readDate(cell).any());
-        Conventions::Fault fault = isDate ? conventions_->toDays(cell, rows, value)
-                                          : conventions_->toPlain(cell, column, rows, plain);
-        fault = fault != nullptr || isDate ? fault : Conventions::toDouble(plain, rows, value);
+        const Conventions::Fault fault =
+            isDate ? conventions_->toDays(cell, rows, value)
+                   : conventions_->toNumber(cell, column, rows, plain, value);
         if (fault != nullptr) {
             rows.refuse(fmt::format("{} holds {}, which {}", mention(column), quote(cell), fault));
         }
@@ -215,7 +211,7 @@ private:
 
     void watchForTotals(const Row& row, bool isLastBlock, Part& part) const {
         for (const std::size_t column : nameColumns_) {
-            if (!part.firstTotal && namesTotal(cellOf(row, column))) {
+            if (!part.firstTotal && namesTotal(row.cellAt(column))) {
                 part.firstTotal.emplace(part.rows.lines.size(), row.cells[column]);
             }
         }
@@ -270,9 +266,6 @@ private:
                               " holds plain numbers, which were not read as dates");
             }
         }
-        const Account account = reader_->takeAccount();
-        account_.skipped = account.skipped;
-        account_.notes.insert(account_.notes.end(), account.notes.begin(), account.notes.end());
     }
 
     std::unique_ptr<Reader> reader_;

@@ -17,11 +17,8 @@ bool isSummaryWord(std::string_view cell) {
 
 bool namesTotal(std::string_view cell) {
     cell.remove_suffix(cell.ends_with(':') ? 1 : 0);
-    if (cell.size() < 5) {
-        return false;
-    }
-    const std::string_view end = cell.substr(cell.size() - 5);
-    return isWord(end, "total") || isWord(end, "summe") || isWord(cell.substr(0, 5), "total");
+    return endsWithWord(cell, "total") || endsWithWord(cell, "summe") ||
+           isWord(cell.substr(0, 5), "total");
 }
 
 void Totals::add(const Rows& rows, std::size_t count) {

@@ -26,7 +26,7 @@ struct Sizes {
 
 std::uint64_t numberIn(const Row& row, std::size_t cell, const char* what, const BlockRows& rows) {
     std::uint64_t value = 0;
-    if (cell >= row.cells.size() || !readDigits(row.cells[cell], value)) {
+    if (!readDigits(row.cellAt(cell), value)) {
         rows.refuse(
             fmt::format("expected {}, and found {}", what,
                         cell < row.cells.size() ? quote(row.cells[cell]) : "the end of the line"));
@@ -53,8 +53,9 @@ const Row& rowOfSizes(BlockRows& rows, const Reader& reader) {
 
 Graph declaredGraph(GraphFormat format, const Sizes& sizes, const Reader& reader) {
     if (sizes.vertices > maxVertices) {
-        refuseLine(reader.name(), sizes.plan.headerLine,
-                   fmt::format("{} vertices are more than the limit of 2^32 - 1", sizes.vertices));
+        reader.refuse(
+            sizes.plan.headerLine,
+            fmt::format("{} vertices are more than the limit of 2^32 - 1", sizes.vertices));
     }
     detail::requireHostMemory(2 * sizeof(Vertex) * sizes.vertices,
                               fmt::format("{}:{}: a graph of {} vertices", reader.name(),
@@ -62,9 +63,13 @@ Graph declaredGraph(GraphFormat format, const Sizes& sizes, const Reader& reader
     return {format, {sizes.vertices, 1}};
 }
 
-std::string shortOf(std::uint64_t found, std::uint64_t declared, const char* things) {
-    return fmt::format("the file is cut short: it ends after {} of the {} {} that it declares",
-                       found, declared, things);
+void requireAll(const Reader& reader, std::uint64_t found, std::uint64_t declared,
+                const char* things) {
+    if (found < declared) {
+        reader.refuseEnd(
+            fmt::format("the file is cut short: it ends after {} of the {} {} that it declares",
+                        found, declared, things));
+    }
 }
 
 std::string beyond(std::uint64_t declared, const char* things) {
@@ -129,15 +134,8 @@ void readArrayEntries(Reader& reader, const Sizes& sizes, const std::string& ban
     const std::uint64_t found = scanRecords(
         reader, sizes.plan, declared, beyond(declared, "entries"), graph,
         [](const Row& row, const BlockRows& rows, Records& records) {
-            bool isEdge = false;
-            for (const std::string_view part : row.cells) {
-                const std::optional<bool> entry = isEdgeEntry(part);
-                if (!entry) {
-                    rows.refuse("the matrix holds " + quote(part) + ", which is not a number");
-                }
-                isEdge |= *entry;
-            }
-            if (isEdge) {
+            if (std::ranges::count_if(row.cells, [&](auto part) { return isEdgeIn(part, rows); }) >
+                0) {
                 records.edges.push_back({static_cast<Vertex>(records.count), 0});
             }
             return true;
@@ -152,9 +150,7 @@ void readArrayEntries(Reader& reader, const Sizes& sizes, const std::string& ban
                         static_cast<Vertex>(column)};
             }
         });
-    if (found < declared) {
-        reader.refuseEnd(shortOf(found, declared, "entries"));
-    }
+    requireAll(reader, found, declared, "entries");
 }
 
 // The line "p", which only comments come before.
@@ -166,10 +162,13 @@ const Row* problemLineOf(BlockRows& rows) {
     return row != nullptr && row->cells[0] == "p" ? row : nullptr;
 }
 
-// These add up to 0 if, and nearly only if, each edge is there in both directions.
-std::uint64_t imbalanceOf(const Edge& edge) {
-    return mixBits(std::uint64_t{edge.from} << 32 | edge.to) -
-           mixBits(std::uint64_t{edge.to} << 32 | edge.from);
+// 0 if, and nearly only if, each edge is there in both directions. Those of several lists add up.
+std::uint64_t imbalanceOf(const std::vector<Edge>& edges) {
+    std::uint64_t sum = 0;
+    for (const auto& [from, to] : edges) {
+        sum += mixBits(std::uint64_t{from} << 32 | to) - mixBits(std::uint64_t{to} << 32 | from);
+    }
+    return sum;
 }
 
 struct MetisSizes : Sizes {
@@ -256,9 +255,7 @@ Graph readMatrixMarket(Reader& reader) {
             return true;
         },
         leaveInPlace);
-    if (found < sizes.edges) {
-        reader.refuseEnd(shortOf(found, sizes.edges, "entries"));
-    }
+    requireAll(reader, found, sizes.edges, "entries");
     graph.dropped = found - graph.edges.size();
     return graph;
 }
@@ -267,8 +264,8 @@ Graph readMatrixMarket(Reader& reader) {
 bool looksLikeDimacs(const Reader& reader) {
     BlockRows rows = reader.openingRows(wordsPlan);
     const Row* row = problemLineOf(rows);
-    return row != nullptr && row->cells.size() >= 4 && !integerId(row->cells[1]) &&
-           integerId(row->cells[2]) && integerId(row->cells[3]);
+    return row != nullptr && !integerId(row->cellAt(1)) && integerId(row->cellAt(2)) &&
+           integerId(row->cellAt(3));
 }
 
 Graph readDimacs(Reader& reader) {
@@ -314,9 +311,7 @@ Graph readDimacs(Reader& reader) {
             return false;
         },
         leaveInPlace);
-    if (found < sizes.edges) {
-        reader.refuseEnd(shortOf(found, sizes.edges, "edges"));
-    }
+    requireAll(reader, found, sizes.edges, "edges");
     if (found != sizes.edges && found != 2 * sizes.edges) {
         reader.refuseEnd(fmt::format(
             "there are {} edges, which is neither the {} declared nor each of them both ways",
@@ -343,28 +338,19 @@ bool looksLikeMetis(const Reader& reader) {
                 sizes(*row, rows, records);
             }
         }
-        std::uint64_t imbalance = 0;
-        for (const Edge& edge : records.edges) {
-            imbalance += imbalanceOf(edge);
-        }
-        if (!reader.opening().isLast ? isRagged
-                                     : imbalance == 0 && records.edges.size() == 2 * sizes.edges &&
-                                           (sizes.edges > 0 || records.count >= sizes.vertices)) {
+        const bool meetsCounts = records.edges.size() == 2 * sizes.edges &&
+                                 (sizes.edges > 0 || records.count >= sizes.vertices);
+        if (reader.opening().isLast ? meetsCounts && imbalanceOf(records.edges) == 0 : isRagged) {
             return true;
         }
     } catch (const InputError&) { // NOLINT(bugprone-empty-catch): it may be broken, and still METIS
     }
-    // The vertices so far, but for the last, list each other both ways, as by chance they would
-    // not.
-    std::uint64_t imbalance = 0;
-    std::size_t count = 0;
-    for (const Edge& edge : records.edges) {
-        if (std::max(edge.from, edge.to) < records.edges.back().from && edge.from != edge.to) {
-            imbalance += imbalanceOf(edge);
-            ++count;
-        }
-    }
-    return count >= 4 && imbalance == 0;
+    // By chance, the vertices before the last would not list each other both ways.
+    const Vertex last = records.edges.empty() ? 0 : records.edges.back().from;
+    std::erase_if(records.edges, [&](const Edge& edge) {
+        return std::max(edge.from, edge.to) >= last || edge.from == edge.to;
+    });
+    return records.edges.size() >= 4 && imbalanceOf(records.edges) == 0;
 }
 
 Graph readMetis(Reader& reader) {
@@ -378,21 +364,22 @@ Graph readMetis(Reader& reader) {
                         neighbours += edges.size();
                         for (Edge& edge : edges) {
                             edge.from += static_cast<Vertex>(before);
-                            imbalance += imbalanceOf(edge);
                         }
+                        imbalance += imbalanceOf(edges);
                         std::erase_if(edges, [](const Edge& edge) { return edge.from > edge.to; });
                     });
     // Editors drop the last empty lines, which are vertices without edges.
     const bool hasAllEdges = neighbours == 2 * sizes.edges;
-    if (found < sizes.vertices && !(hasAllEdges && sizes.edges > 0 && imbalance == 0)) {
-        reader.refuseEnd(shortOf(found, sizes.vertices, "vertices"));
+    if (!hasAllEdges || sizes.edges == 0 || imbalance != 0) {
+        requireAll(reader, found, sizes.vertices, "vertices");
     }
     if (!hasAllEdges || imbalance != 0) {
-        refuseLine(reader.name(), sizes.plan.headerLine,
-                   hasAllEdges ? "METIS lists each edge at both its ends, and this file does not"
-                               : fmt::format("{} edges need twice as many neighbours, and the file "
-                                             "lists {}; it may be cut short",
-                                             sizes.edges, neighbours));
+        reader.refuse(sizes.plan.headerLine,
+                      hasAllEdges
+                          ? "METIS lists each edge at both its ends, and this file does not"
+                          : fmt::format("{} edges need twice as many neighbours, and the file "
+                                        "lists {}; it may be cut short",
+                                        sizes.edges, neighbours));
     }
     return graph;
 }

@@ -10,19 +10,9 @@
 namespace GpuLab::Files {
 namespace {
 
-using SampleRows = std::vector<const SampleRow*>;
-
-// Whether there are three columns or more, and the first counts the rows from 0 or 1.
-bool startsWithRowNumbers(const SampleRows& rows) {
-    std::int64_t next = !rows.empty() && rows[0]->cells[0] == "1" ? 1 : 0;
-    return rows.size() > 1 && std::ranges::all_of(rows, [&](const SampleRow* row) {
-               return row->usedWidth() > 2 && integerId(row->cells[0]) == next++;
-           });
-}
-
 // As in "a -> b".
 bool isArrow(std::string_view cell) {
-    return !cell.empty() && cell.find_first_not_of("<->=:") == nowhere;
+    return !cell.empty() && isMadeOf(cell, "<->=:");
 }
 
 // KONECT's first line.
@@ -38,19 +28,19 @@ std::string_view idOf(const Row& row, std::string_view cell, IdTable::Batch& bat
 class EdgeList {
 public:
     EdgeList(Reader& reader, const GraphOptions& options)
-        : reader_(reader), options_(options), layout_(reader.layout()), rows_(layout_.dataRows()),
+        : reader_(reader), options_(options), layout_(reader.layout()), rows_(layout_.data),
           plan_(reader.planOfLayout()), ids_(reader.name()) {
         for (const TableColumn& column : layout_.columns) {
             names_.emplace_back(column.name);
         }
-        for (const SampleRow& row : layout_.rows()) { // A joined file's header may name more.
-            if (row.cells.size() > names_.size() && repeatsHeader(row, layout_.header)) {
+        for (const SampleRow& row : layout_.sample.rows) { // A joined file's header may name more.
+            if (row.line >= layout_.dataLine && row.cells.size() > names_.size() &&
+                repeatsHeader(row, layout_.header)) {
                 names_ = row.cells;
             }
         }
         isKonect_ = isKonectBanner(reader.opening().text());
-        hasHeader_ = layout_.headerLine < layout_.dataLine ||
-                     (layout_.isNamedByComment && namedEnds(names_));
+        hasHeader_ = layout_.hasHeader() || (layout_.isNamedByComment && namedEnds(names_));
         if (options.from.empty() != options.to.empty()) {
             throw InputError("give both --from and --to, or neither");
         }
@@ -64,10 +54,9 @@ public:
             throw InputError("--from and --to are the same column");
         }
         needed_ = std::max(from_, to_) + 1;
+        const auto isNoName = [](auto cell) { return integerId(cell) || isMissing(cell); };
         const auto hasIntegers = [&](const SampleRow* row) {
-            return row->cells.size() < needed_ ||
-                   ((integerId(row->cells[from_]) || isMissing(row->cells[from_])) &&
-                    (integerId(row->cells[to_]) || isMissing(row->cells[to_])));
+            return isNoName(row->cellAt(from_)) && isNoName(row->cellAt(to_));
         };
         startsWithIntegers_ = rows_.empty() || hasIntegers(rows_[0]);
         areIntegers_ = std::ranges::all_of(rows_, hasIntegers);
@@ -88,10 +77,10 @@ public:
         graph.ids = ids_.finish(graph.edges);
         graph.dropped = reader_.sighting(Sight::Missing).count;
         if (graph.edges.empty() && graph.dropped > 0) {
-            refuseLine(reader_.name(), layout_.dataLine,
-                       fmt::format("no row has both of columns {} and {}; choose the ends with "
-                                   "--from and --to",
-                                   from_ + 1, to_ + 1));
+            reader_.refuse(layout_.dataLine,
+                           fmt::format("no row has both of columns {} and {}; choose the ends with "
+                                       "--from and --to",
+                                       from_ + 1, to_ + 1));
         }
         checkComments(graph);
         reader_.noteSighting(Sight::Name,
@@ -104,6 +93,10 @@ public:
     }
 
 private:
+    [[noreturn]] void refuse(const Row& row, const char* cause) const {
+        reader_.refuse(row.line, quote(row.text) + cause);
+    }
+
     std::size_t columnNamed(const std::string& wanted) const {
         const auto named = std::ranges::find(names_, foldName(tidyText(wanted)), foldName);
         if (named != names_.end()) {
@@ -124,11 +117,14 @@ private:
         constexpr std::array indexNames{"rownames", "index", "id", "row", "unnamed: 0"};
         const bool hasMore = hasHeader_ && names_.size() > 2;
         const auto named = hasHeader_ ? namedEnds(names_) : std::nullopt;
+        const auto hasThree = [](const SampleRow* row) { return row->usedWidth() > 2; };
+        const bool isCounted =
+            rows_.size() > 1 && startsWithCount(rows_) && std::ranges::all_of(rows_, hasThree);
         if (named) {
             std::tie(from_, to_) = *named;
-        } else if (hasMore && (names_[0].empty() ||
-                               (startsWithRowNumbers(rows_) &&
-                                std::ranges::count(indexNames, foldName(names_[0])) > 0))) {
+        } else if (hasMore &&
+                   (names_[0].empty() ||
+                    (isCounted && std::ranges::count(indexNames, foldName(names_[0])) > 0))) {
             from_ = 1;
             to_ = 2;
         } else if (!rows_.empty() && std::ranges::all_of(rows_, [](const SampleRow* row) {
@@ -146,23 +142,20 @@ private:
     // Ends such as "2,3", "[2, 3]", "b;" and "a:" would pass for names.
     void refuseNeighbours() const {
         const auto isMarked = [&](const SampleRow* row) {
-            return row->cells.size() >= needed_ &&
-                   (row->cells[from_].ends_with(':') || row->cells[to_].ends_with(';') ||
-                    row->cells[to_].ends_with(',') ||
-                    (row->cells[to_].starts_with('[') && row->cells[to_].ends_with(']') &&
-                     !row->cells[from_].starts_with('[')));
+            const std::string_view from = row->cellAt(from_);
+            const std::string_view to = row->cellAt(to_);
+            return from.ends_with(':') || to.ends_with(';') || to.ends_with(',') ||
+                   (to.starts_with('[') && to.ends_with(']') && !from.starts_with('['));
         };
         const bool areAllMarked = std::ranges::all_of(rows_, isMarked);
         for (const SampleRow* row : rows_) {
-            const std::string_view to = row->cells.size() >= needed_ ? row->cells[to_] : "";
-            if (areAllMarked || (to.find_first_of(",;|[ ") != nowhere &&
-                                 to.find_first_not_of("0123456789,;|[] ") == nowhere &&
-                                 integerId(row->cells[from_]))) {
-                refuseLine(reader_.name(), row->line,
-                           quote(row->text) +
-                               " has a mark that is no separator here. For an adjacency list, part "
-                               "all cells with one separator and pass --format adjacency; --format "
-                               "edges takes the mark as part of a name");
+            const std::string_view to = row->cellAt(to_);
+            if (areAllMarked ||
+                (to.find_first_of(",;|[ ") != nowhere && isMadeOf(to, "0123456789,;|[] ") &&
+                 integerId(row->cellAt(from_)))) {
+                refuse(*row, " has a mark that is no separator here. For an adjacency list, part "
+                             "all cells with one separator and pass --format adjacency; --format "
+                             "edges takes the mark as part of a name");
             }
         }
     }
@@ -174,16 +167,16 @@ private:
                    row->kinds[1] == CellKind::Word;
         };
         const auto isPair = [](const SampleRow* row) {
-            return row->cells.size() > 1 && integerId(row->cells[0]) && integerId(row->cells[1]);
+            return integerId(row->cells[0]) && integerId(row->cellAt(1));
         };
         const auto edges = std::ranges::find_if_not(rows_, isLabelled);
         if (!hasHeader_ && options_.from.empty() && edges - rows_.begin() > 1 &&
             edges != rows_.end() && std::all_of(edges, rows_.end(), isPair)) {
             const std::uint32_t last = (*(edges - 1))->line;
-            refuseLine(reader_.name(), last,
-                       fmt::format("the rows down to here look like a list of vertices; --header "
-                                   "{} skips them, and --format edges reads them as edges",
-                                   last));
+            reader_.refuse(
+                last, fmt::format("the rows down to here look like a list of vertices; --header "
+                                  "{} skips them, and --format edges reads them as edges",
+                                  last));
         }
     }
 
@@ -209,13 +202,13 @@ private:
 
     // Among names, NA may be one, and so may #WOW! where there are hashtags.
     bool isNoEnd(const Row& row, std::string_view cell) const {
-        const auto isError = [&] {
-            return cell[0] == '#' &&
-                   (options_.text.hasComments || cell.find_first_of("!?") == nowhere);
-        };
-        return cell.empty() || (!isDigit(cell[0]) && (areIntegers_ || isError()) &&
-                                (areIntegers_ ? isMissing(cell) : isSheetError(cell)) &&
-                                !(row.isQuoted(cell) && isWord(cell, "na")));
+        if (cell.empty() || isDigit(cell[0])) {
+            return cell.empty();
+        }
+        return areIntegers_
+                   ? isMissing(cell) && !(row.isQuoted(cell) && isWord(cell, "na"))
+                   : cell[0] == '#' && isSheetError(cell) &&
+                         (options_.text.hasComments || cell.find_first_of("!?") == nowhere);
     }
 
     void parse(BlockRows& rows, IdTable::Batch& batch) {
@@ -251,7 +244,7 @@ private:
     // SNAP and KONECT count the edges in a comment. KONECT also says whether the ends have ids of
     // their own.
     void checkComments(const Graph& graph) const {
-        bool isKonect = false;
+        std::string_view previous;
         for (const SampleRow& row : layout_.sample.rows) {
             if (!row.isFiller() || options_.format) {
                 return;
@@ -259,23 +252,22 @@ private:
             const std::string_view line = trim(row.text);
             const std::size_t snap = line.starts_with("# Nodes: ") ? line.find("Edges: ") : nowhere;
             const std::string_view rest = snap != nowhere ? line.substr(snap + 7)
-                                          : isKonect && line.starts_with("% ") ? line.substr(2)
-                                                                               : "";
-            if (std::uint64_t declared = 0;
-                readDigits(rest.substr(0, rest.find_first_not_of("0123456789")), declared) &&
+                                          : isKonectBanner(previous) && line.starts_with("% ")
+                                              ? line.substr(2)
+                                              : "";
+            if (const auto declared = leadingInteger(rest);
                 declared > graph.edges.size() + graph.dropped) {
-                refuseLine(reader_.name(), row.line,
-                           fmt::format("the file is cut short: this comment counts {} edges, and "
-                                       "there are {}; --format edges reads it anyway",
-                                       declared, graph.edges.size()));
+                reader_.refuse(row.line,
+                               fmt::format("the file is cut short: this comment counts {} edges, "
+                                           "and there are {}; --format edges reads it anyway",
+                                           declared, graph.edges.size()));
             }
             if (line.starts_with("% bip ")) {
-                refuseLine(reader_.name(), row.line,
-                           "in a bipartite file of KONECT's, the same id on the left and on the "
-                           "right is two vertices; give the sides different ids, or take them as "
-                           "one with --format edges");
+                reader_.refuse(row.line, "in a bipartite file of KONECT's, the same id on the left "
+                                         "and on the right is two vertices; give the sides "
+                                         "different ids, or take them as one with --format edges");
             }
-            isKonect = isKonectBanner(line);
+            previous = line;
         }
     }
 
@@ -296,12 +288,10 @@ private:
 
     void doubtNames(const Graph& graph) {
         const std::vector<std::string>& names = graph.ids.names;
-        if (const auto odd = std::ranges::find_if(names,
-                                                  [](const std::string& name) {
-                                                      return (name.size() <= 4 || name[0] == '#') &&
-                                                             isMissing(name);
-                                                  });
-            odd != names.end()) {
+        const auto isOdd = [](auto& name) {
+            return (name.size() <= 4 || name[0] == '#') && isMissing(name);
+        };
+        if (const auto odd = std::ranges::find_if(names, isOdd); odd != names.end()) {
             reader_.note("among names, " + quote(*odd) +
                          " is a vertex like any other; a missing one is an empty cell");
         }
@@ -350,26 +340,23 @@ private:
         for (const SampleRow* row : rows_) {
             if (const auto ends = namedEnds(row->cells)) {
                 const auto named = namedEnds(names_);
-                if (named &&
+                if (named && !options_.format &&
+                    isWord(row->cells[ends->first], names_[named->first]) &&
                     std::minmax(ends->first, ends->second) !=
-                        std::minmax(named->first, named->second) &&
-                    isWord(row->cells[ends->first], names_[named->first]) && !options_.format) {
-                    refuseLine(
-                        reader_.name(), row->line,
-                        quote(row->text) +
-                            " looks like a header with the ends in other columns; give each part "
-                            "the same columns, or read it as an edge with --format edges");
+                        std::minmax(named->first, named->second)) {
+                    refuse(*row,
+                           " looks like a header with the ends in other columns; give each part "
+                           "the same columns, or read it as an edge with --format edges");
                 }
                 reader_.note("took " + quote(row->text) +
                                  " as an edge, though it looks like a header",
                              row->line);
                 return;
             }
-            const std::string_view to = to_ < row->cells.size() ? row->cells[to_] : "";
+            const std::string_view to = row->cellAt(to_);
             if (const std::size_t cut = to.find_first_of(",;|");
-                cut != nowhere &&
-                (graph.ids.find(std::string(to.substr(0, cut))) ||
-                 graph.ids.find(std::string(trim(to.substr(to.find_last_of(",;|") + 1)))))) {
+                cut != nowhere && (graph.ids.find(to.substr(0, cut)) ||
+                                   graph.ids.find(to.substr(to.find_last_of(",;|") + 1)))) {
                 reader_.note("took " + quote(to) +
                                  " as one vertex; if it lists neighbours, part all cells with one "
                                  "separator and pass --format adjacency",
@@ -392,7 +379,7 @@ private:
     Reader& reader_;
     const GraphOptions& options_;
     const Layout& layout_;
-    SampleRows rows_;
+    const std::vector<const SampleRow*>& rows_;
     Plan plan_;
     IdTable ids_;
     std::vector<std::string_view> names_;
@@ -409,7 +396,7 @@ private:
 Plan planOfNeighbours(Reader& reader, bool isSif) {
     const Layout& layout = reader.layout();
     const TextOptions& options = reader.options();
-    Plan plan{{layout.dialect().separator, options.hasComments}};
+    Plan plan{{layout.dialect.separator, options.hasComments}};
     if (!options.separator && (isSif || plan.dialect.separator == noSeparator)) {
         plan.dialect.separator = reader.opening().text().find('\t') != nowhere ? '\t' : blanks;
     }

@@ -23,5 +23,7 @@ Graph readNeighbours(Reader& reader, GraphFormat format);
 
 /// Whether a matrix's entry is an edge: true, or a finite number but 0. Nothing if it is no entry.
 std::optional<bool> isEdgeEntry(std::string_view cell);
+/// The same for a cell of the current row, which is refused if it is no entry.
+bool isEdgeIn(std::string_view cell, const BlockRows& rows);
 
 } // namespace GpuLab::Files

@@ -11,50 +11,29 @@ namespace {
 constexpr const char* notAnEdgeList =
     ": --header, --from and --to are for edge lists in text, and this is not one";
 
-// Calls use(value) with an element of a real array, as an int64, a uint64 or a double.
-template <class Use>
-void withElement(const Values& values, std::size_t i, Use use) {
-    std::visit(
-        [&]<class T>(const std::vector<T>& all) {
-            if constexpr (std::is_floating_point_v<T>) {
-                use(static_cast<double>(all[i]));
-            } else if constexpr (!isComplex<T>) {
-                use(all[i] + std::int64_t{0});
-            }
-        },
-        values);
-}
-
-Graph graphOfSquare(const Array& array) {
-    const std::size_t size = array.shape[0];
+template <class T>
+Graph graphOfSquare(const std::vector<T>& values, std::size_t size) {
     Graph graph{GraphFormat::Matrix, {size}};
-    for (std::size_t i = 0; i < size * size; ++i) {
-        withElement(array.values, i, [&](auto value) {
-            if (value != 0 && std::isfinite(static_cast<double>(value))) {
-                graph.edges.push_back(
-                    {static_cast<Vertex>(i / size), static_cast<Vertex>(i % size)});
-            }
-        });
+    for (std::size_t i = 0; i < values.size(); ++i) {
+        if (values[i] != 0 && std::isfinite(static_cast<double>(values[i]))) {
+            graph.edges.push_back({static_cast<Vertex>(i / size), static_cast<Vertex>(i % size)});
+        }
     }
     return graph;
 }
 
 // Rows of two ends, or two rows of them.
-Graph graphOfPairs(const Array& array, const std::string& name) {
-    const bool isByRow = array.shape[1] == 2;
+template <class T>
+Graph graphOfPairs(const std::vector<T>& values, bool isByRow, const std::string& name) {
     Graph graph;
-    graph.edges.resize(array.shape[isByRow ? 0 : 1]);
+    graph.edges.resize(values.size() / 2);
     const auto idAt = [&](std::size_t i) {
-        std::int64_t id = 0;
-        withElement(array.values, i, [&](auto value) {
-            const auto real = static_cast<double>(value);
-            if (!(std::abs(real) < 0x1p63) || real != std::floor(real)) {
-                throw InputError(name + ": the array holds " + std::to_string(value) +
-                                 ", which is no 64-bit integer, and so no vertex");
-            }
-            id = static_cast<std::int64_t>(value);
-        });
-        return id;
+        if (const auto real = static_cast<double>(values[i]);
+            !(std::abs(real) < 0x1p63) || real != std::floor(real)) {
+            throw InputError(name + ": the array holds " + std::to_string(values[i]) +
+                             ", which is no 64-bit integer, and so no vertex");
+        }
+        return static_cast<std::int64_t>(values[i]);
     };
     IdTable ids(name);
     detail::parallelRanges(graph.edges.size(), [&](std::size_t begin, std::size_t end) {
@@ -71,18 +50,18 @@ Graph graphOfPairs(const Array& array, const std::string& name) {
     return graph;
 }
 
-Graph graphOfArray(const Array& array, const std::string& name, std::optional<GraphFormat> format) {
-    const std::vector<std::size_t>& shape = array.shape;
-    const bool isTable =
-        shape.size() == 2 &&
-        !std::visit([]<class T>(const std::vector<T>&) { return isComplex<T>; }, array.values);
-    if (isTable && shape[0] == shape[1] &&
-        (format ? format == GraphFormat::Matrix : shape[0] != 2)) {
-        return graphOfSquare(array);
-    }
-    if (isTable && (shape[0] == 2 || shape[1] == 2) &&
-        (format ? format == GraphFormat::EdgeList : shape[0] != shape[1])) {
-        return graphOfPairs(array, name);
+template <class T>
+Graph graphOfArray(const std::vector<T>& values, const std::vector<std::size_t>& shape,
+                   const std::string& name, std::optional<GraphFormat> format) {
+    if constexpr (!isComplex<T>) {
+        const bool isSquare = shape.size() == 2 && shape[0] == shape[1];
+        const bool arePairs = shape.size() == 2 && (shape[0] == 2 || shape[1] == 2);
+        if (isSquare && (format ? format == GraphFormat::Matrix : !arePairs)) {
+            return graphOfSquare(values, shape[0]);
+        }
+        if (arePairs && (format ? format == GraphFormat::EdgeList : !isSquare)) {
+            return graphOfPairs(values, shape[1] == 2, name);
+        }
     }
     throw InputError(name + ": a graph's array is real, and either square or m by 2; if it is "
                             "both, choose with --format");
@@ -104,9 +83,7 @@ void refuseOtherNotations(const Reader& reader) {
 }
 
 bool hasExtension(std::string_view name, std::string_view extension) {
-    name.remove_suffix(name.ends_with(".gz") ? 3 : 0);
-    return isWord(name.substr(std::max(name.size(), extension.size()) - extension.size()),
-                  extension);
+    return endsWithWord(name.substr(0, name.size() - (name.ends_with(".gz") ? 3 : 0)), extension);
 }
 
 GraphFormat formatOf(Reader& reader, const GraphOptions& options) {
@@ -125,16 +102,16 @@ GraphFormat formatOf(Reader& reader, const GraphOptions& options) {
         return GraphFormat::EdgeList;
     }
     const Layout& layout = reader.layout();
-    const std::vector<const SampleRow*> rows = layout.dataRows();
+    const std::vector<const SampleRow*>& rows = layout.data;
     if (!namedEnds(layout.header) && looksLikeMatrix(reader)) {
         if (rows.size() == 2 && layout.usedWidth == 2 && layout.header.empty() &&
             integerId(rows[0]->cells[0])) {
-            refuseLine(reader.name(), rows[0]->line,
-                       "this may be two edges or a matrix of two vertices; choose with --format");
+            reader.refuse(
+                rows[0]->line,
+                "this may be two edges or a matrix of two vertices; choose with --format");
         }
         const auto mayBeEdge = [](const SampleRow* row) {
-            return row->cells.size() > 1 && integerId(row->cells[0]) > 1 &&
-                   integerId(row->cells[1]);
+            return integerId(row->cells[0]) > 1 && integerId(row->cellAt(1));
         };
         if (rows.size() <= 3 || (layout.header.empty() && std::ranges::any_of(rows, mayBeEdge))) {
             reader.note("read as an adjacency matrix; --format edges reads an edge list");
@@ -146,8 +123,7 @@ GraphFormat formatOf(Reader& reader, const GraphOptions& options) {
     }
     const auto first = std::ranges::find_if_not(layout.sample.rows, &SampleRow::isFiller);
     if ((hasExtension(reader.name(), ".graph") || hasExtension(reader.name(), ".metis")) &&
-        first != layout.sample.rows.end() &&
-        first->text.find_first_not_of("0123456789 \t") == nowhere) {
+        first != layout.sample.rows.end() && isMadeOf(first->text, "0123456789 \t")) {
         return GraphFormat::Metis;
     }
     if (!looksLikeMetis(reader)) {
@@ -191,7 +167,10 @@ Graph readGraph(InputFile file, const GraphOptions& options) {
         if (namesColumns || options.text.headerLine) {
             throw InputError(name + notAnEdgeList);
         }
-        return graphOfArray(readNpy(std::move(file)), name, options.format);
+        const Array array = readNpy(std::move(file));
+        return std::visit(
+            [&](auto& values) { return graphOfArray(values, array.shape, name, options.format); },
+            array.values);
     }
     Reader reader(std::move(file), options.text, Purpose::Graph);
     const GraphFormat format = options.format ? *options.format : formatOf(reader, options);

@@ -1,7 +1,6 @@
 #include "ids.h"
 
 #include <bit>
-#include <charconv>
 #include <span>
 #include <utility>
 
@@ -148,26 +147,6 @@ std::vector<SortedId> sortIds(const std::vector<std::string_view>& texts,
 
 } // namespace
 
-std::optional<std::int64_t> integerId(std::string_view text) {
-    const std::size_t sign = text.starts_with('-') ? 1 : 0;
-    if (text.size() == sign || !isDigit(text[sign]) ||
-        (text[sign] == '0' && text.size() > sign + 1 && isDigit(text[sign + 1]))) {
-        return std::nullopt;
-    }
-    const char* const end = text.data() + text.size();
-    std::int64_t value = 0;
-    const auto [stop, error] = std::from_chars(text.data(), end, value);
-    if (error != std::errc{} || stop == end) {
-        return error == std::errc{} ? std::optional(value) : std::nullopt;
-    }
-    // A float, as NumPy, R and Excel write one. 12e3 may well be a name in hexadecimal.
-    double real = 0;
-    const bool isFloat =
-        (*stop == '.' || (stop + 1 < end && stop[1] == '+')) && readUsualNumber(text, '.', real);
-    return isFloat && real == std::floor(real) ? std::optional(static_cast<std::int64_t>(real))
-                                               : std::nullopt;
-}
-
 std::string_view IdTable::Key::text() const {
     if (isLong()) {
         return {std::bit_cast<const char*>(tail), static_cast<std::uint32_t>(head >> 8)};
@@ -235,16 +214,12 @@ void IdTable::grow(Shard& shard) const {
     detail::requireHostMemory(size * shards_.size() * sizeof(Key), name_);
     for (const Key& key : std::exchange(shard.slots, largeVector<Key>(size))) {
         if (key.head != 0) {
-            std::size_t place = key.hash & (size - 1);
-            while (shard.slots[place].head != 0) {
-                place = (place + 1) & (size - 1);
-            }
-            shard.slots[place] = key;
+            shard.slotFor(key) = key;
         }
     }
 }
 
-// Open addressing. Slots are far apart in memory, so each is asked for well before it is needed,
+// Slots are far apart in memory, so each is asked for well before it is needed,
 // and then the long name that it points to.
 void IdTable::lookUpIn(std::size_t index, Batch& batch) {
     constexpr std::size_t ahead = 12;
@@ -264,16 +239,7 @@ void IdTable::lookUpIn(std::size_t index, Batch& batch) {
             }
         }
         const Key& key = keys[i];
-        const auto endsSearch = [&](const Key& slot) {
-            return slot.head == key.head
-                       ? slot.tail == key.tail || (key.isLong() && slot.text() == key.text())
-                       : slot.head == 0;
-        };
-        std::size_t place = key.hash & mask;
-        while (!endsSearch(shard.slots[place])) {
-            place = (place + 1) & mask;
-        }
-        Key& slot = shard.slots[place];
+        Key& slot = shard.slotFor(key);
         if (slot.head == 0) {
             slot = {key.head, key.tail, key.hash, numberOf(index, shard.count++)};
             if (key.isLong()) {

@@ -16,9 +16,6 @@
 
 namespace GpuLab::Files {
 
-/// Of text such as 12, -3, 5.0 or 1.2e+01. 007 and +4412 are names, which must stay as they are.
-std::optional<std::int64_t> integerId(std::string_view text);
-
 /// A hash: MurmurHash3's last step.
 inline std::uint64_t mixBits(std::uint64_t bits) {
     bits = (bits ^ bits >> 33) * 0xFF51AFD7ED558CCD;
@@ -77,6 +74,18 @@ private:
         std::vector<Key> slots;
         std::size_t count = 0;
         std::pmr::monotonic_buffer_resource longNames;
+
+        // Open addressing: the slot that has the key, or else the empty one where it belongs.
+        Key& slotFor(const Key& key) {
+            for (std::size_t place = key.hash;; ++place) {
+                Key& slot = slots[place & (slots.size() - 1)];
+                if (slot.head == key.head
+                        ? slot.tail == key.tail || (key.isLong() && slot.text() == key.text())
+                        : slot.head == 0) {
+                    return slot;
+                }
+            }
+        }
     };
 
     bool addEnd(Batch& batch, std::string_view id, std::uint32_t end, Vertex& number) const {

@@ -28,19 +28,14 @@ struct Square {
     std::uint64_t dataLine;
 
     explicit Square(Reader& reader)
-        : rows(reader.layout().dataRows()), dataLine(reader.layout().dataLine) {
+        : rows(reader.layout().data), dataLine(reader.layout().dataLine) {
         const Layout& layout = reader.layout();
         if (rows.empty()) {
             return;
         }
-        const bool hasHeader = layout.headerLine < layout.dataLine;
-        for (const TableColumn& column : layout.columns) {
-            if (hasHeader) {
-                names.push_back(column.name);
-            }
-        }
-        if (!hasHeader && !reader.options().headerLine && rows.size() > 1 &&
-            rises(rows[0]->cells)) {
+        if (layout.hasHeader()) {
+            std::ranges::transform(layout.columns, std::back_inserter(names), &TableColumn::name);
+        } else if (!reader.options().headerLine && rows.size() > 1 && rises(rows[0]->cells)) {
             names.assign(rows[0]->cells.begin(), rows[0]->cells.end());
             dataLine = rows[0]->line + 1;
             rows.erase(rows.begin());
@@ -83,8 +78,8 @@ struct Square {
 
 struct MatrixRows {
     std::vector<Edge> edges; // From rows within the block.
-    std::vector<std::pair<std::uint32_t, std::string_view>>
-        starts; // Each row's line and first cell.
+    // Each row's line and first cell.
+    std::vector<std::pair<std::uint32_t, std::string_view>> starts;
 };
 
 } // namespace
@@ -96,9 +91,16 @@ std::optional<bool> isEdgeEntry(std::string_view cell) {
     if (isNumber(cell)) {
         return cell.substr(0, cell.find_first_of("eEdD")).find_first_of("123456789") != nowhere;
     }
-    const bool isTrue = isWord(cell, "true");
-    return isTrue || isWord(cell, "false") || cell == "-" || isMissing(cell) ? std::optional(isTrue)
-                                                                             : std::nullopt;
+    return isTruth(cell) || cell == "-" || isMissing(cell) ? std::optional(isWord(cell, "true"))
+                                                           : std::nullopt;
+}
+
+bool isEdgeIn(std::string_view cell, const BlockRows& rows) {
+    const std::optional<bool> isEdge = isEdgeEntry(cell);
+    if (!isEdge) {
+        rows.refuse("the matrix holds " + quote(cell) + ", which is not a number");
+    }
+    return *isEdge;
 }
 
 bool looksLikeMatrix(Reader& reader) {
@@ -156,12 +158,7 @@ Graph readMatrix(Reader& reader) {
                     "the matrix has {} columns, and this row does not; it may be cut short", size));
             }
             for (Vertex column = 0; column < size; ++column) {
-                const std::string_view cell = row->cells[square.namesBeside + column];
-                const std::optional<bool> isEdge = isEdgeEntry(cell);
-                if (!isEdge) {
-                    rows.refuse("the matrix holds " + quote(cell) + ", which is not a number");
-                }
-                if (*isEdge) {
+                if (isEdgeIn(row->cells[square.namesBeside + column], rows)) {
                     part.edges.push_back({static_cast<Vertex>(part.starts.size()), column});
                 }
             }
@@ -181,8 +178,8 @@ Graph readMatrix(Reader& reader) {
                 continue;
             }
             if (count == size) {
-                refuseLine(
-                    reader.name(), rows.firstLine() + line,
+                reader.refuse(
+                    rows.firstLine() + line,
                     fmt::format("a matrix of {} columns has as many rows, and this is one more",
                                 size));
             }
@@ -191,9 +188,9 @@ Graph readMatrix(Reader& reader) {
                 square.names.push_back(name);
             } else if (square.namesBeside == 1 && name != square.names[count] &&
                        "X" + name != square.names[count]) { // R puts X before a number.
-                refuseLine(reader.name(), rows.firstLine() + line,
-                           "the row is named " + quote(name) + ", and its column " +
-                               quote(square.names[count]));
+                reader.refuse(rows.firstLine() + line, "the row is named " + quote(name) +
+                                                           ", and its column " +
+                                                           quote(square.names[count]));
             }
             ++count;
         }
@@ -218,8 +215,8 @@ Graph readMatrix(Reader& reader) {
     table.lookUp(loops);
     graph.ids = table.finish(loops.edges);
     if (graph.ids.count != size) {
-        refuseLine(reader.name(), plan.headerLine,
-                   fmt::format("the matrix's {} vertices need as many different names", size));
+        reader.refuse(plan.headerLine,
+                      fmt::format("the matrix's {} vertices need as many different names", size));
     }
     for (Edge& edge : graph.edges) {
         edge = {loops.edges[edge.from].from, loops.edges[edge.to].from};

@@ -1,6 +1,7 @@
 #include "cell.h"
 
 #include <array>
+#include <charconv>
 
 #include <gpulab/files/printable.h>
 
@@ -87,8 +88,8 @@ bool isSheetError(std::string_view cell) {
                                   "#YOK", "#SAKNAS", "#PUUTTUU", "#HIÁNYZIK", "#Н/Д"};
     const bool isInCapitals =
         std::ranges::none_of(cell, [](char c) { return c == ' ' || (c >= 'a' && c <= 'z'); });
-    return (isInCapitals && (cell.back() == '!' || cell.back() == '?')) ||
-           cell.find_first_not_of('#') == nowhere || std::ranges::count(unmarked, cell) > 0;
+    return (isInCapitals && (cell.back() == '!' || cell.back() == '?')) || isMadeOf(cell, "#") ||
+           std::ranges::count(unmarked, cell) > 0;
 }
 
 bool isMissing(std::string_view cell) {
@@ -150,6 +151,32 @@ bool isNumber(std::string_view cell, char separator) {
     std::string plain;
     return toPlainNumber(cell, DecimalMark::Point, separator, plain) ||
            (toPlainNumber(cell, DecimalMark::Comma, separator, plain) && !cell.ends_with(','));
+}
+
+std::uint64_t leadingInteger(std::string_view text) {
+    std::uint64_t value = 0;
+    std::from_chars(text.data(), text.data() + text.size(), value);
+    return value;
+}
+
+std::optional<std::int64_t> integerId(std::string_view text) {
+    const std::size_t sign = text.starts_with('-') ? 1 : 0;
+    if (text.size() == sign || !isDigit(text[sign]) ||
+        (text[sign] == '0' && text.size() > sign + 1 && isDigit(text[sign + 1]))) {
+        return std::nullopt;
+    }
+    const char* const end = text.data() + text.size();
+    std::int64_t value = 0;
+    const auto [stop, error] = std::from_chars(text.data(), end, value);
+    if (error != std::errc{} || stop == end) {
+        return error == std::errc{} ? std::optional(value) : std::nullopt;
+    }
+    // A float, as NumPy, R and Excel write one. 12e3 may well be a name in hexadecimal.
+    double real = 0;
+    const bool isFloat =
+        (*stop == '.' || (stop + 1 < end && stop[1] == '+')) && readUsualNumber(text, '.', real);
+    return isFloat && real == std::floor(real) ? std::optional(static_cast<std::int64_t>(real))
+                                               : std::nullopt;
 }
 
 DecimalMark markShownBy(std::string_view cell, char separator) {

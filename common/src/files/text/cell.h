@@ -29,6 +29,19 @@ inline bool isWord(std::string_view text, std::string_view word) {
     return std::ranges::equal(text, word, {}, lower, lower);
 }
 
+inline bool endsWithWord(std::string_view text, std::string_view word) {
+    return isWord(text.substr(text.size() - std::min(text.size(), word.size())), word);
+}
+
+inline bool isTruth(std::string_view cell) {
+    return isWord(cell, "true") || isWord(cell, "false");
+}
+
+/// Of none but these characters.
+inline bool isMadeOf(std::string_view text, std::string_view characters) {
+    return text.find_first_not_of(characters) == nowhere;
+}
+
 std::string_view trim(std::string_view text);
 
 /// For a message: in quotes, cut short if long, and with no control characters.
@@ -56,6 +69,12 @@ bool toPlainNumber(std::string_view cell, DecimalMark mark, char separator, std:
 
 /// Under either mark.
 bool isNumber(std::string_view cell, char separator = ',');
+
+/// Of the digits that the text starts with, or 0.
+std::uint64_t leadingInteger(std::string_view text);
+
+/// Of text such as 12, -3, 5.0 or 1.2e+01. 007 and +4412 are names, which must stay as they are.
+std::optional<std::int64_t> integerId(std::string_view text);
 
 /// The mark that the cell must be using, or Detect if it reads under both or neither.
 DecimalMark markShownBy(std::string_view cell, char separator);

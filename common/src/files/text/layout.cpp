@@ -4,14 +4,13 @@
 // there are no values, only a header's own words give it away.
 #include "layout.h"
 
-#include <charconv>
-
 #include <fmt/format.h>
 
 namespace GpuLab::Files {
 namespace {
 
 using Names = std::vector<std::string_view>;
+using Ends = std::optional<std::pair<std::size_t, std::size_t>>;
 
 // What a row holds in the columns of values.
 struct Content {
@@ -22,7 +21,14 @@ struct Content {
 };
 
 bool isMark(std::string_view cell) {
-    return cell.find_first_not_of("-=?*._") == nowhere;
+    return isMadeOf(cell, "-=?*._");
+}
+
+bool countsUp(std::span<const std::string_view> cells) {
+    return std::ranges::adjacent_find(cells, [](std::string_view cell, std::string_view next) {
+               const std::optional<std::int64_t> number = integerId(next);
+               return !(number > 0) || integerId(cell) != *number - 1;
+           }) == cells.end();
 }
 
 class HeaderFinder {
@@ -34,6 +40,9 @@ public:
         for (std::size_t i = 0; i < rows_.size(); ++i) {
             if (isFull(rows_[i]) && (i >= solid_ || rows_[i].count(CellKind::Value) > 0)) {
                 usedWidth_ = std::max(usedWidth_, rows_[i].usedWidth());
+            }
+            if (isFull(rows_[i]) && i >= solid_) {
+                fullRows_.push_back(&rows_[i]);
             }
         }
     }
@@ -72,14 +81,7 @@ public:
         if (isSpaced() && names.size() == usedWidth_ + 1 && names.front().ends_with(':')) {
             names.erase(names.begin());
         }
-        // R and pandas write no name over the row names. Among commas, though, an extra cell is
-        // more likely half of a number, and after "from to" it is a weight.
-        const bool isBare = (isSpaced() || sample_.dialect.separator == '\t') && names.size() >= 2;
-        if (names.size() + 1 == usedWidth_ &&
-            (row.text.starts_with('"') ? !namedEnds(names) || startsWithQuotedRowNames()
-                                       : isBare && startsWithRowNames() &&
-                                             (row.text.starts_with(' ') ||
-                                              valueWidth() < usedWidth_ || !namedEnds(names)))) {
+        if (names.size() + 1 == usedWidth_ && leavesOutRowNames(row)) {
             names.emplace(names.begin());
         }
         const bool fits = isSpaced() ? names.size() == usedWidth_ : names.size() >= 2;
@@ -90,11 +92,10 @@ public:
     bool isText(std::size_t column, std::size_t firstRow) const {
         bool hasWords = false;
         for (const SampleRow& row : std::span(rows_).subspan(firstRow)) {
-            if (!row.isFiller() && column < row.cells.size() &&
-                row.kinds[column] != CellKind::Missing) {
-                const std::string_view cell = row.cells[column];
-                const bool isTruth = isWord(cell, "true") || isWord(cell, "false");
-                if ((row.kinds[column] == CellKind::Value && !isTruth) || startsLikeValue(cell)) {
+            if (const std::string_view cell = row.cellAt(column);
+                !row.isFiller() && !isMissing(cell)) {
+                if ((row.kinds[column] == CellKind::Value && !isTruth(cell)) ||
+                    startsLikeValue(cell)) {
                     return false;
                 }
                 hasWords = true;
@@ -108,9 +109,6 @@ private:
     bool isColumn() const { return sample_.width == 1; }
     bool isFull(const SampleRow& row) const {
         return !row.isFiller() && row.cells.size() == sample_.width;
-    }
-    bool holdsValues(std::size_t column) const {
-        return std::ranges::binary_search(valueColumns_, column);
     }
 
     // A vertex's name may be a number by chance, so a graph's rows of words all count against.
@@ -163,37 +161,33 @@ private:
         solid_ = static_cast<std::size_t>(row - rows_.begin());
     }
 
-    // The first column is text, or counts the rows.
-    bool startsWithRowNames() const {
-        const auto rows = std::span(rows_).subspan(solid_);
-        std::size_t next = !rows.empty() && rows.front().cells.front() == "0" ? 0 : 1;
-        return (!valueColumns_.empty() && isText(0, solid_)) ||
-               std::ranges::all_of(rows, [&](const SampleRow& row) {
-                   return !isFull(row) || row.cells.front() == std::to_string(next++);
-               });
-    }
-
-    // R quotes them. Two words, though, are more likely an edge's ends.
-    bool startsWithQuotedRowNames() const {
-        return std::ranges::all_of(rows_, [&](const SampleRow& row) {
-            return !isFull(row) || (row.isQuoted(row.cells[0]) && (row.kinds[0] != CellKind::Word ||
-                                                                   row.kinds[1] != CellKind::Word));
-        });
+    // Of a header that is one cell short: R and pandas write no name over the row names. Among
+    // commas, though, the extra cell is more likely half of a number, and after "from to" a weight.
+    bool leavesOutRowNames(const SampleRow& row) const {
+        const bool namesEnds = namedEnds(row.cells).has_value();
+        if (row.text.starts_with('"')) { // R quotes them too, but two words are an edge's ends.
+            return !namesEnds || std::ranges::all_of(rows_, [&](const SampleRow& some) {
+                return !isFull(some) ||
+                       (some.isQuoted(some.cells[0]) &&
+                        (some.kinds[0] != CellKind::Word || some.kinds[1] != CellKind::Word));
+            });
+        }
+        return (isSpaced() || sample_.dialect.separator == '\t') && row.cells.size() >= 2 &&
+               (startsWithCount(fullRows_) || (!valueColumns_.empty() && isText(0, solid_))) &&
+               (!namesEnds || row.text.starts_with(' ') || valueWidth() < usedWidth_);
     }
 
     // Whether a word among the row's first two cells comes again below, as a vertex may.
     bool recurs(const SampleRow& row) const {
-        const auto startOf = [](const SampleRow& some) {
-            return std::span(some.cells).first(std::min<std::size_t>(2, some.cells.size()));
+        const auto comesAgain = [&](std::string_view cell) {
+            return !isMissing(cell) && !isNumber(cell) &&
+                   std::any_of(&row, rows_.data() + rows_.size(), [&](const SampleRow& other) {
+                       return !other.isFiller() && other.cells != row.cells &&
+                              other.cells.size() > 1 &&
+                              (other.cells[0] == cell || other.cells[1] == cell);
+                   });
         };
-        return isGraph_ &&
-               std::any_of(&row, rows_.data() + rows_.size(), [&](const SampleRow& other) {
-                   return !other.isFiller() && other.cells != row.cells && other.cells.size() > 1 &&
-                          std::ranges::any_of(startOf(row), [&](std::string_view cell) {
-                              return std::ranges::count(startOf(other), cell) > 0 &&
-                                     !isMissing(cell) && !isNumber(cell);
-                          });
-               });
+        return isGraph_ && (comesAgain(row.cellAt(0)) || comesAgain(row.cellAt(1)));
     }
 
     // Such a row is the header whatever follows it, unless data comes before it.
@@ -204,12 +198,12 @@ private:
             if (row.isFiller()) {
                 continue;
             }
-            const bool fits =
-                row.cells.size() < usedWidth_
-                    ? i + 1 < rows_.size() &&
-                          (isFull(rows_[i + 1]) || (!rows_[i + 1].isFiller() &&
-                                                    rows_[i + 1].cells.size() == row.cells.size()))
-                    : !isSpaced() || namesOf(row) || above == 0;
+            const bool fitsNext =
+                i + 1 < rows_.size() && !rows_[i + 1].isFiller() &&
+                (isFull(rows_[i + 1]) || rows_[i + 1].cells.size() == row.cells.size());
+            const bool fits = row.cells.size() < usedWidth_
+                                  ? fitsNext
+                                  : !isSpaced() || namesOf(row) || above == 0;
             if (fits && row.count(CellKind::Value) == 0 && namedEnds(row.cells)) {
                 return i;
             }
@@ -239,22 +233,21 @@ private:
                                         row.cells[1].empty() && row.count(CellKind::Value) == 0
                                   : index < solid_ && content.words + content.marks > 0;
         return !row.isFiller() &&
-               (row.text.find_first_not_of("-=+:| \t") == nowhere ||
+               (isMadeOf(row.text, "-=+:| \t") ||
                 (hasUnits && content.values == 0 && row.cells.size() >= valueWidth()));
     }
 
     // Two names where the ends would be are an edge, even if its weight is a word.
-    bool mayBeEdge(const SampleRow& row,
-                   const std::optional<std::pair<std::size_t, std::size_t>>& ends) const {
-        const auto [from, to] = ends.value_or(std::pair<std::size_t, std::size_t>(0, 1));
+    bool mayBeEdge(const SampleRow& row, const Ends& named) const {
+        const auto ends = named.value_or(Ends::value_type(0, 1));
         const auto isName = [&](std::size_t column) {
-            return column < row.cells.size() && !isMark(row.cells[column]) &&
-                   row.cells[column].find_first_of("([:") != 0;
+            return !isMark(row.cellAt(column)) && row.cells[column].find_first_of("([:") != 0;
         };
-        const bool areText = !holdsValues(from) && !holdsValues(to);
-        return isName(from) && isName(to) &&
-               (areText ? ends || contentOf(row).words <= 1
-                        : ends && row.cells[from] != row.cells[to]);
+        const bool areText = std::ranges::none_of(
+            valueColumns_, [&](std::size_t i) { return i == ends.first || i == ends.second; });
+        return isName(ends.first) && isName(ends.second) &&
+               (areText ? named || contentOf(row).words <= 1
+                        : named && row.cells[ends.first] != row.cells[ends.second]);
     }
 
     // ",0,1" from pandas, or "country,2019,2020".
@@ -262,25 +255,15 @@ private:
         if (index + 1 >= rows_.size() || rows_[index].cells.size() < 3) {
             return false;
         }
-        const Names& cells = rows_[index].cells;
-        const Names& below = rows_[index + 1].cells;
-        const auto secondOf = [](const Names& row) {
-            std::int16_t number = 0;
-            if (row.size() > 1) {
-                std::from_chars(row[1].data(), row[1].data() + row[1].size(), number);
-            }
-            return static_cast<std::size_t>(number);
+        const SampleRow& row = rows_[index];
+        const SampleRow& below = rows_[index + 1];
+        const auto isYear = [](std::string_view cell) {
+            return leadingInteger(cell) >= 1900 && leadingInteger(cell) <= 2100;
         };
-        const auto isYear = [](std::size_t number) { return number >= 1900 && number <= 2100; };
-        const std::size_t first = secondOf(cells);
-        for (std::size_t i = 1; i < cells.size(); ++i) {
-            if (cells[i] != std::to_string(first + i - 1)) {
-                return false;
-            }
-        }
-        return (cells[0].empty() && first == 0 && !below[0].empty()) ||
-               (rows_[index].kinds[0] != CellKind::Value && isYear(first) &&
-                !isYear(secondOf(below)));
+        const bool isIndex = row.cells[0].empty() && row.cells[1] == "0" && !below.cells[0].empty();
+        const bool areYears =
+            row.kinds[0] != CellKind::Value && isYear(row.cells[1]) && !isYear(below.cellAt(1));
+        return (isIndex || areYears) && countsUp(std::span(row.cells).subspan(1));
     }
 
     std::optional<std::size_t> rowAboveValues() const {
@@ -389,7 +372,8 @@ private:
     const std::vector<SampleRow>& rows_;
     bool isGraph_;
     std::vector<std::size_t> valueColumns_;
-    std::size_t solid_ = 0; // The first row that is data for certain.
+    std::size_t solid_ = 0;                  // The first row that is data for certain.
+    std::vector<const SampleRow*> fullRows_; // From that one on.
     std::size_t usedWidth_ = 0;
 };
 
@@ -419,42 +403,37 @@ const SampleRow& nameColumns(Layout& layout, const HeaderFinder& finder,
 }
 
 // "# x y", as numpy.savetxt writes it.
-const SampleRow* commentThatNames(const Layout& layout, std::size_t width) {
-    const std::vector<SampleRow>& rows = layout.sample.rows;
-    for (std::size_t below = layout.firstRow; width > 1 && below > 0 && rows[below - 1].isFiller();
-         --below) {
-        if (rows[below - 1].usedWidth() == width && rows[below - 1].count(CellKind::Value) == 0) {
-            return &rows[below - 1];
+const SampleRow* commentThatNames(std::span<const SampleRow> above, std::size_t width) {
+    for (auto row = above.rbegin(); width > 1 && row != above.rend() && row->isFiller(); ++row) {
+        if (row->usedWidth() == width && row->count(CellKind::Value) == 0) {
+            return &*row;
         }
     }
     return nullptr;
 }
 
 // Says what was judged, unless that is just a header in the usual place.
-std::string explain(const Layout& layout, const SampleRow* header, Purpose purpose) {
-    const auto above = std::span(layout.sample.rows).first(layout.firstRow);
+void explain(Layout& layout, const SampleRow* header, bool isGraph) {
     const auto skipped = std::ranges::count_if(
-        above, [&](const SampleRow& row) { return !row.isFiller() && &row != header; });
-    if (header != nullptr && header->isFiller() && purpose == Purpose::Graph) {
-        header = nullptr; // The edge list decides whether a comment names its ends.
+        layout.above, [&](const SampleRow& row) { return !row.isFiller() && &row != header; });
+    // The edge list decides whether a comment names its ends.
+    const bool isHeader = header != nullptr && !(header->isFiller() && isGraph);
+    if (!isHeader && layout.data.empty()) {
+        return;
     }
-    if (header == nullptr && layout.rows().empty()) {
-        return "";
+    const SampleRow& row = isHeader ? *header : *layout.data.front();
+    const bool isOdd = !isHeader ? row.cells == Names{"0", "1"} && !isGraph
+                                 : row.count(CellKind::Value) > 0 || row.isFiller() ||
+                                       row.cells.size() < layout.columns.size() ||
+                                       (isGraph ? !namedEnds(row.cells) : row.filledCount() == 1);
+    if (skipped > 0 || isOdd) {
+        layout.noteLine = row.line;
+        layout.note = fmt::format(
+            "took {} as the {}{}; --header changes that", quote(row.text),
+            isHeader ? "header" : "first row of data",
+            skipped > 0 ? fmt::format(", and skipped {} other line(s) above the data", skipped)
+                        : "");
     }
-    const SampleRow& row = header != nullptr ? *header : layout.rows().front();
-    const bool isOdd = header == nullptr ? row.cells == Names{"0", "1"} && purpose != Purpose::Graph
-                                         : row.count(CellKind::Value) > 0 || row.isFiller() ||
-                                               row.cells.size() < layout.columns.size() ||
-                                               (purpose == Purpose::Graph ? !namedEnds(row.cells)
-                                                                          : row.filledCount() == 1);
-    return skipped == 0 && !isOdd
-               ? ""
-               : fmt::format(
-                     ":{}: took {} as the {}{}; --header changes that", row.line, quote(row.text),
-                     header != nullptr ? "header" : "first row of data",
-                     skipped > 0
-                         ? fmt::format(", and skipped {} other line(s) above the data", skipped)
-                         : "");
 }
 
 } // namespace
@@ -467,20 +446,16 @@ bool repeatsHeader(const Row& row, std::span<const std::string_view> header) {
            std::ranges::none_of(cells.subspan(shared), startsLikeValue);
 }
 
-std::vector<const SampleRow*> Layout::dataRows() const {
-    std::vector<const SampleRow*> found;
-    for (const SampleRow& row : rows()) {
-        if (!row.isFiller() && !repeatsHeader(row, header)) {
-            found.push_back(&row);
-        }
-    }
-    return found;
+bool startsWithCount(std::span<const SampleRow* const> rows) {
+    std::int64_t next = !rows.empty() && rows[0]->cells[0] == "1" ? 1 : 0;
+    return std::ranges::all_of(rows, [&](auto* row) { return integerId(row->cells[0]) == next++; });
 }
 
 Layout findLayout(std::string_view text, const std::string& name, const TextOptions& options,
                   Purpose purpose) {
-    Layout layout{takeSample(text, options, purpose)};
-    const std::vector<SampleRow>& rows = layout.sample.rows;
+    Layout layout;
+    layout.sample = takeSample(text, options, purpose);
+    const std::span<const SampleRow> rows = layout.sample.rows;
     const HeaderFinder finder(layout.sample, purpose);
     const std::size_t givenLine = options.headerLine.value_or(0);
     if (givenLine > 0 && (rows.empty() || rows[0].line != givenLine)) {
@@ -489,7 +464,7 @@ Layout findLayout(std::string_view text, const std::string& name, const TextOpti
     const auto [top, data] = options.headerLine
                                  ? std::pair<std::size_t, std::size_t>(0, givenLine > 0 ? 1 : 0)
                                  : finder.findHeader();
-    layout.firstRow = data;
+    layout.above = rows.first(data);
     layout.dataLine = data > top || (data == rows.size() && data > 0)
                           ? rows[data - 1].line + rows[data - 1].lineCount
                       : data < rows.size() ? rows[data].line
@@ -500,9 +475,9 @@ Layout findLayout(std::string_view text, const std::string& name, const TextOpti
     layout.columns.resize(finder.usedWidth());
 
     const SampleRow* header = nullptr;
-    const SampleRow* comment = commentThatNames(layout, finder.usedWidth());
+    const SampleRow* comment = commentThatNames(layout.above, finder.usedWidth());
     if (data > top && rows[top].kind != Row::Kind::Blank) {
-        header = &nameColumns(layout, finder, std::span(rows).subspan(top, data - top));
+        header = &nameColumns(layout, finder, rows.subspan(top, data - top));
     } else if (comment != nullptr && !options.headerLine) {
         header = &nameColumns(layout, finder, {comment, 1});
         layout.isNamedByComment = true;
@@ -511,17 +486,20 @@ Layout findLayout(std::string_view text, const std::string& name, const TextOpti
     if (header != nullptr && (header->count(CellKind::Word) == 0 || layout.isNamedByComment)) {
         layout.header.clear();
     }
-    const std::vector<const SampleRow*> dataRows = layout.dataRows();
+    for (const SampleRow& row : rows.subspan(data)) {
+        if (!row.isFiller() && !repeatsHeader(row, layout.header)) {
+            layout.data.push_back(&row);
+        }
+    }
     for (std::size_t i = 0; i < layout.columns.size(); ++i) {
-        layout.columns[i].hasData = std::ranges::any_of(dataRows, [&](const SampleRow* row) {
-            return i < row->cells.size() && !row->cells[i].empty();
-        });
+        layout.columns[i].hasData =
+            std::ranges::any_of(layout.data, [&](auto* row) { return !row->cellAt(i).empty(); });
         layout.columns[i].isText = finder.isText(i, data);
     }
-    layout.sample.dialect.width = std::max(layout.sample.width, layout.columns.size());
+    layout.dialect = layout.sample.dialect;
+    layout.dialect.width = std::max(layout.sample.width, layout.columns.size());
     if (!options.headerLine) {
-        layout.note = explain(layout, header, purpose);
-        layout.note.insert(0, layout.note.empty() ? "" : name);
+        explain(layout, header, purpose == Purpose::Graph);
     }
     return layout;
 }

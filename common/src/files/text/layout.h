@@ -7,27 +7,35 @@
 
 namespace GpuLab::Files {
 
-struct Layout {
-    Sample sample;
-    std::size_t firstRow = 0;     ///< Of data, among the sample's.
+/// Where a format's rows are, and how they are split.
+struct Plan {
+    Dialect dialect;
     std::uint64_t headerLine = 1; ///< Above it are titles.
     std::uint64_t dataLine = 1;
-    std::vector<std::string_view> header{}; ///< As its row has it; empty if there is none.
-    std::vector<TableColumn> columns{};
+    std::vector<std::string_view> header{}; ///< Skipped if it comes again, as in joined files.
+    bool keepsBlankRows = false;
+    bool isOneRow = false; ///< It is then read in pieces, and may have any length.
+
+    bool hasHeader() const { return headerLine < dataLine; }
+};
+
+struct Layout : Plan {
+    Sample sample;
+    std::span<const SampleRow> above;   ///< The sample's rows before the data.
+    std::vector<const SampleRow*> data; ///< Its rows of data.
+    std::vector<TableColumn> columns;
     bool isNamedByComment = false;
     std::size_t usedWidth = 0;  ///< Up to the last column that holds anything.
     std::size_t valueWidth = 0; ///< Up to the last column of values.
-    std::string note{};         ///< What was judged, unless it is plain.
-
-    const Dialect& dialect() const { return sample.dialect; }
-    /// The sample's rows from the first of data on, comments and blank ones among them.
-    std::span<const SampleRow> rows() const { return std::span(sample.rows).subspan(firstRow); }
-    /// The same without those.
-    std::vector<const SampleRow*> dataRows() const;
+    std::string note;           ///< What was judged, unless it is plain.
+    std::uint64_t noteLine = 0;
 };
 
 /// Whether a row is the header again, as in joined files, perhaps with more names or fewer.
 bool repeatsHeader(const Row& row, std::span<const std::string_view> header);
+
+/// Whether the rows' first cells count them, from 0 or 1.
+bool startsWithCount(std::span<const SampleRow* const> rows);
 
 /// `text` is the file's opening, and must outlive the result.
 Layout findLayout(std::string_view text, const std::string& name, const TextOptions& options,

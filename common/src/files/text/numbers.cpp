@@ -67,8 +67,8 @@ DateOrder Conventions::settleOrder(BlockRows rows) const {
     return DateOrder::Detect;
 }
 
-Conventions::Fault Conventions::toPlain(std::string_view cell, std::size_t column, BlockRows& rows,
-                                        std::string& plain) {
+Conventions::Fault Conventions::toNumber(std::string_view cell, std::size_t column, BlockRows& rows,
+                                         std::string& plain, double& value) {
     const char separator = rows.dialect().separator;
     if (mark_ == DecimalMark::Detect && cell.find_first_of(".,") != nowhere &&
         isNumber(cell, separator)) {
@@ -88,20 +88,12 @@ Conventions::Fault Conventions::toPlain(std::string_view cell, std::size_t colum
     if (!rows.hasSighted(Sight::Grouped) && cell.find(usesComma ? '.' : ',') != nowhere) {
         rows.sight(Sight::Grouped, quote(cell) + " as " + plain);
     }
-    return nullptr;
-}
-
-bool isExactInteger(std::string_view digits, double value) {
-    return std::abs(value) < exactIntegerLimit ||
-           fmt::format("{:.0f}", std::abs(value)) == digits.substr(digits.find_first_not_of("-0"));
-}
-
-Conventions::Fault Conventions::toDouble(const std::string& plain, BlockRows& rows, double& value) {
     fast_float::from_chars(plain.data(), plain.data() + plain.size(), value);
     if (std::isinf(value) && !plain.ends_with("inf")) {
         return "is outside the range of a 64-bit float";
     }
-    if (plain.find_first_of(".ei") == nowhere && !isExactInteger(plain, value)) {
+    if (plain.find_first_of(".ei") == nowhere && std::abs(value) >= exactIntegerLimit &&
+        fmt::format("{:.0f}", std::abs(value)) != plain.substr(plain.find_first_not_of("-0"))) {
         rows.sight(Sight::Rounded, plain);
     }
     return nullptr;

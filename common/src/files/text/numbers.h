@@ -22,10 +22,9 @@ public:
         return mark == DecimalMark::Point ? '.' : mark == DecimalMark::Comma ? ',' : '\n';
     }
 
-    /// As toPlainNumber.
-    Fault toPlain(std::string_view cell, std::size_t column, BlockRows& rows, std::string& plain);
-    /// Of what toPlain gave. It sights an integer that is rounded.
-    static Fault toDouble(const std::string& plain, BlockRows& rows, double& value);
+    /// Sets `plain` as toPlainNumber does. It sights an integer that is rounded.
+    Fault toNumber(std::string_view cell, std::size_t column, BlockRows& rows, std::string& plain,
+                   double& value);
     Fault toDays(std::string_view cell, BlockRows& rows, double& days);
 
     /// Notes what the file settled.
@@ -40,8 +39,5 @@ private:
     std::atomic<DecimalMark> mark_;
     std::atomic<DateOrder> order_;
 };
-
-/// Whether a double holds the integer that these digits, perhaps after a minus, stand for.
-bool isExactInteger(std::string_view digits, double value);
 
 } // namespace GpuLab::Files

@@ -148,7 +148,7 @@ bool BlockRows::isData(const Row& row) {
             (std::ranges::any_of(row.cells, [](auto cell) { return isNumber(cell); })
                  ? !isAbove
                  : row.cells.size() > 1 && row.cells[0].data() == trim(row.text).data() + 1 &&
-                       (!isAbove || plan_.headerLine == plan_.dataLine));
+                       (!isAbove || !plan_.hasHeader()));
         if (isLikeRow) {
             sight(Sight::HiddenRow, row.text);
         }
@@ -164,12 +164,12 @@ bool BlockRows::isData(const Row& row) {
     } else if (row.quotes != Row::Quotes::Closed) {
         refuse("a quote is not closed");
     } else {
-        if (row.lineCount > 1 && std::ranges::any_of(row.cells, [&](std::string_view cell) {
-                return cell.find_first_of("\r\n") != nowhere &&
-                       static_cast<std::size_t>(std::ranges::count(cell, plan_.dialect.separator)) +
-                               1 >=
-                           plan_.dialect.width;
-            })) {
+        const auto holdsRows = [&](std::string_view cell) {
+            const auto separators = std::ranges::count(cell, plan_.dialect.separator);
+            return std::ranges::any_of(cell, isLineEnd) &&
+                   std::cmp_greater_equal(separators + 1, plan_.dialect.width);
+        };
+        if (std::ranges::any_of(row.cells, holdsRows)) {
             sight(Sight::LongQuote, std::to_string(row.lineCount));
         }
         if (row.isCut) {
@@ -224,7 +224,7 @@ Reader::Reader(InputFile file, TextOptions options, Purpose purpose)
         }
     }
     if (opening_.endsMidRow && opening_.size > Block::maxRowBytes) {
-        refuseLine(name(), 1, "the row is longer than 16 MB");
+        refuse(1, "the row is longer than 16 MB");
     }
 }
 
@@ -238,9 +238,9 @@ const Layout& Reader::layout() {
 Plan Reader::planOfLayout() {
     const Layout& found = layout();
     if (!found.note.empty()) {
-        account_.notes.push_back(found.note);
+        note(found.note, found.noteLine);
     }
-    return {found.dialect(), found.headerLine, found.dataLine, found.header};
+    return found;
 }
 
 std::size_t Reader::slotCount() {
@@ -275,16 +275,14 @@ void Reader::scanSlots(const Plan& plan, const Stage& parse, const Stage& take) 
     const auto parseSlot = [&](std::size_t index, std::optional<std::uint64_t> firstLine) {
         Block& block = slots[index].block;
         if (block.size > Block::maxRowBytes && (block.endsMidRow || !openRow.empty())) {
-            refuseLine(name(), firstLine.value_or(0),
-                       "the row is longer than 16 MB; a quote may not be closed");
+            refuse(firstLine.value_or(0),
+                   "the row is longer than 16 MB; a quote may not be closed");
         }
         // In a number it is an error anyway, and a table's text does without it.
-        if (const std::size_t zero = purpose_ == Purpose::Graph ? block.text().find('\0') : nowhere;
-            zero != nowhere) {
-            refuseLine(name(),
-                       firstLine.value_or(0) + static_cast<std::uint64_t>(std::ranges::count(
-                                                   block.text().substr(0, zero), '\n')),
-                       "a zero byte makes this binary data, neither text nor .npy");
+        if (purpose_ == Purpose::Graph && block.text().find('\0') != nowhere) {
+            const std::string_view before = block.text().data(); // Up to that byte.
+            refuse(firstLine.value_or(0) + std::ranges::count(before, '\n'),
+                   "a zero byte makes this binary data, neither text nor .npy");
         }
         parse(slots[index].rows.emplace(block, plan, name(), firstLine), index);
     };
@@ -341,7 +339,7 @@ void Reader::scanSlots(const Plan& plan, const Stage& parse, const Stage& take) 
 }
 
 void Reader::tally(const BlockRows& rows) {
-    account_.skipped += rows.skipped_;
+    account_->skipped += rows.skipped_;
     for (std::size_t i = 0; i < sightings_.size(); ++i) {
         const Sighting& seen = rows.sightings_[i];
         if (sightings_[i].count == 0) {
@@ -370,15 +368,15 @@ void Reader::noteSighting(Sight what, std::string_view text) {
 }
 
 void Reader::note(const std::string& text, std::uint64_t line) {
-    account_.notes.push_back(name() + (line > 0 ? ":" + std::to_string(line) : "") + ": " + text);
+    account_->notes.push_back(name() + (line > 0 ? ":" + std::to_string(line) : "") + ": " + text);
 }
 
 void Reader::refuseEnd(const std::string& cause) const {
-    refuseLine(name(), std::max<std::uint64_t>(nextLine_, 2) - 1, cause);
+    refuse(std::max<std::uint64_t>(nextLine_, 2) - 1, cause);
 }
 
 Account Reader::takeAccount() {
-    return {account_.skipped, std::exchange(account_.notes, {})};
+    return {account_->skipped, std::exchange(account_->notes, {})};
 }
 
 } // namespace GpuLab::Files

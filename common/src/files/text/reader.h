@@ -38,16 +38,6 @@ struct Sighting {
 
 using Sightings = std::array<Sighting, static_cast<std::size_t>(Sight::Name) + 1>;
 
-/// Where a format's rows are, and how they are split.
-struct Plan {
-    Dialect dialect;
-    std::uint64_t headerLine = 1; ///< Above it are titles.
-    std::uint64_t dataLine = 1;
-    std::vector<std::string_view> header{}; ///< Skipped if it comes again, as in joined files.
-    bool keepsBlankRows = false;
-    bool isOneRow = false; ///< It is then read in pieces, and may have any length.
-};
-
 /// One block's rows of data. It counts the other lines.
 class BlockRows {
 public:
@@ -117,6 +107,10 @@ public:
     const std::string& name() const { return text_.name(); }
     const TextOptions& options() const { return options_; }
     const Block& opening() const { return opening_; }
+    /// Throws InputError.
+    [[noreturn]] void refuse(std::uint64_t line, const std::string& cause) const {
+        refuseLine(name(), line, cause);
+    }
     /// The plan must outlive them.
     BlockRows openingRows(const Plan& plan) const { return {opening_, plan, name(), 1}; }
     const Layout& layout();
@@ -163,6 +157,8 @@ public:
     /// Throws InputError about the file's last line.
     [[noreturn]] void refuseEnd(const std::string& cause) const;
     Account takeAccount();
+    /// From now on, notes and skipped lines go there.
+    void accountIn(Account& account) { account_ = &account; }
 
 private:
     using Stage = std::function<void(BlockRows&, std::size_t slot)>;
@@ -181,7 +177,8 @@ private:
     std::uint64_t endOfData_ = 0;
     std::uint64_t bytesTaken_ = 0;
     Sightings sightings_;
-    Account account_;
+    Account ownAccount_;
+    Account* account_ = &ownAccount_;
 };
 
 } // namespace GpuLab::Files

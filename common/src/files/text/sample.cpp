@@ -26,8 +26,7 @@ CellKind kindOf(std::string_view cell, char separator) {
         return CellKind::Missing;
     }
     return isNumber(cell, separator) ||
-                   (separator != noSeparator &&
-                    (readDate(cell).any() || isWord(cell, "true") || isWord(cell, "false")))
+                   (separator != noSeparator && (readDate(cell).any() || isTruth(cell)))
                ? CellKind::Value
                : CellKind::Word;
 }
@@ -55,8 +54,7 @@ Sample splitSample(std::string_view text, Dialect dialect, std::size_t firstLine
 }
 
 bool isMadeOfNumbers(std::string_view text) {
-    return text.find_first_not_of(",;\t| []0123456789.+-eE") == nowhere &&
-           std::ranges::any_of(text, isDigit);
+    return isMadeOf(text, ",;\t| []0123456789.+-eE") && std::ranges::any_of(text, isDigit);
 }
 
 // `5;2`, `5 2`, `5 "a` or `(5`: what is left of a cell when the separator is the wrong one.

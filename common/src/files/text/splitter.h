@@ -37,6 +37,10 @@ struct Row {
     Quotes quotes = Quotes::Closed;
     bool isCut = false; ///< A comment was taken from the end of a cell of words.
 
+    /// Empty past the row's end.
+    std::string_view cellAt(std::size_t column) const {
+        return column < cells.size() ? cells[column] : "";
+    }
     /// The cells up to the last that is not empty.
     std::size_t usedWidth() const;
     bool isQuoted(std::string_view cell) const {

@@ -52,7 +52,7 @@ std::string decodeLines(std::string_view bytes) {
     return text;
 }
 
-// Frozen, it is quick to search, and any thread may.
+// A frozen set is quick to search, and safe to share among threads.
 icu::UnicodeSet setOf(const std::string& pattern) {
     icu::ErrorCode status;
     icu::UnicodeSet set(icu::UnicodeString::fromUTF8(pattern), status);
