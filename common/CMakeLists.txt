@@ -25,7 +25,7 @@ endif()
 find_package(CLI11 2 REQUIRED)
 find_package(FastFloat REQUIRED)
 find_package(glm REQUIRED)
-find_package(ICU 65 REQUIRED COMPONENTS i18n uc)
+find_package(ICU 65 REQUIRED COMPONENTS uc)
 find_package(Stb REQUIRED)
 find_package(ZLIB REQUIRED)
 gpulab_library(Harness src/files/*.cpp src/plot/*.cpp src/harness/*.cpp src/harness/*.cu)
@@ -35,7 +35,7 @@ set_source_files_properties(src/harness/program.cpp PROPERTIES
 target_include_directories(GpuLabHarness SYSTEM PRIVATE "${Stb_INCLUDE_DIR}")
 target_link_libraries(GpuLabHarness
     PUBLIC GpuLab::Common fmt::fmt nlohmann_json::nlohmann_json
-    PRIVATE CLI11::CLI11 FastFloat::fast_float glm::glm ICU::i18n ICU::uc ZLIB::ZLIB
+    PRIVATE CLI11::CLI11 FastFloat::fast_float glm::glm ICU::uc ZLIB::ZLIB
             ${CMAKE_DL_LIBS})
 target_compile_definitions(GpuLabHarness PRIVATE GPULAB_MODULE_SUFFIX="${CMAKE_SHARED_MODULE_SUFFIX}")
 

@@ -39,7 +39,7 @@ else
     need_header libglm-dev glm/glm.hpp
     need_header libgtest-dev gtest/gtest.h
     need_header libstb-dev stb/stb_image_write.h stb_image_write.h
-    need_header libicu-dev unicode/ucsdet.h
+    need_header libicu-dev unicode/ucnv.h
     need_header nlohmann-json3-dev nlohmann/json.hpp
     need_header zlib1g-dev zlib.h
     if [[ " ${*:-5} " == *" 5 "* ]]; then

@@ -257,6 +257,8 @@ TEST(Reader, AFewLettersAreEnoughInEachEncoding) {
     EXPECT_EQ(lastName("\0a\0,\x54\x0D\0\n"s), "名");
     EXPECT_EQ(lastName("\xFE\xFF\0a\0,\xD8\x3D\0x"s), "\uFFFDx"); // Half of a pair.
     EXPECT_EQ(readGraph({"f", "\u8C48,\uF900\n"}).ids.count, 2U); // An ideograph and its variant.
+    EXPECT_EQ(lastName("\t\0\t\0\n\0a\0\t\0b\0\n\0"s), "b");
+    EXPECT_TRUE(Testing::throwsWith<InputError>([&] { lastName("x\na\0,\0b\0\n\0"s); }, "binary"));
     std::string early;
     for (int row = 0; row < 7000; ++row) {
         early += "a," + std::string(100, 'b') + "\n";

@@ -44,7 +44,7 @@ void Block::tidy() {
 }
 
 TextFile::TextFile(InputFile file)
-    : file_(std::move(file)), wide_(Decoder::ofUtf16(file_.peek(4))) {
+    : file_(std::move(file)), wide_(Decoder::ofUtf16(file_.peek(2))) {
     for (const char* magic : {"PK\3\4", "\x1F\x8B", "BZh9", "\xFD\x37zXZ", "\x28\xB5\x2F\xFD"}) {
         if (file_.peek(8).starts_with(magic)) {
             throw InputError(name() + ": this is a compressed file other than .gz, such as .xlsx, "

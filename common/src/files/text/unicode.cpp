@@ -1,11 +1,8 @@
 #include "unicode.h"
 
-#include <span>
-
 #include <unicode/casemap.h>
 #include <unicode/errorcode.h>
 #include <unicode/normalizer2.h>
-#include <unicode/ucsdet.h>
 #include <unicode/uniset.h>
 #include <unicode/ustring.h>
 
@@ -131,21 +128,15 @@ Decoder::Decoder(const char* encoding) : converter_(nullptr, ucnv_close) {
     requireSuccess(status);
 }
 
+// Without a mark, UTF-16 shows by the zero half of its first, ASCII, character. ICU's detector
+// overlooks tabs, and takes a file of ASCII for UTF-16 if some was appended to it.
 std::optional<Decoder> Decoder::ofUtf16(std::string_view start) {
-    constexpr int anyConfidence = 10; // What ICU gives UTF-16 for any text.
-    icu::ErrorCode status;
-    const icu::LocalUCharsetDetectorPointer detector(ucsdet_open(status));
-    ucsdet_setText(detector.getAlias(), start.data(), lengthOf(start), status);
-    std::int32_t count = 0;
-    const UCharsetMatch** matches = ucsdet_detectAll(detector.getAlias(), &count, status);
-    for (const UCharsetMatch* match : std::span(matches, static_cast<std::size_t>(count))) {
-        const char* name = ucsdet_getName(match, status);
-        if (std::string_view(name).starts_with("UTF-16") &&
-            ucsdet_getConfidence(match, status) > anyConfidence) {
-            return Decoder(name);
-        }
+    const char* encoding =
+        ucnv_detectUnicodeSignature(start.data(), lengthOf(start), nullptr, icu::ErrorCode());
+    if (start.size() == 2 && std::ranges::count(start, '\0') == 1) {
+        encoding = start[0] == 0 ? "UTF-16BE" : "UTF-16LE";
     }
-    return std::nullopt;
+    return encoding != nullptr ? std::optional(Decoder(encoding)) : std::nullopt;
 }
 
 void Decoder::append(std::string_view bytes, std::string& text) {

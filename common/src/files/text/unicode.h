@@ -15,8 +15,7 @@ class Decoder {
 public:
     explicit Decoder(const char* encoding);
 
-    /// For a file whose first four bytes are these, if it is UTF-16. Given more, ICU would accept
-    /// a file of ASCII to which UTF-16 was appended, and garble its first lines.
+    /// For a file whose first two bytes are these, if it is UTF-16.
     static std::optional<Decoder> ofUtf16(std::string_view start);
 
     /// Keeps half a character for the next call.
