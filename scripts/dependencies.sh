@@ -39,7 +39,7 @@ else
     need_header libglm-dev glm/glm.hpp
     need_header libgtest-dev gtest/gtest.h
     need_header libstb-dev stb/stb_image_write.h stb_image_write.h
-    need_header libutf8proc-dev utf8proc.h
+    need_header libicu-dev unicode/ucnv.h
     need_header nlohmann-json3-dev nlohmann/json.hpp
     need_header zlib1g-dev zlib.h
     if ! nvidia-smi -L >/dev/null 2>&1; then # Without a GPU, kernels run on the emulator.

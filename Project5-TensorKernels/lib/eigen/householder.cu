@@ -45,8 +45,8 @@ __device__ void send(RowMessage* to, RowMessage message) {
                  "d"(message.product)
                  : "memory");
 #else
-    __stcg(&to->entry, message.entry);
-    __stcg(&to->product, message.product);
+    static_cast<volatile RowMessage*>(to)->entry = message.entry;
+    static_cast<volatile RowMessage*>(to)->product = message.product;
 #endif
 }
 
@@ -59,7 +59,8 @@ __device__ RowMessage receive(const RowMessage* from) {
                      : "l"(from)
                      : "memory");
 #else
-        message = {__ldcv(&from->entry), __ldcv(&from->product)};
+        const volatile RowMessage& sent = *from;
+        message = {sent.entry, sent.product};
 #endif
     } while (isUnsent(message.entry) || isUnsent(message.product));
     return message;

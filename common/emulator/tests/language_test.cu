@@ -74,7 +74,9 @@ TEST(Launch, ConvertsArgumentsAsACallDoesAndEvaluatesThemOnce) {
     int* const out = zeros(3);
     int* next = out;
     // clang-format off
-    Forms::store << <1, 1 >> > (next++, NULL, {1, 2}, 3.5); // NOLINT
+#ifndef __clang__ // Visual Studio spaces a launch so, which nvcc takes and clang-tidy does not.
+    Forms::store << <1, 1 >> > (next++, NULL, {1, 2}, 3.5);
+#endif
     if (next != nullptr) ::Forms::store<<<dim3(1), 1, 0, 0>>>(next++, nullptr, Forms::Pair{4, 5}); // NOLINT
     // clang-format on
     const auto kernel = Forms::store;
