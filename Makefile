@@ -4,6 +4,7 @@ PROJECT ?=
 ARGS ?=
 CMAKE_ARGS ?=
 SUBMISSION ?=
+RUBRIC ?= submissions/rubric.toml
 
 BUILD := $(if $(filter linux,$(PRESET)),build,build/$(PRESET))
 RESULTS ?= $(BUILD)/results
@@ -21,7 +22,7 @@ CHOSEN := $(or $(PROJECT),$(PROJECTS))
 $(if $(filter-out $(PROJECTS),$(CHOSEN)),$(error PROJECT is $(PROJECT); it must be one of: $(PROJECTS)))
 DRIVERS := $(foreach number,$(CHOSEN),$(DRIVER_$(number)))
 
-.PHONY: all run test bench bench-python gpu-check lint format docs dependencies configure drivers clean clobber help
+.PHONY: all run test grade bench bench-python gpu-check lint format docs dependencies configure drivers clean clobber help
 
 all: configure ## Build everything
 	@cmake --build --preset $(PRESET)
@@ -33,6 +34,9 @@ test: all ## Run the test suites; PRESET=cpu or PRESET=sanitize builds without C
 	@ctest --preset $(PRESET)
 	@$(if $(filter 1,$(CHOSEN)),$(PYTHON) -m pytest -q)
 	@$(if $(filter 5,$(CHOSEN)),$(WITH_TENSORLY) -m pytest -q Project5-TensorKernels/python/tests)
+
+grade: configure ## Grade the folders in HANDINS=folder by RUBRIC=file, and write marks
+	@python3 scripts/grade.py "$(HANDINS)" "$(RUBRIC)" --build $(BUILD) $(ARGS)
 
 bench: drivers ## Write timing tables and plots to build/results, or to RESULTS=folder
 	@for driver in $(DRIVERS); do \

@@ -53,6 +53,11 @@ if(NOT CMAKE_CUDA_COMPILER)
 endif()
 include(CheckLanguage)
 check_language(CUDA)
+if(NOT CMAKE_CUDA_COMPILER AND (GPULAB_NVCC OR EXISTS "$ENV{CUDA_PATH}/bin/nvcc.exe"))
+    message(WARNING "GpuLab: there is a CUDA toolkit, but its nvcc compiles nothing here. Most often it rejects the "
+                    "host compiler (${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}) as too new: update the "
+                    "toolkit, or name an older compiler in CUDAHOSTCXX or with -T. -DGPULAB_CUDA=OFF does without it.")
+endif()
 if(NOT CMAKE_CUDA_COMPILER)
     gpulab_do_without_cuda("no working CUDA compiler was found")
     return()

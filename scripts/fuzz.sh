@@ -17,7 +17,7 @@ find common/fuzz common/src/{core,files} common/src/no_cuda.cpp -name '*.cpp' |
 flags=(-std=c++20 -O1 -g -I. -Icommon/{include,internal} -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
     -DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION)
 ls $out/objects/*.cpp | xargs -P "$(nproc)" -I {} "${CXX:-clang++}" "${flags[@]}" -c {} -o {}.o
-"${CXX:-clang++}" "${flags[@]}" $out/objects/*.o -lfmt -lutf8proc -lz -o $out/readers
+"${CXX:-clang++}" "${flags[@]}" $out/objects/*.o -lfmt -licuuc -lz -o $out/readers
 
 count=0
 seed() { printf '%b\0' "$1" >$out/seeds/$((++count)); }
