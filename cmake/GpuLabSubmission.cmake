@@ -159,7 +159,7 @@ function(gpulab_test_submissions driver)
         gpulab_module(uncovered_submission "${root}/submissions/tests/uncovered" "${directory}" watched)
         add_dependencies(test_submissions uncovered_submission)
         gpulab_test_verdict(${driver}.emulated.uncovered ${driver} uncovered_submission
-                            "library.cu does not compile .*cub.*: my gpu sum.*ptx.cu:7: .* inline PTX.*${all_pass}"
+                            "library.cu does not compile: .*cub.*: my gpu sum.*ptx.cu:7: .* inline PTX.*${all_pass}"
                             --only "my " -N ${size} --device emulated)
     elseif(driver MATCHES "stream_compaction")
         gpulab_submission(course_submission "${root}/submissions/tests/course" "${directory}")

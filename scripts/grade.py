@@ -6,11 +6,12 @@ import json
 import shlex
 import subprocess
 import sys
-import tomllib
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
+
+import tomllib
 
 ROOT = Path(__file__).resolve().parent.parent
 DRIVERS = ("linreg", "stream_compaction", "robust_gd", "tasks", "tensor_kernels")
@@ -89,7 +90,11 @@ def mark_speed(item: Item, rows: list[Report], peers: list[Report]) -> Mark:
     """By the first case that both have a time for, which is that of -N."""
     for row in rows:
         for peer in peers:
-            if row["ms"] and peer["ms"] and all(row[key] == peer[key] for key in ("ladder", "case")):
+            if (
+                row["ms"]
+                and peer["ms"]
+                and all(row[key] == peer[key] for key in ("ladder", "case"))
+            ):
                 ratio = row["ms"] / peer["ms"]
                 comment = f"{ratio:.3g} times the time of {item.against}"
                 return Mark(item.points if ratio <= item.within else 0, comment)

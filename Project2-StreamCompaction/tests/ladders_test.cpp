@@ -172,10 +172,10 @@ TEST(Verdict, CatchesPlantedMistakes) {
                         [](const CpuJob& job) {
                             std::inclusive_scan(job.in.begin(), job.in.end(), job.out.begin());
                         }),
-              "a[1] = 0, b[1] = 1");
+              "a[1] = 0, b[1] = 1: this is an inclusive scan, so shift it right by one");
     EXPECT_TRUE(holds(failureOf(Operation::Sort, [](const CpuJob&) {}), "a[0] = 0, b[0] = "));
     EXPECT_EQ(failureOf(Operation::Compact, [](const CpuJob& job) { *job.count = 2; }),
-              "expected 3 elements, got 2");
+              "expected 3 elements, got 2: an exclusive scan leaves out the last flag");
     EXPECT_TRUE(holds(
         failureOf(Operation::Sort,
                   [](const CpuJob& job) { std::iota(job.out.data(), job.out.data() + 5, 0); }),

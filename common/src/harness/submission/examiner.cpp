@@ -72,7 +72,8 @@ Examiner::Examiner(const Options& options, std::span<const Ladder> ladders)
     }
     Logbook listed = run({module_, options.timeoutSeconds, ""});
     if (!listed.measured.verdict.passed()) {
-        failureOfAll_ = "it cannot be loaded: " + listed.measured.verdict.detail;
+        failureOfAll_ = "the submission cannot be loaded: " + listed.measured.verdict.detail;
+        note(options, failureOfAll_);
         return;
     }
     functions_ = std::move(listed.functions);
