@@ -36,8 +36,8 @@ set(GPULAB_HAS_EMULATOR ON)
 # common/emulator/compiler/main.cpp explains `on_failure`.
 function(gpulab_emulate target on_failure)
     set(tool "${CMAKE_BINARY_DIR}/tools/gpulab_emulate" ${on_failure})
+    set_property(TARGET ${target} PROPERTY CXX_COMPILER_LAUNCHER ${tool} ${CMAKE_CXX_COMPILER_LAUNCHER})
     set_target_properties(${target} PROPERTIES
-        CXX_COMPILER_LAUNCHER "${tool};${CMAKE_CXX_COMPILER_LAUNCHER}"
         CXX_LINKER_LAUNCHER "${tool}"
         CXX_SCAN_FOR_MODULES OFF
         POSITION_INDEPENDENT_CODE ON

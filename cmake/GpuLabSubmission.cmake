@@ -15,8 +15,8 @@ include(GpuLabCourse)
 function(gpulab_leave_out_broken_files target)
     set(tool "${CMAKE_BINARY_DIR}/tools/gpulab_emulate")
     foreach(language CXX CUDA)
-        set_target_properties(${target} PROPERTIES
-            ${language}_COMPILER_LAUNCHER "${tool};fail;${CMAKE_${language}_COMPILER_LAUNCHER}")
+        set_property(TARGET ${target} PROPERTY
+                     ${language}_COMPILER_LAUNCHER "${tool}" fail ${CMAKE_${language}_COMPILER_LAUNCHER})
     endforeach()
     set_target_properties(${target} PROPERTIES CXX_LINKER_LAUNCHER "${tool};fail" LINKER_LANGUAGE CXX)
     get_target_property(sources ${target} SOURCES)
