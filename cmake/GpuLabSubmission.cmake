@@ -32,6 +32,7 @@ endfunction()
 #   none: nowhere, but for a course folder's cpu.cu.
 function(gpulab_module target path directory kernels)
     get_property(root GLOBAL PROPERTY GPULAB_ROOT)
+    get_filename_component(path "${path}" ABSOLUTE) # Ninja refuses one file under two spellings.
     add_library(${target} MODULE)
     set(sources "${path}")
     gpulab_find_course("${path}" course)
