@@ -59,8 +59,8 @@ TEST_F(Resident, AProblemTooLargeForTheGpuIsRefusedAndItStaysUsable) {
     double value = 0;
     double* moved = nullptr;
     call.add("Q", std::span(&value, size), {size}, moved);
-    EXPECT_TRUE(throwsWith<GpuLab::OutOfMemoryError>([&] { call.run({}, [](detail::Place) {}); },
-                                                     "TensorKernels::qr"));
+    EXPECT_TRUE(throwsWith<GpuLab::OutOfMemoryError>(
+        [&] { call.compute({}, [](detail::Place) {}); }, "TensorKernels::qr"));
     Doubles c(1);
     matmul(Doubles{2}, Doubles{3}, {1, 1, 1}, c, Device::Gpu);
     EXPECT_EQ(c[0], 6);

@@ -61,7 +61,7 @@ Decomposition<CpModel<T>> cpCall(std::span<const T> x, const Shape& shape, const
 
     Decomposition<CpModel<T>> best;
     const Cost cost = costOfCp(static_cast<double>(x.size()), options, std::same_as<T, double>);
-    best.device = call.run(cost, [&](Place place) {
+    best.device = call.compute(cost, [&](Place place) {
         const Source<T> source(call, values, shape, Gaps::Allowed, place);
         GrowingWorkspace<T> room(place);
         T* const filled = source.hasGaps() ? room.get(source.size()) : nullptr;

@@ -87,7 +87,7 @@ GpuLab::Device fftCall(std::span<const From> from, const FftShape& shape, bool i
                     .flops = 2.5 * static_cast<double>(spec.signalSize()) * steps,
                     .isOfDoubles = std::same_as<T, double>,
                     .memoryBytes = 6 * bytes};
-    const GpuLab::Device device = call.run(cost, [&](Place place) {
+    const GpuLab::Device device = call.compute(cost, [&](Place place) {
         keptPlan<T>(spec, place.onGpu)
             ->run(reinterpret_cast<const T*>(input), reinterpret_cast<T*>(output), place.stream);
     });

@@ -38,7 +38,7 @@ GpuLab::Device matmulCall(std::span<const T> a, std::span<const T> b, ProductSha
     call.add("C", c, {shape.m, shape.n}, job.c);
 
     const double flops = 2.0 * static_cast<double>(c.size()) * static_cast<double>(shape.k);
-    const GpuLab::Device device = call.run(costOfMatmul(flops, sizeof(T)), [&](Place place) {
+    const GpuLab::Device device = call.compute(costOfMatmul(flops, sizeof(T)), [&](Place place) {
         job.place = place;
         if (shape.k > 0) {
             bestMatmul(job);

@@ -162,7 +162,7 @@ GpuLab::Device qrCall(std::span<const T> a, MatrixShape shape, std::span<T> q, s
     call.add("Q", q, batchOf(shape.count, {shape.rows, job.k()}), job.q);
     call.add("R", r, batchOf(shape.count, {job.k(), shape.columns}), job.r);
 
-    return call.run(costOfQr(shape, sizeof(T)), [&](Place place) {
+    return call.compute(costOfQr(shape, sizeof(T)), [&](Place place) {
         job.place = place;
         call.factorFinite(job.a, shape, place, [&] {
             inParts(job, place.onGpu ? qrScratchEach<T>(shape) : 0, scratchRoomFor<T>(shape),

@@ -121,7 +121,7 @@ GpuLab::Device svdCall(std::span<const T> a, MatrixShape shape,
     call.add("s", s, batchOf(shape.count, {job.k}), job.s);
     call.add("Vt", vt, batchOf(shape.count, {job.k, shape.columns}), job.vt);
 
-    return call.run(costOfSvd(shape, job.k, sizeof(T)), [&](Place place) {
+    return call.compute(costOfSvd(shape, job.k, sizeof(T)), [&](Place place) {
         job.place = place;
         call.factorFinite(job.a, shape, place, [&] {
             if (truncation) {

@@ -36,7 +36,7 @@ Decomposition<TrainModel<T>> trainCall(std::span<const T> x, const Shape& shape,
     checked.ranks = checkedRanks(call, options.ranks, shape.size() - 1, options.tolerance);
 
     Decomposition<TrainModel<T>> found;
-    found.device = call.run(costOfCuts(shape, 0), [&](Place place) {
+    found.device = call.compute(costOfCuts(shape, 0), [&](Place place) {
         const Source<T> source(call, values, shape, Gaps::Refused, place);
         const auto decompose = [&](const TrainOptions& wanted) {
             found = {ttSvd(source, wanted, Route::Best)};

@@ -65,7 +65,7 @@ Decomposition<TuckerModel<T>> tuckerCall(std::span<const T> x, const Shape& shap
         usefulRanks(checkedRanks(call, options.ranks, shape.size(), options.tolerance), shape);
 
     Decomposition<TuckerModel<T>> found;
-    found.device = call.run(costOfCuts(shape, options.iterations), [&](Place place) {
+    found.device = call.compute(costOfCuts(shape, options.iterations), [&](Place place) {
         const Source<T> source(call, values, shape, Gaps::Refused, place);
         const auto decompose = [&](const TuckerOptions& wanted) {
             std::future<std::vector<T>> room = roomForCore<T>(wanted, place);

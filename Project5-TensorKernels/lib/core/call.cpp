@@ -13,12 +13,12 @@ void TensorCall::requireInt(const char* what, std::size_t first, std::size_t sec
     }
 }
 
-GpuLab::Device TensorCall::run(Cost cost, const std::function<void(Place)>& work) {
+GpuLab::Device TensorCall::compute(Cost cost, const std::function<void(Place)>& work) {
     if (!isResident()) {
         reserveBlasMemory(name());
     }
     try {
-        return Call::run(cost, work);
+        return run(cost, work);
     } catch (const ConvergenceError& error) {
         throw ConvergenceError(name(), error.cause());
     }

@@ -26,7 +26,8 @@ public:
     /// Throws InputError if a size that BLAS or LAPACK is given passes their 32 bits.
     void requireInt(const char* what, std::size_t first, std::size_t second = 1) const;
 
-    GpuLab::Device run(Cost cost, const std::function<void(Place)>& work);
+    /// run(), after BLAS has its memory, and with the call's name on a ConvergenceError.
+    GpuLab::Device compute(Cost cost, const std::function<void(Place)>& work);
 
     /// Throws InputError with the index of the first NaN or infinity, if there is one. Otherwise
     /// returns largestExponent(). With `parts` of 2 the array is complex.

@@ -86,8 +86,10 @@ TEST(Launch, ConvertsArgumentsAsACallDoesAndEvaluatesThemOnce) {
 
 TEST(Launch, DeducesTemplateArgumentsAlsoInAMacro) {
     int* const out = onGpu(Ints{1});
+    // NOLINTBEGIN(modernize-use-nullptr): students write these.
     Forms::scale<(4 > 3) + 2><<<1, 1>>>(out, 0);
     LAUNCH_ONE((Forms::scale<5, int>))(out, NULL);
+    // NOLINTEND(modernize-use-nullptr)
     EXPECT_EQ(onHost(out, 1), Ints{15});
 }
 

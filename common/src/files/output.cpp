@@ -76,7 +76,7 @@ public:
         std::error_code ignored;
         for (const File& file : files_) {
             if (!isCommitted_ && file.isOldAside) {
-                moveFile(file.old, file.target);
+                ignored = moveFile(file.old, file.target);
             } else if (!isCommitted_ && file.isInPlace) {
                 std::filesystem::remove(file.target, ignored);
             } else {
@@ -125,7 +125,10 @@ public:
                 error = moveFile(file.target, file.old);
                 file.isOldAside = !error;
             }
-            if (error || (error = moveFile(file.partial, file.target))) {
+            if (!error) {
+                error = moveFile(file.partial, file.target);
+            }
+            if (error) {
                 failToWrite(file.name, error);
             }
             file.isInPlace = true;

@@ -73,8 +73,8 @@ struct Command {
 /// A command that keeps its arguments in a `Flags`, with declare(flags, arguments) and
 /// run(flags, options).
 template <class Flags, class Declare = decltype(&Flags::declare), class Run = decltype(&Flags::run)>
-Command commandOf(std::string name, std::string help, Declare declare = &Flags::declare,
-                  Run run = &Flags::run) {
+Command commandOf(std::string name, std::string help, const Declare& declare = &Flags::declare,
+                  const Run& run = &Flags::run) {
     return {std::move(name), std::move(help), [=](Arguments& arguments) {
                 const auto flags = std::make_shared<Flags>();
                 std::invoke(declare, *flags, arguments);

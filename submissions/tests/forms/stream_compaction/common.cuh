@@ -4,6 +4,7 @@
 
 #include <cuda_runtime.h>
 
+// NOLINTNEXTLINE(readability-identifier-naming): the course's name.
 #define checkCUDAError(message) static_cast<void>(message)
 
 extern int blockSize;
