@@ -32,8 +32,8 @@ void expectNoGraph(const std::string& text, const std::string& cause,
         << text;
 }
 
-std::string notesOn(const std::string& text) {
-    const Graph graph = parseGraph(text, "g");
+std::string notesOn(const std::string& text, const GraphOptions& options = {}) {
+    const Graph graph = parseGraph(text, "g", options);
     std::string all;
     for (const std::string& note : graph.account.notes) {
         all += note + "\n";
@@ -107,6 +107,25 @@ TEST(EdgeList, AHeaderThatNamesTheEndsWins) {
     }
     EXPECT_EQ(outline("from,to\nk,l\n1,2\n3,4\n5,6\n"), "edges 8: k-l 1-2 3-4 5-6");
     EXPECT_TRUE(Testing::holds(notesOn("from,to\na,b\nto,from\n"), "vertices too"));
+}
+
+TEST(EdgeList, PrefersThePlainNamesOfTheEndsAndNotesASecondPair) {
+    EXPECT_EQ(outline("source_type,target_type,source,target\nx,x,k,l\nx,y,m,n\n"),
+              "edges 4: k-l m-n");
+    EXPECT_TRUE(Testing::holds(notesOn("src_port,dst_port,src_ip,dst_ip\n1,2,k,l\n"), "--from"));
+    EXPECT_EQ(notesOn("src_ip,dst_ip,bytes\nk,l,3\n"), "");
+    EXPECT_TRUE(Testing::holds(notesOn("from,to\n##a,##b\nc,d\n"), "--no-comments"));
+}
+
+TEST(GraphFormats, NeighboursSayWhatMayBeMisread) {
+    const GraphOptions list{GraphFormat::Adjacency};
+    EXPECT_TRUE(Testing::holds(notesOn("0:1,2\n1:2,3\n", list), "\"0:1\" as one vertex"));
+    EXPECT_TRUE(Testing::holds(notesOn("a->b\nb->c\n", list), "\"a->b\" as one vertex"));
+    EXPECT_TRUE(Testing::holds(notesOn("who,friends\n1,2,3\n2,4\n", list), "--header 1"));
+    EXPECT_EQ(outline("id,neighbors\n1,2,3\n", list), "adjacency 3: 1-2 1-3");
+    EXPECT_EQ(notesOn("a b c\nb d\n", list), "");
+    EXPECT_EQ(outline("# by\thand\na pp b\t\nc pp d\n", {GraphFormat::Sif}), "sif 4: a-b c-d");
+    EXPECT_EQ(outline(",a,b\na,0,5\nb,0,3\n"), "matrix 2: a-b b-b");
 }
 
 TEST(EdgeList, AccountsForEveryCell) {

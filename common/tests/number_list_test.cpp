@@ -126,6 +126,23 @@ TEST(NumberList, NotesASkippedLineThatMayBeAGap) {
     EXPECT_TRUE(parseNumberList("1\n# checked\n2\n", "f").account.notes.empty());
 }
 
+TEST(NumberList, CountsAGapThatHasACauseOrComesFirst) {
+    for (const char* text :
+         {"1\n#N/A N/A\n2\n", "price\n#N/A Invalid Security\n1\n2\n", "\"\"\n1\n2\n"}) {
+        const NumberList list = parseNumberList(text, "f");
+        EXPECT_EQ(list.values, Values(Ints{1, 2})) << text;
+        EXPECT_EQ(list.dropped, 1U) << text;
+    }
+}
+
+TEST(NumberList, NeverReadsTheRestOfALongComment) {
+    std::string text = "1 2 3 # was";
+    for (int i = 0; i < 200'000; ++i) {
+        text += " 7";
+    }
+    EXPECT_TRUE(isRefused(text + "\n", "a line of its own"));
+}
+
 TEST(NumberList, KeepsLargeIntegersExactOrRefuses) {
     EXPECT_EQ(readList("9007199254740993\n-9223372036854775808\n"),
               Values(Ints{9007199254740993, INT64_MIN}));

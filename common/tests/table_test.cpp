@@ -207,6 +207,24 @@ TEST(Table, ARowOfTotalsIsSkippedOnlyIfItIsOne) {
     EXPECT_TRUE(holds(read("n,x,y\na,1,2\nEast total,1,2\nb,3,4\n").notes, "t.csv:3: the row"));
 }
 
+TEST(Table, ARowOfMeansIsSkippedOrNotedWhateverFollowsIt) {
+    const std::string rows = "who,x,y\na,1,2\nb,2,4\nc,3,9\nMean,2,5\n";
+    EXPECT_EQ(read(rows + "Std Dev,1,3.6\nCount,3,3\n").numbers[0], (std::vector{1.0, 2.0, 3.0}));
+    EXPECT_TRUE(holds(read(rows + "Skew,0,1.2\n").notes, "t.csv:5: the row \"Mean\" was read as"));
+}
+
+TEST(Table, TheFlagOrdersDatesWithDotsToo) {
+    const std::string text = "x,y\n01.02.1970,1\n";
+    EXPECT_EQ(read(text).numbers[0], std::vector{31.0});
+    EXPECT_EQ(read(text + "01.31.1970,2\n", {"x"}, {.dateOrder = DateOrder::MonthFirst}).numbers[0],
+              (std::vector{1.0, 30.0}));
+}
+
+TEST(Table, AnErrorWithItsCauseIsAMissingCell) {
+    EXPECT_EQ(read("x,y\n1,#N/A N/A\n#N/A Invalid Security,2\n#N/A is a gap\n3,4\n").numbers,
+              (Numbers{{1, gap, 3}, {gap, 2, 4}}));
+}
+
 TEST(Table, RowsHiddenByACommentMarkOrAQuoteAreNoted) {
     const std::string colours = "c,x,y\n#ff0000,1,2\nred,2,9\n% fat,3,6\n";
     EXPECT_TRUE(holds(read(colours).notes, "t.csv:2: skipped 2 comment line(s)"));

@@ -153,6 +153,11 @@ private:
             if (row.line != part.firstLine) {
                 rows.refuse(quote(row.text) + isTableRow);
             }
+            const auto used = static_cast<std::size_t>(cells.back().data() - row.text.data());
+            if (rows.block().endsMidRow &&
+                row.text.find('#', used + cells.back().size()) != nowhere) {
+                rows.refuse("the comment after a row this long needs a line of its own");
+            }
             const std::size_t cut = cells.back().empty() ? 1 : 0; // After a piece's last separator.
             return cells.first(rows.block().endsMidRow ? cells.size() - cut : row.usedWidth())
                 .subspan(!rowName_.empty() && cells[0] == rowName_ ? 1 : 0);

@@ -187,8 +187,9 @@ private:
         if (holds == Holds::Dates && conventions_->toDays(cell, rows, value) == nullptr) {
             return value;
         }
-        const bool isDate = !isNumber(cell, plan_.dialect.separator) &&
-                            (resemblesDate(cell) || readDate(cell).any());
+        const bool isDate =
+            !isNumber(cell, plan_.dialect.separator) &&
+            (resemblesDate(cell) || readDate(cell, reader_->options().dateOrder).any());
         const Conventions::Fault fault =
             isDate ? conventions_->toDays(cell, rows, value)
                    : conventions_->toNumber(cell, column, rows, plain, value);
@@ -238,6 +239,9 @@ private:
             } else if (!name.empty() && !part.firstTotal) {
                 part.firstTotal.emplace(*first, name);
             }
+        }
+        if (const auto late = lateRowOfMeans(part.names); late && !part.firstTotal) {
+            part.firstTotal.emplace(*late, part.names[*late]);
         }
         totals_.merge(part.totals);
         if (part.firstTotal && part.firstTotal->first < part.rows.lines.size() &&

@@ -6,10 +6,15 @@
 namespace GpuLab::Files {
 namespace {
 
+constexpr std::size_t mostSummaryRows = 30;
+
 bool isSummaryWord(std::string_view cell) {
-    constexpr std::array words{"total",  "totals", "grand total", "sum",   "all",  "overall",
-                               "summe",  "gesamt", "totale",      "somme", "mean", "average",
-                               "median", "sd",     "std",         "stdev", "min",  "max"};
+    constexpr std::array words{
+        "total",    "totals",  "grand total", "sum",     "all",    "overall",
+        "summe",    "gesamt",  "totale",      "somme",   "mean",   "average",
+        "median",   "sd",      "std",         "stdev",   "min",    "max",
+        "minimum",  "maximum", "avg",         "std dev", "stddev", "standard deviation",
+        "variance", "sem",     "count"};
     return std::ranges::count(words, foldName(cell.substr(0, cell.find(':')))) > 0;
 }
 
@@ -65,9 +70,8 @@ bool Totals::areSummedUpBy(const Rows& rows, std::size_t row, bool isNamed) cons
 
 std::optional<std::size_t> firstSummaryRow(const Rows& rows,
                                            std::span<const std::string_view> names) {
-    constexpr std::size_t mostRows = 30;
     std::optional<std::size_t> first;
-    for (std::size_t back = 1; back <= std::min(mostRows, names.size()); ++back) {
+    for (std::size_t back = 1; back <= std::min(mostSummaryRows, names.size()); ++back) {
         const std::size_t row = names.size() - back;
         if (std::ranges::all_of(rows.numbers, [&](auto& all) { return std::isnan(all[row]); })) {
             continue;
@@ -79,6 +83,18 @@ std::optional<std::size_t> firstSummaryRow(const Rows& rows,
         first = row;
     }
     return first;
+}
+
+std::optional<std::size_t> lateRowOfMeans(std::span<const std::string_view> names) {
+    constexpr std::array words{"sum", "mean", "average", "avg", "median"};
+    for (std::size_t row = names.size() - std::min(mostSummaryRows, names.size());
+         row < names.size(); ++row) {
+        if (std::ranges::count(words, foldName(names[row].substr(0, names[row].find(':')))) > 0 &&
+            std::ranges::count(names, names[row]) == 1) {
+            return row;
+        }
+    }
+    return std::nullopt;
 }
 
 } // namespace GpuLab::Files

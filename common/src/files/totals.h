@@ -34,4 +34,7 @@ private:
 std::optional<std::size_t> firstSummaryRow(const Rows& rows,
                                            std::span<const std::string_view> names);
 
+/// A row such as Mean near the file's end, whatever follows it.
+std::optional<std::size_t> lateRowOfMeans(std::span<const std::string_view> names);
+
 } // namespace GpuLab::Files

@@ -1,5 +1,7 @@
 // An edge list is two cells of each row. In an adjacency list, and in SIF, a row's first cell is
 // joined to the others.
+#include <utility>
+
 #include <fmt/format.h>
 
 #include <gpulab/files/printable.h>
@@ -120,8 +122,10 @@ private:
         const auto hasThree = [](const SampleRow* row) { return row->usedWidth() > 2; };
         const bool isCounted =
             rows_.size() > 1 && startsWithCount(rows_) && std::ranges::all_of(rows_, hasThree);
+        std::vector<std::string_view> others = names_; // They may name another pair.
         if (named) {
             std::tie(from_, to_) = *named;
+            others[from_] = others[to_] = "";
         } else if (hasMore &&
                    (names_[0].empty() ||
                     (isCounted && std::ranges::count(indexNames, foldName(names_[0])) > 0))) {
@@ -133,7 +137,7 @@ private:
             to_ = 2;
             return;
         }
-        if (from_ + to_ > 1 || (!named && hasMore)) {
+        if (from_ + to_ > 1 || (hasMore && (!named || namedEnds(others)))) {
             reader_.note("the ends are the columns " + quote(names_[from_]) + " and " +
                          quote(names_[to_]) + "; --from and --to change that");
         }
@@ -392,23 +396,39 @@ private:
     bool areIntegers_ = true;
 };
 
-// Rows of any length leave a header only its words to show by. SIF is parted by tabs if it has any.
+bool hasTabBetweenCells(const Reader& reader) {
+    Splitter lines(reader.opening().text(),
+                   {noSeparator, reader.options().hasComments, false, false});
+    while (lines.next()) {
+        const Row& row = lines.row();
+        if (row.kind == Row::Kind::Cells && row.cells[0].find('\t') != nowhere) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Rows of any length leave a header only its words to show by.
+bool headsNeighbours(const Row& row) {
+    constexpr std::array words{"node", "vertex", "neighbors", "neighbours"};
+    const auto isUsual = [&](auto cell) { return std::ranges::count(words, foldName(cell)) > 0; };
+    return namedEnds(row.cells) || isUsual(row.cells[0]) || isUsual(row.cellAt(1));
+}
+
+// SIF is parted by tabs if it has any.
 Plan planOfNeighbours(Reader& reader, bool isSif) {
     const Layout& layout = reader.layout();
     const TextOptions& options = reader.options();
     Plan plan{{layout.dialect.separator, options.hasComments}};
     if (!options.separator && (isSif || plan.dialect.separator == noSeparator)) {
-        plan.dialect.separator = reader.opening().text().find('\t') != nowhere ? '\t' : blanks;
+        plan.dialect.separator = hasTabBetweenCells(reader) ? '\t' : blanks;
     }
     BlockRows rows = reader.openingRows(plan);
     const Row* first = rows.next();
-    constexpr std::array firstNames{"node", "vertex"};
     if (options.headerLine) {
         plan.headerLine = *options.headerLine;
         plan.dataLine = plan.headerLine + 1;
-    } else if (first != nullptr &&
-               (namedEnds(first->cells) ||
-                std::ranges::count(firstNames, foldName(first->cells[0])) > 0)) {
+    } else if (first != nullptr && headsNeighbours(*first)) {
         plan.headerLine = first->line + 1;
         plan.dataLine = plan.headerLine + 1;
         plan.header = first->cells;
@@ -453,7 +473,7 @@ void addNeighbours(const Row& row, bool isSif, const IdTable& ids, BlockRows& ro
                 rows.refuse(quote(cell) + " is no single vertex; part all of a row's cells with "
                                           "one separator, and quote a name that holds another");
             }
-            if (cell.find(' ') != nowhere || isMissing(cell)) {
+            if (cell.find_first_of(" :>") != nowhere || isMissing(cell)) {
                 rows.sight(Sight::Name, cell);
             }
         }
@@ -464,6 +484,21 @@ void addNeighbours(const Row& row, bool isSif, const IdTable& ids, BlockRows& ro
     if (part.edges.edges.size() == before) {
         const std::string_view id = idOf(row, cells[0], part.loners);
         ids.add(part.loners, id, id);
+    }
+}
+
+// A first row of the only names among integers is likely a header.
+void doubtFirstNeighbours(Reader& reader, const Plan& plan, const Graph& graph) {
+    BlockRows rows = reader.openingRows(plan);
+    const Row* first = rows.next();
+    const auto names =
+        std::ranges::count_if(graph.ids.names, [](auto& id) { return !integerId(id); });
+    if (first != nullptr && !plan.hasHeader() && !reader.options().headerLine && names > 0 &&
+        std::cmp_less_equal(names, first->cells.size()) && std::cmp_less(names, graph.ids.count) &&
+        !startsLikeValue(first->cells[0])) {
+        reader.note(fmt::format("took {} as vertices; if it is a header, skip it with --header {}",
+                                quote(first->text), first->line + 1),
+                    first->line + 1);
     }
 }
 
@@ -478,8 +513,9 @@ Graph readNeighbours(Reader& reader, GraphFormat format) {
     IdTable ids(reader.name());
     Graph graph{format};
     std::vector<Edge> loners;
+    const Plan plan = planOfNeighbours(reader, isSif);
     reader.scan<Neighbours>(
-        planOfNeighbours(reader, isSif),
+        plan,
         [&](BlockRows& rows, Neighbours& part) {
             ids.start(part.edges);
             ids.start(part.loners);
@@ -498,6 +534,7 @@ Graph readNeighbours(Reader& reader, GraphFormat format) {
     graph.edges.resize(graph.edges.size() - loners.size());
     graph.dropped = reader.sighting(Sight::Missing).count;
     reader.noteSighting(Sight::Name, "took {0} as one vertex's name");
+    doubtFirstNeighbours(reader, plan, graph);
     return graph;
 }
 

@@ -109,7 +109,9 @@ bool looksLikeMatrix(Reader& reader) {
     const std::size_t size = square.size;
     const std::size_t count = square.rows.size();
     const std::size_t judged = std::min(count, mostJudged);
-    bool isLabelledAlike = square.namesBeside == 1 && square.names.size() > 2 && count > 1;
+    // pandas numbers both the rows and the two columns of an edge list.
+    bool isLabelledAlike = square.namesBeside == 1 && count > 1 && square.names.size() > 1 &&
+                           (square.names.size() > 2 || !isNumber(square.names[0]));
     bool areBits = true;
     bool isSymmetric = count > 2 && count <= size;
     bool isDiagonalEmpty =

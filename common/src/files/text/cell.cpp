@@ -85,6 +85,10 @@ std::string unescape(std::string_view cell) {
     return text;
 }
 
+bool startsErrorWithCause(std::string_view text) {
+    return text.size() > 5 && text.starts_with("#N/A ") && text[5] >= 'A' && text[5] <= 'Z';
+}
+
 bool isSheetError(std::string_view cell) {
     if (!cell.starts_with('#') || cell.size() < 3) {
         return cell.size() == 7 && cell.starts_with("Err:5"); // LibreOffice's.
@@ -95,7 +99,7 @@ bool isSheetError(std::string_view cell) {
     const bool isInCapitals =
         std::ranges::none_of(cell, [](char c) { return c == ' ' || (c >= 'a' && c <= 'z'); });
     return (isInCapitals && (cell.back() == '!' || cell.back() == '?')) || isMadeOf(cell, "#") ||
-           std::ranges::count(unmarked, cell) > 0;
+           std::ranges::count(unmarked, cell) > 0 || startsErrorWithCause(cell);
 }
 
 bool isMissing(std::string_view cell) {

@@ -50,6 +50,9 @@ std::string quote(std::string_view text);
 /// With one quote for each pair of them or \", and no zero bytes.
 std::string unescape(std::string_view cell);
 
+/// As a spreadsheet's add-ins write them: #N/A Invalid Security.
+bool startsErrorWithCause(std::string_view text);
+
 /// A spreadsheet's #N/A, #NV, #SPILL! or #####.
 bool isSheetError(std::string_view cell);
 

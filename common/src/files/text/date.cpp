@@ -171,7 +171,7 @@ bool readUsualDate(std::string_view cell, double& days) {
     return true;
 }
 
-DateReadings readDate(std::string_view cell) {
+DateReadings readDate(std::string_view cell, DateOrder told) {
     constexpr Part firstDay{1, 1};
     Scanner text(cell);
     const Part first = text.takePart();
@@ -199,10 +199,10 @@ DateReadings readDate(std::string_view cell) {
     }
     const DateReadings readings{daysOf(third, second, first, *seconds),
                                 daysOf(third, first, second, *seconds)};
-    // No country writes the month first with dots.
-    return first.isName                        ? either(readings.monthFirst)
-           : second.isName || separator == '.' ? either(readings.dayFirst)
-                                               : readings;
+    const bool isDayFirst = second.isName || (separator == '.' && told != DateOrder::MonthFirst);
+    return first.isName ? either(readings.monthFirst)
+           : isDayFirst ? either(readings.dayFirst)
+                        : readings;
 }
 
 } // namespace GpuLab::Files

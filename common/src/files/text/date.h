@@ -28,7 +28,8 @@ struct DateReadings {
 bool readUsualDate(std::string_view cell, double& days);
 
 /// Takes 2024-01-31, 2024/01/31, 2024-01, 31.01.2024, 31/01/2024, 1/31/2024, 31 Jan 2024,
-/// Jan 31, 2024 and Jan 2024. A time without a zone is taken as UTC.
-DateReadings readDate(std::string_view cell);
+/// Jan 31, 2024 and Jan 2024. A time without a zone is taken as UTC. With dots the day is first,
+/// unless the user has `told` otherwise.
+DateReadings readDate(std::string_view cell, DateOrder told = DateOrder::Detect);
 
 } // namespace GpuLab::Files

@@ -7,7 +7,8 @@
 namespace GpuLab::Files {
 
 Conventions::Conventions(const TextOptions& options, std::vector<std::size_t> columns)
-    : columns_(std::move(columns)), mark_(options.mark), order_(options.dateOrder) {
+    : columns_(std::move(columns)), mark_(options.mark), toldOrder_(options.dateOrder),
+      order_(options.dateOrder) {
     std::ranges::sort(columns_);
 }
 
@@ -100,7 +101,7 @@ Conventions::Fault Conventions::toNumber(std::string_view cell, std::size_t colu
 }
 
 Conventions::Fault Conventions::toDays(std::string_view cell, BlockRows& rows, double& days) {
-    const DateReadings date = readDate(cell);
+    const DateReadings date = readDate(cell, toldOrder_);
     if (!date.any()) {
         return "is not a date such as 2024-01-31 12:30+01:00, with a real day, a year of four "
                "digits and no named zone";
@@ -128,7 +129,7 @@ void Conventions::explain(Reader& reader) const {
         }
         reader.noteSighting(Sight::Grouped, "read {2}");
     }
-    if (order_ != reader.options().dateOrder) {
+    if (order_ != toldOrder_) {
         reader.note(order_ == DateOrder::DayFirst ? "took dates to have the day first"
                                                   : "took dates to have the month first");
     }

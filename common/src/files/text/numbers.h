@@ -37,6 +37,7 @@ private:
 
     std::vector<std::size_t> columns_;
     std::atomic<DecimalMark> mark_;
+    DateOrder toldOrder_;
     std::atomic<DateOrder> order_;
 };
 

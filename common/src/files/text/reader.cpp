@@ -143,11 +143,14 @@ bool BlockRows::isData(const Row& row) {
         sight(Sight::Gap, row.text);
     }
     if (row.kind == Row::Kind::Comment) {
+        const std::string_view text = trim(row.text);
+        const bool touchesMark = row.cells[0].data() ==
+                                 text.data() + std::min(text.find_first_not_of("#%/"), text.size());
         const bool isLikeRow =
             row.cells.size() == plan_.dialect.width &&
             (std::ranges::any_of(row.cells, [](auto cell) { return isNumber(cell); })
                  ? !isAbove
-                 : row.cells.size() > 1 && row.cells[0].data() == trim(row.text).data() + 1 &&
+                 : row.cells.size() > 1 && touchesMark && !row.cells[0].empty() &&
                        (!isAbove || !plan_.hasHeader()));
         if (isLikeRow) {
             sight(Sight::HiddenRow, row.text);

@@ -219,15 +219,19 @@ namedEnds(std::span<const std::string_view> cells) {
     std::vector<std::string> stems(std::min<std::size_t>(cells.size(), 256));
     std::ranges::transform(cells.first(stems.size()), stems.begin(), stemOf);
     for (const auto& [from, to] : usual) {
-        for (std::size_t first = 0; first < stems.size(); ++first) {
-            if (!stems[first].starts_with(from) || isDigit(stems[first].back())) {
-                continue;
-            }
-            // They may share an ending, as src_ip and dst_ip do.
-            const auto second =
-                std::ranges::find(stems, std::string(to) + stems[first].substr(from.size()));
-            if (second != stems.end()) {
-                return std::pair(first, static_cast<std::size_t>(second - stems.begin()));
+        // They may share an ending, as src_ip and dst_ip do, unless they are there without one too.
+        for (const bool mayHaveEnding : {false, true}) {
+            for (std::size_t first = 0; first < stems.size(); ++first) {
+                const std::string& stem = stems[first];
+                if (mayHaveEnding ? !stem.starts_with(from) || isDigit(stem.back())
+                                  : stem != from) {
+                    continue;
+                }
+                const auto second =
+                    std::ranges::find(stems, std::string(to) + stem.substr(from.size()));
+                if (second != stems.end()) {
+                    return std::pair(first, static_cast<std::size_t>(second - stems.begin()));
+                }
             }
         }
     }

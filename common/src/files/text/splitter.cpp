@@ -47,7 +47,9 @@ const char* Splitter::openRow() {
     }
     // A spreadsheet's error is a cell where it starts a row, or fills a row of a single column.
     // So is #####, unless it is narrower or wider than a column would be.
-    const std::string_view first = rest.substr(0, rest.find_first_of(",;|\t \r\n"));
+    const bool hasCause = dialect_.separator != blanks && startsErrorWithCause(rest);
+    const std::string_view first =
+        trim(rest.substr(0, rest.find_first_of(hasCause ? ",;|\t\r\n" : ",;|\t \r\n")));
     const char next = rest[rest.find_first_not_of(' ', first.size())];
     const bool isRule = first.ends_with('#');
     const bool fillsRow = isRule ? dialect_.width == 1 && first.size() >= 5 && first.size() <= 16
