@@ -1,29 +1,46 @@
 # The kinds of target. Each takes files or patterns such as lib/*.cpp, so a new file needs no
 # edit here. Without CUDA, .cu files are left out.
 
-# Replaces the .cu files in a list by one that includes them all. Most of nvcc's time goes on headers,
-# which it reads once for each architecture and once more for the host. A file with
-# SKIP_UNITY_BUILD_INCLUSION stays apart.
+# Whether a file includes Thrust, CUB or another of NVIDIA's libraries that the emulator lacks.
+function(gpulab_calls_vendor file result)
+    file(STRINGS "${file}" lines REGEX "^#include .(.*vendor\\.cuh|cub/|cufft|peers/.*\\.cuh)")
+    set(${result} "${lines}" PARENT_SCOPE)
+endfunction()
+
+# Replaces the .cu files in a list by two that include them all: one of the library's own kernels,
+# which gets GPULAB_KERNEL_FLAGS, and one of the rest. Most of nvcc's time goes on headers, which it
+# reads once for each architecture and once more for the host. A file with SKIP_UNITY_BUILD_INCLUSION
+# stays apart.
 function(gpulab_join_kernels target list_name)
-    set(text "")
-    set(apart "")
+    set(result "")
     foreach(source IN LISTS ${list_name})
         get_source_file_property(is_left_out "${source}" HEADER_FILE_ONLY)
         get_source_file_property(stays_apart "${source}" SKIP_UNITY_BUILD_INCLUSION)
-        if(stays_apart)
-            list(APPEND apart "${source}")
-        elseif(source MATCHES "\\.cu$" AND NOT is_left_out)
-            string(APPEND text "#include \"${source}\"\n")
+        if(NOT source MATCHES "\\.cu$")
+            list(APPEND result "${source}")
+        elseif(stays_apart)
+            list(APPEND result "${source}")
+            set_property(SOURCE "${source}" APPEND PROPERTY COMPILE_OPTIONS ${GPULAB_KERNEL_FLAGS})
+        elseif(NOT is_left_out)
+            gpulab_calls_vendor("${source}" calls_vendor)
+            if(calls_vendor OR target MATCHES "_tests$")
+                string(APPEND text_rest "#include \"${source}\"\n")
+            else()
+                string(APPEND text_own "#include \"${source}\"\n")
+            endif()
         endif()
     endforeach()
-    if(text)
-        set(joined "${CMAKE_CURRENT_BINARY_DIR}/${target}_joined.cu")
-        file(CONFIGURE OUTPUT "${joined}" CONTENT "${text}" @ONLY)
-        set_source_files_properties("${joined}" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-        list(FILTER ${list_name} EXCLUDE REGEX "\\.cu$")
-        list(FILTER apart INCLUDE REGEX "\\.cu$")
-        set(${list_name} ${${list_name}} ${apart} "${joined}" PARENT_SCOPE)
-    endif()
+    set(flags_own ${GPULAB_KERNEL_FLAGS})
+    foreach(part own rest)
+        if(text_${part})
+            set(joined "${CMAKE_CURRENT_BINARY_DIR}/${target}_${part}.cu")
+            file(CONFIGURE OUTPUT "${joined}" CONTENT "${text_${part}}" @ONLY)
+            set_source_files_properties("${joined}" PROPERTIES
+                SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS "${flags_${part}}")
+            list(APPEND result "${joined}")
+        endif()
+    endforeach()
+    set(${list_name} ${result} PARENT_SCOPE)
 endfunction()
 
 # Where a generator has several configurations, Release goes in the folder itself and each other in one
@@ -129,6 +146,7 @@ function(gpulab_subproject name executable)
     gpulab_library(${name}Driver src/commands/*.cpp src/driver/*.cpp)
     target_include_directories(GpuLab${name}Driver PUBLIC lib src)
     target_link_libraries(GpuLab${name}Driver PUBLIC GpuLab::Harness GpuLab::${name})
+    target_compile_options(GpuLab${name}Driver PRIVATE ${GPULAB_DRIVER_FLAGS})
 
     gpulab_executable(${executable} src/main.cpp)
     target_link_libraries(${executable} PRIVATE GpuLab::${name}Driver)
@@ -137,7 +155,7 @@ function(gpulab_subproject name executable)
         install(TARGETS ${executable})
     endif()
     if(GPULAB_HAS_EMULATOR)
-        gpulab_emulated_driver(${executable})
+        gpulab_emulated_driver(${name} ${executable})
     endif()
     if(TARGET submission)
         add_dependencies(${executable} submission)

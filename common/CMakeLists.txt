@@ -31,6 +31,7 @@ find_package(Stb REQUIRED)
 find_package(ZLIB REQUIRED)
 gpulab_library(Harness src/files/*.cpp src/plot/*.cpp src/harness/*.cpp)
 target_include_directories(GpuLabHarness PUBLIC include)
+target_compile_options(GpuLabHarness PRIVATE ${GPULAB_DRIVER_FLAGS})
 # Optimising CLI11 would take a quarter of this library's build, to parse a few flags.
 set_source_files_properties(src/harness/program.cpp PROPERTIES
     SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0>")

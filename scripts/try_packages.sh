@@ -31,6 +31,11 @@ outside() { # folder option...
 }
 
 installed() {
+    sed '1,/^.. README/d; /^.. README/,$d' "$root/cmake/tests/outside/paths.cu" >loop.txt
+    [[ $(<"$root/Project2-StreamCompaction/README.md") == *"$(<loop.txt)"* ]] || {
+        echo "Project 2's README does not show the loop of paths.cu"
+        return 1
+    }
     cmake --install "$build" --prefix "$PWD/first" && mv first moved &&
         outside found "-DCMAKE_PREFIX_PATH=$PWD/moved"
 }

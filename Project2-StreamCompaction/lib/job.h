@@ -8,12 +8,9 @@
 
 #include <gpulab/detail/parallel.h>
 #include <gpulab/detail/scratch.h>
-#include <gpulab/device.h>
+#include <stream_compaction/detail/calls.h>
 
 namespace StreamCompaction::detail {
-
-using namespace GpuLab::detail;
-using GpuLab::Stream;
 
 /// `in` and `out` have the same size, which may be 0, and do not overlap.
 struct CpuJob {
@@ -34,6 +31,13 @@ struct GpuJob {
     Stream stream = nullptr;
     unsigned blockSize = 256; ///< For the textbook rungs: a power of two from 32 to 1024.
 };
+
+/// The largest power of two that divides the elements' size and both addresses.
+inline std::size_t alignmentOf(const Arrays& arrays) {
+    const std::uintptr_t all = reinterpret_cast<std::uintptr_t>(arrays.in) |
+                               reinterpret_cast<std::uintptr_t>(arrays.out) | arrays.elementBytes;
+    return all & (0 - all);
+}
 
 /// Sums are taken as unsigned, which wraps around; the overflow of an int is undefined.
 inline const unsigned* asUnsigned(const int* array) {

@@ -7,8 +7,9 @@ int main(int argc, char** argv) {
     using namespace StreamCompaction::Driver;
     return GpuLab::Harness::run(
         {.name = "stream_compaction",
-         .help = "Scan, stream compaction and radix sort, from a CPU loop to a tuned GPU kernel.",
-         .ladders = {scanLadder(), compactLadder(), sortLadder()},
+         .help =
+             "Scan, compaction, radix sort and partition, from a CPU loop to a tuned GPU kernel.",
+         .ladders = {scanLadder(), compactLadder(), sortLadder(), partitionLadder()},
          .commands = {scanCommand(), compactCommand(), sortCommand()}},
         argc, argv);
 }

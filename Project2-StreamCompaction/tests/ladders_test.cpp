@@ -8,6 +8,7 @@
 
 #include "driver/inputs.h"
 #include "driver/ladders.h"
+#include "driver/typed_problem.h"
 
 namespace StreamCompaction::Driver {
 namespace {
@@ -50,7 +51,8 @@ HostBuffer<int> mixed(std::size_t size) {
     return values;
 }
 
-GpuLab::Harness::Verdict judge(IntProblem& problem, std::size_t rung, Processor processor,
+GpuLab::Harness::Verdict judge(GpuLab::Harness::Problem& problem, std::size_t rung,
+                               Processor processor,
                                unsigned blockSize = GpuLab::Harness::defaultBlockSize) {
     problem.prepare(processor);
     problem.run(rung, blockSize);
@@ -136,6 +138,46 @@ TEST_P(EveryRung, PassesOnKeysOfFewBits) {
     for (const unsigned bits : {1U, 8U, 9U, 15U, 17U, 31U}) {
         EXPECT_TRUE(passes(randomInts(30'011, bits, 1U << bits), {.keyBits = bits})) << bits;
     }
+}
+
+// Runs the ordinary rungs on that processor that suit the problem, and returns their number.
+std::size_t passAll(const GpuLab::Harness::Ladder& ladder, GpuLab::Harness::Problem& problem,
+                    Processor processor) {
+    std::size_t count = 0;
+    for (std::size_t rung = 0; rung < ladder.rungs.size(); ++rung) {
+        const GpuLab::Harness::RungInfo& info = ladder.rungs[rung];
+        if (info.isOrdinary() && info.processor == processor && problem.suits(rung)) {
+            EXPECT_EQ(judge(problem, rung, processor).detail, "") << info.name;
+            ++count;
+        }
+    }
+    return count;
+}
+
+class OtherProblems : public GpuLab::Testing::DeviceTest {
+protected:
+    const Processor processor = GetParam() == GpuLab::Device::Gpu ? Processor::Gpu : Processor::Cpu;
+};
+GPULAB_ON_BOTH_DEVICES(OtherProblems);
+
+TEST_P(OtherProblems, SmallPartitionsPassOnEveryRung) {
+    const GpuLab::Harness::Ladder ladder = partitionLadder();
+    for (const std::size_t size : {0U, 1U, 767U, 768U, 12'001U}) {
+        EXPECT_GE(passAll(ladder, *ladder.makeProblem(size, 1), processor), 2U);
+    }
+}
+
+TEST_P(OtherProblems, TheBenchmarksTypesPassAndAPoisonedOutputFails) {
+    const GpuLab::Harness::Ladder ladder = sortLadder();
+    for (const auto& cell : ladder.grid.value_or(GpuLab::Harness::Grid{}).cells) {
+        if (cell.size <= 1U << 13) {
+            const auto problem = cell.makeProblem(cell.size, 1);
+            EXPECT_GE(passAll(ladder, *problem, processor), 1U) << cell.work;
+            problem->prepare(processor);
+            EXPECT_FALSE(problem->check(processor).passed());
+        }
+    }
+    EXPECT_GE(passAll(scanLadder(), *scansOfInt64()(5001, 1), processor), 1U);
 }
 
 std::vector<int> expectedOf(Operation operation, const std::vector<int>& input) {

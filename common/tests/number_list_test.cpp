@@ -116,7 +116,7 @@ TEST(NumberList, DropsAndCountsMissingCells) {
 
 TEST(NumberList, NotesASkippedLineThatMayBeAGap) {
     for (const char* text : {"1\n#GETTING_DATA\n2\n", "1\n#Num!\n2\n", "1\n###\n2\n",
-                             "########\n1\n2\n", "v\n-\n1\n2\n"}) {
+                             "########\n1\n2\n", "v\n-\n1\n2\n", "\"\"\n1\n2\n"}) {
         const NumberList list = parseNumberList(text, "f");
         EXPECT_EQ(list.values, Values(Ints{1, 2})) << text;
         EXPECT_EQ(list.dropped, 0U) << text;
@@ -126,9 +126,8 @@ TEST(NumberList, NotesASkippedLineThatMayBeAGap) {
     EXPECT_TRUE(parseNumberList("1\n# checked\n2\n", "f").account.notes.empty());
 }
 
-TEST(NumberList, CountsAGapThatHasACauseOrComesFirst) {
-    for (const char* text :
-         {"1\n#N/A N/A\n2\n", "price\n#N/A Invalid Security\n1\n2\n", "\"\"\n1\n2\n"}) {
+TEST(NumberList, CountsAGapThatHasACause) {
+    for (const char* text : {"1\n#N/A N/A\n2\n", "price\n#N/A Invalid Security\n1\n2\n"}) {
         const NumberList list = parseNumberList(text, "f");
         EXPECT_EQ(list.values, Values(Ints{1, 2})) << text;
         EXPECT_EQ(list.dropped, 1U) << text;

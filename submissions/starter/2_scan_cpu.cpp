@@ -15,3 +15,8 @@ void Submission::cpuSort(int n, int* out, const int* in) {
     // TODO: split stably by each bit, and mind the sign.
     skip();
 }
+
+int Submission::cpuPartition(int n, Path* out, const Path* in) {
+    // TODO, for extra credit: the paths with bounces remaining, and then the others.
+    skip();
+}

@@ -18,6 +18,11 @@ void Submission::gpuSort(int n, int* out, const int* in) {
     skip();
 }
 
+int Submission::gpuPartition(int n, Path* out, const Path* in) {
+    // TODO, for extra credit: the paths with bounces remaining, and then the others.
+    skip();
+}
+
 // Any further function can stand beside the one whose signature it has.
 static void workEfficient(int n, int* out, const int* in) {
     // TODO: an up-sweep and a down-sweep, padded to a power of two.

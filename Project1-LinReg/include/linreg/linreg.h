@@ -39,7 +39,8 @@ public:
     template <GpuLab::DeviceArray A>
         requires detail::Number<GpuLab::ElementOf<A>>
     DeviceColumn(const A& array)
-        : view_{array.data(), array.size(), detail::typeOf<GpuLab::ElementOf<A>>} {}
+        : view_{GpuLab::detail::dataOf(array), array.size(), detail::typeOf<GpuLab::ElementOf<A>>} {
+    }
 
 private:
     friend struct detail::Viewer;

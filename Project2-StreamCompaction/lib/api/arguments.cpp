@@ -5,16 +5,12 @@
 namespace StreamCompaction::detail {
 namespace {
 
-std::size_t bytesOf(const Arrays& arrays) {
-    return arrays.inSize * arrays.elementBytes;
-}
-
 std::span<const std::byte> inputBytes(const Arrays& arrays) {
-    return {inputOf<std::byte>(arrays), bytesOf(arrays)};
+    return {inputOf<std::byte>(arrays), arrays.inSize * arrays.elementBytes};
 }
 
 std::span<const std::byte> outputBytes(const Arrays& arrays) {
-    return {outputOf<std::byte>(arrays), bytesOf(arrays)};
+    return {outputOf<std::byte>(arrays), arrays.outSize * arrays.outElementBytes};
 }
 
 } // namespace
@@ -26,7 +22,8 @@ Call checkedCall(const char* name, Target target, const Arrays& arrays, const Ar
         if (each.inSize != 0 && (each.in == nullptr || each.out == nullptr)) {
             call.refuse("an array is a null pointer");
         }
-        if (each.in != each.out && overlap(inputBytes(each), outputBytes(each))) {
+        const bool isInPlace = each.in == each.out && each.elementBytes == each.outElementBytes;
+        if (!isInPlace && overlap(inputBytes(each), outputBytes(each))) {
             call.refuse(
                 "the input and the output overlap; pass one array as both, or separate ones");
         }
@@ -41,6 +38,27 @@ Call checkedCall(const char* name, Target target, const Arrays& arrays, const Ar
         call.refuse("the keys and the values overlap");
     }
     return call;
+}
+
+void runCallersWork(const char* name, Target target, const Arrays& arrays, const Extras& extras,
+                    const std::function<void()>& work) {
+    Call call = checkedCall(name, target, arrays);
+    if (!target.isResident && target.device == GpuLab::Device::Gpu) {
+        call.refuse(
+            "with a function, flags or a type of yours, host arrays stay on the CPU; for the "
+            "GPU, pass GPU arrays from a .cu file");
+    }
+    if (extras.flagCount && *extras.flagCount != arrays.inSize) {
+        call.refuse("there are " + std::to_string(arrays.inSize) + " elements and " +
+                    std::to_string(*extras.flagCount) + " flags");
+    }
+    if (overlap(extras.flags, outputBytes(arrays))) {
+        call.refuse("the flags and the output overlap");
+    }
+    if (extras.count && (extras.count->size() != 1 || extras.count->data() == nullptr)) {
+        call.refuse("the count must be a GPU array of one element");
+    }
+    call.run([&](Place) { work(); });
 }
 
 PlacedArrays::PlacedArrays(const Arrays& host, Place place) : hostOutput_(host.out), placed_(host) {

@@ -1,3 +1,5 @@
+#include <stream_compaction/detail/threaded_compact.h>
+
 #include "api/arguments.h"
 #include "compact/rungs.h"
 
@@ -9,21 +11,18 @@ Bits significantBits(const Arrays& arrays) {
     return arrays.kind == NumberKind::Float ? ~Bits{0} >> 1 : ~Bits{0};
 }
 
-void queueCompaction(const Arrays& arrays, std::uint64_t* count, Stream stream) {
+void queueNumbers(const Arrays& arrays, std::uint64_t* count, Stream stream) {
     withBits(arrays.elementBytes, [&]<class Bits>(Bits) {
-        GPULAB_ON_GPU(compactOnGpu(inputOf<Bits>(arrays), outputOf<Bits>(arrays), arrays.inSize,
-                                   significantBits<Bits>(arrays), count, stream));
+        GPULAB_ON_GPU(dropZerosOnGpu(inputOf<Bits>(arrays), outputOf<Bits>(arrays), arrays.inSize,
+                                     significantBits<Bits>(arrays), count, stream));
     });
 }
 
 } // namespace
 
 void compactDevice(const Arrays& arrays, GpuLab::DeviceSpan<std::uint64_t> count, Stream stream) {
-    Call call = checkedCall("compact", stream, arrays);
-    if (count.size() != 1 || count.data() == nullptr) {
-        call.refuse("the count must be a GPU array of one element");
-    }
-    call.run([&](Place) { queueCompaction(arrays, count.data(), stream); });
+    runCallersWork("compact", stream, arrays, {.count = count},
+                   [&] { queueNumbers(arrays, count.data(), stream); });
 }
 
 // Auto is the CPU, as for a scan.
@@ -33,15 +32,16 @@ std::size_t compactHost(const Arrays& arrays, GpuLab::Device device) {
         if (place.onGpu) {
             const PlacedArrays placed(arrays, place);
             GpuLab::DeviceBuffer<std::uint64_t> count(1);
-            queueCompaction(placed.arrays(), count.data(), nullptr);
+            queueNumbers(placed.arrays(), count.data(), nullptr);
             kept = GpuLab::toHost(count).front();
             placed.finish(kept);
             return;
         }
         HostScratch scratch;
         kept = withBits(arrays.elementBytes, [&]<class Bits>(Bits) {
-            return compactOnCpu(inputOf<Bits>(arrays), outputOf<Bits>(arrays), arrays.inSize,
-                                significantBits<Bits>(arrays), scratch);
+            return compactOnCpu<Rest::Dropped>(
+                inputOf<Bits>(arrays), outputOf<Bits>(arrays), arrays.inSize,
+                IsNotZero<Bits>{significantBits<Bits>(arrays)}, scratch);
         });
     });
     return kept;

@@ -1,12 +1,10 @@
+#include <stream_compaction/detail/threaded_scan.h>
+
 #include "api/arguments.h"
 #include "scan/rungs.h"
 
 namespace StreamCompaction::detail {
 namespace {
-
-const char* nameOf(ScanKind kind) {
-    return kind == ScanKind::Inclusive ? "inclusiveScan" : "exclusiveScan";
-}
 
 // Signed integers add as their unsigned bit patterns do.
 template <class Visit>
@@ -24,8 +22,8 @@ void scanIn(Place place, const Arrays& arrays, ScanKind kind) {
     withSumType(arrays, [&]<class T>(T) {
         const T* const in = inputOf<T>(arrays);
         place.onGpu
-            ? GPULAB_ON_GPU(scanOnGpu(in, outputOf<T>(arrays), arrays.inSize, kind, place.stream))
-            : scanOnCpu(in, outputOf<T>(arrays), arrays.inSize, kind);
+            ? GPULAB_ON_GPU(sumsOnGpu(in, outputOf<T>(arrays), arrays.inSize, kind, place.stream))
+            : scanOnCpu(in, outputOf<T>(arrays), arrays.inSize, {T{}}, Plus{}, kind);
     });
 }
 

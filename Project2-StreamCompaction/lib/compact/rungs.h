@@ -13,16 +13,10 @@ void tunedCompact(const GpuJob& job);
 void thrustCompact(const GpuJob& job);
 void cubCompact(const GpuJob& job);
 
-// The threaded and the tuned rung for the library's types, as uint32 or uint64 bit patterns.
-// An element is kept if it has one of the `significant` bits: for a float, any but the sign.
-// `in` may equal `out`.
-
+/// The tuned rung for numbers, as uint32 or uint64 bit patterns. An element is kept if it has one
+/// of the `significant` bits. `in` may equal `out`.
 template <class Bits>
-std::size_t compactOnCpu(const Bits* in, Bits* out, std::size_t size, Bits significant,
-                         HostScratch& scratch);
-
-template <class Bits>
-void compactOnGpu(const Bits* in, Bits* out, std::size_t size, Bits significant,
-                  std::uint64_t* count, Stream stream);
+void dropZerosOnGpu(const Bits* in, Bits* out, std::size_t size, Bits significant,
+                    std::uint64_t* count, Stream stream);
 
 } // namespace StreamCompaction::detail

@@ -14,4 +14,12 @@ void cubScan(const GpuJob& job) {
     });
 }
 
+void cubScanOfInt64(const Arrays& terms, const Arrays&) {
+    runCub("cub::DeviceScan", nullptr, [&](void* temporary, std::size_t& bytes) {
+        return cub::DeviceScan::ExclusiveSum(
+            temporary, bytes, static_cast<const std::int64_t*>(terms.in),
+            static_cast<std::int64_t*>(terms.out), static_cast<int>(terms.inSize));
+    });
+}
+
 } // namespace StreamCompaction::detail

@@ -1,8 +1,6 @@
 // Exclusive scan: out[i] = in[0] + ... + in[i - 1], wrapping around at 32 bits.
 #pragma once
 
-#include <stream_compaction/detail/calls.h>
-
 #include "job.h"
 
 namespace StreamCompaction::detail {
@@ -15,17 +13,13 @@ void sharedScan(const GpuJob& job);
 void tunedScan(const GpuJob& job);
 void thrustScan(const GpuJob& job);
 void cubScan(const GpuJob& job);
+void cubScanOfInt64(const Arrays& terms, const Arrays&);
 
 /// The work-efficient scan, for the rungs that build on it. The size is a power of two.
 void efficientScanInPlace(unsigned* data, std::size_t size, unsigned blockSize, Stream stream);
 
-// The threaded and the tuned rung for the library's types: uint32, uint64, float and double.
-// `in` may equal `out`.
-
+/// The tuned rung for uint32, uint64, float and double. `in` may equal `out`.
 template <class T>
-void scanOnCpu(const T* in, T* out, std::size_t size, ScanKind kind);
-
-template <class T>
-void scanOnGpu(const T* in, T* out, std::size_t size, ScanKind kind, Stream stream);
+void sumsOnGpu(const T* in, T* out, std::size_t size, ScanKind kind, Stream stream);
 
 } // namespace StreamCompaction::detail

@@ -14,8 +14,9 @@ void cpuSort(const CpuJob& job) {
     unsigned* spare = job.scratch.get<unsigned>(task.size).data();
     const unsigned* from = task.in.keys;
 
-    for (unsigned pass = 0; pass < task.passes(); ++pass) {
-        unsigned* to = task.endsInOutput(pass) ? task.out.keys : spare;
+    const Schedule schedule = task.fullSchedule();
+    for (unsigned pass = 0; schedule.has(pass); ++pass) {
+        unsigned* to = schedule.endsInOutput(pass) ? task.out.keys : spare;
         // Encoding flips the sign bit, so that negative keys come first.
         const auto digitOf = [order = task.order, digit = Digit::ofPass(task.order, pass)](
                                  unsigned key) { return digit(order.encode(key)); };

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "sort/key_order.h"
-#include "tile/relaxed.cuh"
+#include <stream_compaction/detail/relaxed.cuh>
 
 namespace StreamCompaction::detail {
 

@@ -124,9 +124,15 @@ __device__ T sumOfLowerDigits(T value) {
     return sum - value;
 }
 
-/// Turns each pass's counts into the place where each digit starts. One block a pass.
-static __global__ void __launch_bounds__(radix) countsToStarts(Count* counts) {
-    counts[globalThread()] = sumOfLowerDigits(counts[globalThread()]);
+/// Turns each pass's counts into the place where each digit starts, and sets the pass's bit of
+/// `*varying` unless one digit has all the keys. One block a pass.
+static __global__ void __launch_bounds__(radix)
+    countsToStarts(Count* counts, Count size, Count* varying) {
+    const Count count = counts[globalThread()];
+    counts[globalThread()] = sumOfLowerDigits(count);
+    if (!__syncthreads_or(count == size) && threadIdx.x == 0) {
+        atomicAdd(varying, Count{1} << blockIdx.x);
+    }
 }
 
 } // namespace StreamCompaction::detail

@@ -31,6 +31,11 @@ struct KeyOrder {
         }
     }
 
+    /// The opposite order: each code's complement, and ~(x - r) is ~x + r.
+    constexpr KeyOrder reversed() const {
+        return {flipAlways ^ mask(), flipIfNegative, Bits{0} - rotation, keyBits};
+    }
+
     GPULAB_HOST_DEVICE constexpr Bits encode(Bits key) const {
         return (flipMagnitude(key) ^ flipAlways) - rotation;
     }

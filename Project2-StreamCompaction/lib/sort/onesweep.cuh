@@ -4,24 +4,41 @@
 
 #include "sort/digit_look_back.cuh"
 #include "sort/histogram.cuh"
+#include "sort/rungs.h"
 #include "sort/tuning.cuh"
 #include "sort/warp_rank.cuh"
-#include "tile/packed.cuh"
+#include <stream_compaction/detail/packed.cuh>
 
 namespace StreamCompaction::detail {
 
+/// The counts of the digits say which passes are needed, and only the GPU has them. So each pass
+/// is queued, and finds out for itself whether it runs, and from where to where.
+struct Route {
+    enum End : unsigned { Spare, Output, Input };
+
+    End from;
+    End to;
+    bool decodes; ///< The first pass turns keys into codes, and the last turns them back.
+
+    __device__ Route(Schedule schedule, unsigned pass)
+        : from(schedule.isFirst(pass)        ? Input
+               : schedule.endsInOutput(pass) ? Spare
+                                             : Output),
+          to(schedule.endsInOutput(pass) ? Output : Spare), decodes(schedule.isLast(pass)) {}
+
+    __device__ bool encodes() const { return from == Input; }
+};
+
 template <class Bits, class Value>
 struct Pass {
-    const Bits* keysIn;
-    Bits* keysOut;
-    const Value* valuesIn;
-    Value* valuesOut;
+    Columns<const Bits, const Value> sources[3]; ///< By Route::End, from this portion on.
+    Columns<Bits, Value> targets[2];
     Digit digit;
     KeyOrder<Bits> order;
-    bool encodes; ///< The first pass turns keys into codes,
-    bool decodes; ///< and the last turns them back.
+    bool isInPlace;
     bool onlyIfIgnoredBits;
     const Count* hasIgnoredBits;
+    const Count* varyingDigits;
     Count* starts;     ///< Where each digit's keys of this portion go.
     Count* nextStarts; ///< Receives the same for the next portion.
     unsigned size = 0; ///< Below 2^30: a longer input takes several launches, a portion each.
@@ -59,14 +76,15 @@ public:
     };
     static_assert(sizeof(Shared) < 63 * 1024, "sm_75 gives a block 64 KB");
 
-    __device__ SortTile(const Pass<Bits, Value>& pass, unsigned index)
-        : pass_(pass), shared_(*dynamicShared<Shared>()), index_(index),
+    __device__ SortTile(const Pass<Bits, Value>& pass, const Route& route, unsigned index)
+        : pass_(pass), route_(route), shared_(*dynamicShared<Shared>()), index_(index),
           valid_(min(items, pass.size - index * items)) {}
 
     /// A short last tile is padded with the highest code, which sorts to its end.
     __device__ void loadKeys() {
-        loadRows(pass_.keysIn, keys_, pass_.encodes ? pass_.order.decode(~Bits{0}) : ~Bits{0});
-        if (pass_.encodes) {
+        loadRows(pass_.sources[route_.from].keys, keys_,
+                 route_.encodes() ? pass_.order.decode(~Bits{0}) : ~Bits{0});
+        if (route_.encodes()) {
 #pragma unroll
             for (Bits& key : keys_) {
                 key = pass_.order.encode(key);
@@ -138,7 +156,7 @@ public:
 
     /// Neighbours in the sorted tile mostly go to neighbouring places, so these stores coalesce.
     __device__ void storeKeys() {
-        if (pass_.decodes) {
+        if (route_.decodes) {
             storeKeysAs([&](Bits code) { return pass_.order.decode(code); });
         } else {
             storeKeysAs([](Bits code) { return code; });
@@ -148,16 +166,16 @@ public:
     /// Sends the values the way that their keys went.
     __device__ void moveValues() {
         Value values[rows];
-        loadRows(pass_.valuesIn, values, Value{});
+        loadRows(pass_.sources[route_.from].values, values, Value{});
         __syncthreads();
 #pragma unroll
         for (unsigned r = 0; r < rows; ++r) {
             shared_.values[places_[r]] = values[r];
         }
         __syncthreads();
+        Value* const own = pass_.targets[route_.to].values + threadIdx.x;
         forEachSortedRow([&](unsigned r) {
-            const Count shift = shared_.shiftToOutput[digits_[r]];
-            (pass_.valuesOut + threadIdx.x + shift)[r * threads] =
+            (own + shared_.shiftToOutput[digits_[r]])[r * threads] =
                 shared_.values[r * threads + threadIdx.x];
         });
     }
@@ -218,16 +236,17 @@ private:
 
     template <class Convert>
     __device__ void storeKeysAs(Convert convert) {
+        Bits* const own = pass_.targets[route_.to].keys + threadIdx.x;
         forEachSortedRow([&](unsigned r) {
             const Bits code = shared_.keys[r * threads + threadIdx.x];
             const unsigned digit = pass_.digit(code);
-            (pass_.keysOut + threadIdx.x + shared_.shiftToOutput[digit])[r * threads] =
-                convert(code);
+            (own + shared_.shiftToOutput[digit])[r * threads] = convert(code);
             digits_.set(r, digit);
         });
     }
 
     const Pass<Bits, Value>& pass_;
+    const Route& route_;
     Shared& shared_;
     unsigned index_;
     unsigned valid_;
@@ -256,12 +275,15 @@ __global__ void __launch_bounds__(SortTuning<Bits, Value>::threads,
     sortPass(const __grid_constant__ Pass<Bits, Value> pass) {
     using Tile = SortTile<Bits, Value>;
     const bool hasIgnoredBits = *pass.hasIgnoredBits != 0;
-    if (pass.onlyIfIgnoredBits && !hasIgnoredBits) {
+    const Schedule schedule(static_cast<unsigned>(*pass.varyingDigits), pass.isInPlace);
+    const unsigned number = pass.digit.shift / digitBits;
+    if ((pass.onlyIfIgnoredBits && !hasIgnoredBits) || !schedule.has(number)) {
         return;
     }
+    const Route route(schedule, number);
     unsigned index = takeTile(pass.nextTile);
     while (index * Tile::items < pass.size) {
-        Tile tile(pass, index);
+        Tile tile(pass, route, index);
         tile.loadKeys();
         tile.countDigits();
         tile.countsToPlaces();

@@ -1,8 +1,9 @@
-// Sorting, in ascending order.
+// Sorting. The rungs put ints in ascending order.
 #pragma once
 
 #include "job.h"
 #include "sort/key_order.h"
+#include "sort/schedule.h"
 
 namespace StreamCompaction::detail {
 
@@ -13,6 +14,8 @@ void splitSort(const GpuJob& job);
 void tunedSort(const GpuJob& job);
 void thrustSort(const GpuJob& job);
 void cubSort(const GpuJob& job);
+/// Of the benchmark's types: int, int64 or float keys, and with integers perhaps uint32 values.
+void cubSortOfAnyType(const Arrays& keys, const Arrays& values);
 
 /// Keys as uint32 or uint64 bit patterns, with values of either size or NoValue.
 template <class Bits, class Value>
@@ -31,16 +34,14 @@ struct SortTask {
     std::size_t size = 0;
     KeyOrder<Bits> order;
 
-    /// The passes go back and forth between a spare array and the output, and end in the output.
-    /// In place the first cannot write to the output, so an odd number gains one that only copies.
-    unsigned passes() const {
-        const unsigned needed =
-            order.keyBits == 0 ? 1 : (order.keyBits + digitBits - 1) / digitBits;
-        const bool inPlace = in.keys == out.keys || (hasValues<Value> && in.values == out.values);
-        return needed + (inPlace ? needed % 2 : 0);
+    bool isInPlace() const {
+        return in.keys == out.keys || (hasValues<Value> && in.values == out.values);
     }
 
-    bool endsInOutput(unsigned pass) const { return (passes() - pass) % 2 == 1; }
+    /// If all the digits that count vary. Any other schedule is a part of this one.
+    Schedule fullSchedule() const {
+        return {(1U << (order.keyBits + digitBits - 1) / digitBits) - 1, isInPlace()};
+    }
 };
 
 inline SortTask<unsigned, NoValue> intSortTask(const int* in, int* out, std::size_t size,

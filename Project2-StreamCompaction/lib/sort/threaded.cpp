@@ -3,6 +3,7 @@
 // order that keeps the sort stable. The threads then move their keys with no lock.
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <utility>
 #include <vector>
 
@@ -31,6 +32,30 @@ Counts countShare(const Bits* keys, std::size_t begin, std::size_t end, DigitOfK
         ++counts[digitOf(keys[i])];
     }
     return counts;
+}
+
+// A bit for each digit in which some keys differ. Random keys show that within the first few.
+template <class Bits>
+unsigned varyingDigits(const Bits* keys, std::size_t size, KeyOrder<Bits> order) {
+    const auto digitsOf = [&](Bits bits) {
+        unsigned digits = 0;
+        for (unsigned pass = 0; pass < sizeof(Bits); ++pass) {
+            digits |= Digit::ofPass(order, pass)(bits) != 0 ? 1U << pass : 0;
+        }
+        return digits;
+    };
+    std::atomic<unsigned> varying = 0;
+    const Chunks runs{size, minShare};
+    parallelFor(runs.count(), [&](std::size_t run, std::size_t) {
+        if (varying != digitsOf(order.mask())) {
+            Bits differences = 0;
+            for (std::size_t i = runs.begin(run), end = runs.end(run); i < end; ++i) {
+                differences |= order.encode(keys[i]) ^ order.encode(keys[0]);
+            }
+            varying |= digitsOf(differences);
+        }
+    });
+    return varying;
 }
 
 void countsToPlaces(std::vector<Counts>& shares) {
@@ -70,8 +95,12 @@ void sortOnCpu(const SortTask<Bits, Value>& task, HostScratch& scratch) {
     const Chunks shares{task.size, std::max(minShare, task.size / threadCount() + 1)};
     std::vector<Counts> counts(shares.count());
     Columns<const Bits, const Value> from = task.in;
-    for (unsigned pass = 0; pass < task.passes(); ++pass) {
-        const Columns<Bits, Value> to = task.endsInOutput(pass) ? task.out : spare;
+    const Schedule schedule(varyingDigits(task.in.keys, task.size, task.order), task.isInPlace());
+    for (unsigned pass = 0; pass < sizeof(Bits); ++pass) {
+        if (!schedule.has(pass)) {
+            continue;
+        }
+        const Columns<Bits, Value> to = schedule.endsInOutput(pass) ? task.out : spare;
         const DigitOfKey<Bits> digitOf{task.order, Digit::ofPass(task.order, pass)};
         parallelFor(shares.count(), [&](std::size_t share, std::size_t) {
             counts[share] = countShare(from.keys, shares.begin(share), shares.end(share), digitOf);

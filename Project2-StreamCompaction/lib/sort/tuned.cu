@@ -1,7 +1,8 @@
 // Tuned radix sort. The split sort takes one bit a pass, and each pass goes over the array several
 // times. Here a pass takes eight bits and goes over the array once (onesweep.cuh), with the digit
 // counts of all passes taken up front (histogram.cuh): 32-bit keys are read five times and written
-// four. Keys of few bits are not moved at all (counting.cuh). This file queues those kernels.
+// four. Those counts also show which digits never vary, and need no pass. Keys that are said to
+// have few bits are not moved at all (counting.cuh). This file queues those kernels.
 #include <algorithm>
 #include <bit>
 #include <utility>
@@ -36,6 +37,7 @@ unsigned histogramBlocks(std::size_t size) {
 // The counters that start at zero, in one allocation.
 struct Tallies {
     Count* hasIgnoredBits; // Whether any key has bits above keyBits.
+    Count* varyingDigits;  // A bit for each pass.
     Count* starts;         // radix for each pass
     Count* spareStarts;    // radix
 };
@@ -51,7 +53,7 @@ void findDigitStarts(const Bits* keys, std::size_t size, KeyOrder<Bits> order, b
     countDigits<<<histogramBlocks(size), histogramThreads, bytes, stream>>>(
         keys, size, order, static_cast<unsigned>(bytes / copyBytes),
         counted ? tallies.hasIgnoredBits : nullptr, tallies.starts, tallies.hasIgnoredBits);
-    countsToStarts<<<sizeof(Bits), radix, 0, stream>>>(tallies.starts);
+    countsToStarts<<<sizeof(Bits), radix, 0, stream>>>(tallies.starts, size, tallies.varyingDigits);
     GpuLab::checkLaunch("countDigits");
 }
 
@@ -64,7 +66,7 @@ void sortByCounting(const Bits* in, Bits* out, std::size_t size, unsigned mask, 
         in, size, mask, counts, hasIgnoredBits);
     GpuLab::checkLaunch("countKeys");
     auto* ends = reinterpret_cast<std::uint64_t*>(counts);
-    scanOnGpu(ends, ends, mask + 1, ScanKind::Inclusive, stream);
+    sumsOnGpu(ends, ends, mask + 1, ScanKind::Inclusive, stream);
     const unsigned blocks = blocksFor(size, fillItemsPerWarp<Bits> * (fillThreads / warpLanes));
     fillKeys<<<blocks, fillThreads, 0, stream>>>(out, size, mask, counts, hasIgnoredBits);
     GpuLab::checkLaunch("fillKeys");
@@ -88,8 +90,10 @@ void launchPass(Pass<Bits, Value> pass, std::size_t size, GpuLab::DeviceSpan<uns
         sortPass<<<std::min(resident, blocksFor(pass.size, Tile::items)), Tile::threads,
                    sharedBytes, stream>>>(pass);
         GpuLab::checkLaunch("sortPass");
-        pass.keysIn += pass.size;
-        pass.valuesIn += hasValues<Value> ? pass.size : 0;
+        for (auto& source : pass.sources) {
+            source.keys += pass.size;
+            source.values += hasValues<Value> ? pass.size : 0;
+        }
         std::swap(pass.starts, pass.nextStarts);
     }
 }
@@ -103,21 +107,22 @@ void sortOnGpu(const SortTask<Bits, Value>& task, Stream stream) {
         return;
     }
     const std::size_t distinctKeys = std::size_t{1} << std::min(task.order.keyBits, 31U);
-    const bool counted = !hasValues<Value> && task.order.keyBits <= maxCountingBits &&
-                         distinctKeys * sizeof(unsigned) <= histogramBytes() &&
-                         size >= 32 * distinctKeys;
+    const bool counted =
+        !hasValues<Value> && task.order.keyBits <= maxCountingBits && task.order.flipAlways == 0 &&
+        distinctKeys * sizeof(unsigned) <= histogramBytes() && size >= 32 * distinctKeys;
 
     // All scratch first, so that running out of memory leaves the arrays as they were.
     constexpr std::size_t startCounts = (sizeof(Bits) + 1) * radix;
     using Tile = SortTile<Bits, Value>;
     const std::size_t tiles = blocksFor(std::min(size, maxPortion<Tile>), Tile::items);
-    const DeviceScratch<Count> counts(1 + startCounts, stream);
+    const DeviceScratch<Count> counts(2 + startCounts, stream);
     const DeviceScratch<unsigned> board((1 + tiles) * radix, stream);
     const DeviceScratch<Bits> spareKeys(size, stream);
     const DeviceScratch<Value> spareValues(hasValues<Value> ? size : 0, stream);
     const Tallies tallies{.hasIgnoredBits = counts.data(),
-                          .starts = counts.data() + 1,
-                          .spareStarts = counts.data() + 1 + startCounts - radix};
+                          .varyingDigits = counts.data() + 1,
+                          .starts = counts.data() + 2,
+                          .spareStarts = counts.data() + 2 + startCounts - radix};
     GpuLab::fillBytes(counts.span(), 0, stream);
 
     // Counting would lose any bits above keyBits. Only the GPU finds out whether there are some,
@@ -129,25 +134,19 @@ void sortOnGpu(const SortTask<Bits, Value>& task, Stream stream) {
     }
     findDigitStarts(task.in.keys, size, task.order, counted, tallies, stream);
 
-    const unsigned passes = task.passes();
     const Columns<Bits, Value> spare{spareKeys.data(), spareValues.data()};
-    Columns<const Bits, const Value> from = task.in;
-    for (unsigned pass = 0; pass < passes; ++pass) {
-        const Columns<Bits, Value> to = task.endsInOutput(pass) ? task.out : spare;
-        launchPass(Pass<Bits, Value>{.keysIn = from.keys,
-                                     .keysOut = to.keys,
-                                     .valuesIn = from.values,
-                                     .valuesOut = to.values,
+    for (unsigned pass = 0; task.fullSchedule().has(pass); ++pass) {
+        launchPass(Pass<Bits, Value>{.sources = {spare.readOnly(), task.out.readOnly(), task.in},
+                                     .targets = {spare, task.out},
                                      .digit = Digit::ofPass(task.order, pass),
                                      .order = task.order,
-                                     .encodes = pass == 0,
-                                     .decodes = pass == passes - 1,
+                                     .isInPlace = task.isInPlace(),
                                      .onlyIfIgnoredBits = counted,
                                      .hasIgnoredBits = tallies.hasIgnoredBits,
+                                     .varyingDigits = tallies.varyingDigits,
                                      .starts = tallies.starts + std::size_t{pass} * radix,
                                      .nextStarts = tallies.spareStarts},
                    size, board.span(), stream);
-        from = to.readOnly();
     }
 }
 

@@ -1,4 +1,5 @@
-// An array of ints with its right answer: the problem that all three ladders pose.
+// An array of ints with its right answer: the problem that the scan, compaction and sort ladders
+// pose.
 #pragma once
 
 #include <span>
@@ -15,6 +16,8 @@ struct Rung {
     GpuLab::Harness::RungInfo info;
     void (*onCpu)(const detail::CpuJob&) = nullptr;
     void (*onGpu)(const detail::GpuJob&) = nullptr;
+    /// The same rung for a TypedProblem, if it takes other types.
+    void (*onAnyType)(const detail::Arrays& keys, const detail::Arrays& values) = nullptr;
 };
 
 class IntProblem final : public GpuLab::Harness::Problem {

@@ -5,9 +5,11 @@
 
 #include <gpulab/detail/if_cuda.h>
 #include <gpulab/harness/submitted.h>
+#include <stream_compaction/stream_compaction.h>
 
 #include "compact/rungs.h"
 #include "driver/inputs.h"
+#include "driver/typed_problem.h"
 #include "scan/rungs.h"
 #include "sort/rungs.h"
 
@@ -17,13 +19,15 @@ namespace {
 using namespace detail;
 using namespace GpuLab::Harness;
 
-Rung cpu(RungInfo info, void (*function)(const CpuJob&)) {
-    return {.info = std::move(info), .onCpu = function};
+using OnAnyType = decltype(Rung::onAnyType);
+
+Rung cpu(RungInfo info, void (*function)(const CpuJob&), OnAnyType onAnyType = nullptr) {
+    return {.info = std::move(info), .onCpu = function, .onAnyType = onAnyType};
 }
 
-Rung gpu(RungInfo info, void (*function)(const GpuJob&)) {
+Rung gpu(RungInfo info, void (*function)(const GpuJob&), OnAnyType onAnyType = nullptr) {
     info.processor = Processor::Gpu;
-    return {.info = std::move(info), .onGpu = function};
+    return {.info = std::move(info), .onGpu = function, .onAnyType = onAnyType};
 }
 
 // The textbook rungs count places in 32 bits, and CUB is given its fastest index type, int.
@@ -69,13 +73,20 @@ Rung course(const std::string& space, const std::string& name, void (*function)(
 std::vector<Rung> scanRungs() {
     return {
         cpu({"cpu scan"}, cpuScan),
-        cpu({"threaded cpu scan"}, threadedScan),
+        cpu({"threaded cpu scan"}, threadedScan,
+            [](const Arrays& terms, const Arrays&) {
+                scanHost(terms, ScanKind::Exclusive, GpuLab::Device::Cpu);
+            }),
         textbook("naive scan", GPULAB_IF_CUDA(naiveScan)),
         textbook("work-efficient scan", GPULAB_IF_CUDA(efficientScan)),
         textbook("shared-memory scan", GPULAB_IF_CUDA(sharedScan)),
-        gpu({"tuned scan"}, GPULAB_IF_CUDA(tunedScan)),
+        gpu({"tuned scan"}, GPULAB_IF_CUDA(tunedScan),
+            [](const Arrays& terms, const Arrays&) {
+                scanDevice(terms, ScanKind::Exclusive, nullptr);
+            }),
         gpu({"thrust scan"}, GPULAB_IF_CUDA(thrustScan)),
-        gpu({.name = "cub scan", .maxSize = intLimit}, GPULAB_IF_CUDA(cubScan)),
+        gpu({.name = "cub scan", .maxSize = intLimit}, GPULAB_IF_CUDA(cubScan),
+            GPULAB_IF_CUDA(cubScanOfInt64)),
         cpu(submittedRung("Scan", Processor::Cpu), submittedOnCpu),
         gpu(submittedRung("Scan", Processor::Gpu), submittedOnGpu),
         course("CPU", "scan", submittedOnCpu),
@@ -106,23 +117,22 @@ std::vector<Rung> compactRungs() {
 std::vector<Rung> sortRungs() {
     return {
         cpu({"cpu radix sort"}, cpuSort),
-        cpu({"threaded cpu radix sort"}, threadedSort),
+        cpu({"threaded cpu radix sort"}, threadedSort,
+            [](const Arrays& keys, const Arrays& values) {
+                sortHost(keys, values, {}, GpuLab::Device::Cpu);
+            }),
         cpu({.name = "std::sort", .isSlow = true}, stdSort),
         textbook("split radix sort", GPULAB_IF_CUDA(splitSort)),
-        gpu({"tuned radix sort"}, GPULAB_IF_CUDA(tunedSort)),
+        gpu({"tuned radix sort"}, GPULAB_IF_CUDA(tunedSort),
+            [](const Arrays& keys, const Arrays& values) {
+                sortDevice(keys, values, {}, nullptr);
+            }),
         gpu({"thrust sort"}, GPULAB_IF_CUDA(thrustSort)),
-        gpu({.name = "cub sort", .maxSize = intLimit}, GPULAB_IF_CUDA(cubSort)),
+        gpu({.name = "cub sort", .maxSize = intLimit}, GPULAB_IF_CUDA(cubSort),
+            GPULAB_IF_CUDA(cubSortOfAnyType)),
         cpu(submittedRung("Sort", Processor::Cpu), submittedOnCpu),
         gpu(submittedRung("Sort", Processor::Gpu), submittedOnGpu),
     };
-}
-
-// A power of two and three less. Any other size is itself the awkward case.
-std::vector<Case> courseCases(std::size_t size) {
-    if (std::has_single_bit(size)) {
-        return {{"power-of-two", size}, {"non-power-of-two", size >= 8 ? size - 3 : 3}};
-    }
-    return {{"non-power-of-two", size}, {"power-of-two", size == 0 ? 1 : std::bit_floor(size)}};
 }
 
 // Values below `bound`, or any if that is 0.
@@ -139,8 +149,34 @@ constexpr std::size_t twoTo(unsigned power) {
     return std::size_t{1} << power;
 }
 
-std::vector<Peer> vendors(const std::string& operation) {
-    return {{"cub " + operation, "cub"}, {"thrust " + operation, "thrust"}};
+// A row for each type and spread of keys, and a column for each size.
+Grid sortGrid() {
+    struct Type {
+        const char* name;
+        ProblemMaker (*make)(Spread, bool);
+        bool hasValues;
+    };
+    constexpr Type types[]{{"int32", sortsOf<int>, false},
+                           {"float32", sortsOf<float>, false},
+                           {"int64", sortsOf<std::int64_t>, false},
+                           {"int32 pairs", sortsOf<int>, true},
+                           {"int64 pairs", sortsOf<std::int64_t>, true}};
+    constexpr std::pair<const char*, Spread> spreads[]{{"uniform", Spread::Uniform},
+                                                       {"skewed", Spread::Skewed},
+                                                       {"sorted", Spread::Sorted},
+                                                       {"few", Spread::Few}};
+    Grid grid{"sort", "RADIX SORT", "log2 of the size", "tuned radix sort", {{"cub sort", "cub"}}};
+    for (const Type& type : types) {
+        for (const auto& [name, spread] : spreads) {
+            const std::string row = fmt::format("{} {}", type.name, name);
+            for (unsigned power = 10; power <= 28; power += 3) {
+                grid.cells.push_back({row, std::to_string(power),
+                                      fmt::format("2^{} {}", power, row), twoTo(power),
+                                      type.make(spread, type.hasValues)});
+            }
+        }
+    }
+    return grid;
 }
 
 Ladder makeLadder(Operation operation, const char* key, const char* title, std::uint32_t bound,
@@ -162,10 +198,22 @@ const std::vector<Rung>& rungsOf(Operation operation) {
     return tables.at(static_cast<std::size_t>(operation));
 }
 
+std::vector<Case> courseCases(std::size_t size) {
+    if (std::has_single_bit(size)) {
+        return {{"power-of-two", size}, {"non-power-of-two", size >= 8 ? size - 3 : 3}};
+    }
+    return {{"non-power-of-two", size}, {"power-of-two", size == 0 ? 1 : std::bit_floor(size)}};
+}
+
+std::vector<Peer> vendors(const std::string& operation) {
+    return {{"cub " + operation, "cub"}, {"thrust " + operation, "thrust"}};
+}
+
 Ladder scanLadder() {
     return makeLadder(Operation::Scan, "scan", "SCAN TESTS", 50,
                       {{"scan", twoTo(28), "tuned scan", vendors("scan")},
-                       {"scan-small", twoTo(20), "tuned scan", vendors("scan")}});
+                       {"scan-small", twoTo(20), "tuned scan", vendors("scan")},
+                       {"scan-64", twoTo(28), "tuned scan", vendors("scan"), scansOfInt64()}});
 }
 
 Ladder compactLadder() {
@@ -180,10 +228,19 @@ Ladder compactLadder() {
 }
 
 Ladder sortLadder() {
-    return makeLadder(Operation::Sort, "sort", "RADIX SORT TESTS", 0,
-                      {{"sort", twoTo(28), "tuned radix sort", vendors("sort")},
-                       {"sort-narrow", twoTo(28), "tuned radix sort", vendors("sort"),
-                        randomProblems(Operation::Sort, 1U << 15, 15)}});
+    const auto headline = [](const char* key, unsigned power, ProblemMaker make = {}) {
+        return Headline{key, twoTo(power), "tuned radix sort", vendors("sort"), std::move(make)};
+    };
+    Ladder ladder =
+        makeLadder(Operation::Sort, "sort", "RADIX SORT TESTS", 0,
+                   {headline("sort", 28),
+                    headline("sort-narrow", 28, randomProblems(Operation::Sort, 1U << 15, 15)),
+                    headline("sort-small", 16),
+                    headline("sort-unknown-range", 28, randomProblems(Operation::Sort, 64)),
+                    headline("sort-pairs", 28, sortsOf<int>(Spread::Uniform, true)),
+                    headline("sort-pairs-few", 20, sortsOf<int>(Spread::Few, true))});
+    ladder.grid = sortGrid();
+    return ladder;
 }
 
 } // namespace StreamCompaction::Driver

@@ -1,4 +1,4 @@
-// The three ladders, for the driver, the benchmark and the tests.
+// The ladders, for the driver, the benchmark and the tests.
 #pragma once
 
 #include <vector>
@@ -11,8 +11,14 @@ namespace StreamCompaction::Driver {
 
 const std::vector<Rung>& rungsOf(Operation operation);
 
+/// A power of two and three less. Any other size is itself the awkward case.
+std::vector<GpuLab::Harness::Case> courseCases(std::size_t size);
+
+std::vector<GpuLab::Harness::Peer> vendors(const std::string& operation);
+
 GpuLab::Harness::Ladder scanLadder();
 GpuLab::Harness::Ladder compactLadder();
 GpuLab::Harness::Ladder sortLadder();
+GpuLab::Harness::Ladder partitionLadder();
 
 } // namespace StreamCompaction::Driver

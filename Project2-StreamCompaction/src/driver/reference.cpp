@@ -3,26 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
-#include <gpulab/detail/parallel.h>
-
 namespace StreamCompaction::Driver {
 namespace {
-
-// std::sort on a share for each thread, then merges: on one thread 2^28 keys take half a minute.
-void sortInParallel(std::span<int> keys) {
-    using namespace GpuLab::detail;
-    int* data = keys.data();
-    Chunks runs{keys.size(), std::max<std::size_t>(4096, keys.size() / threadCount() + 1)};
-    parallelFor(runs.count(), [&](std::size_t run, std::size_t) {
-        std::sort(data + runs.begin(run), data + runs.end(run));
-    });
-    for (; runs.count() > 1; runs.length *= 2) {
-        parallelFor(runs.count() / 2, [&](std::size_t pair, std::size_t) {
-            std::inplace_merge(data + runs.begin(2 * pair), data + runs.end(2 * pair),
-                               data + runs.end(2 * pair + 1));
-        });
-    }
-}
 
 int wrappingSum(int a, int b) {
     return static_cast<int>(static_cast<unsigned>(a) + static_cast<unsigned>(b));

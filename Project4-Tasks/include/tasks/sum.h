@@ -60,7 +60,7 @@ auto sum(const A& values, GpuLab::Device device = GpuLab::Device::Auto) {
 template <GpuLab::DeviceArray A>
 void sum(const A& values, GpuLab::DeviceSpan<SumOf<GpuLab::ElementOf<A>>> result,
          GpuLab::Stream stream = nullptr) {
-    detail::ArithmeticOf<A>::sum({values.data(), values.size()}, result, stream);
+    detail::ArithmeticOf<A>::sum({GpuLab::detail::dataOf(values), values.size()}, result, stream);
 }
 
 /// out[i] = a[i] + b[i]. `out` may be `a` or `b`, but not overlap them otherwise. If integers
@@ -76,8 +76,9 @@ void add(const A& a, const B& b, Out&& out, GpuLab::Device device = GpuLab::Devi
 template <GpuLab::DeviceArray A, GpuLab::DeviceArray B, GpuLab::DeviceArray Out>
     requires std::floating_point<GpuLab::ElementOf<A>>
 void add(const A& a, const B& b, Out&& out, GpuLab::Stream stream = nullptr) {
-    detail::ArithmeticOf<A>::add({a.data(), a.size()}, {b.data(), b.size()},
-                                 {out.data(), out.size()}, {}, stream);
+    detail::ArithmeticOf<A>::add({GpuLab::detail::dataOf(a), a.size()},
+                                 {GpuLab::detail::dataOf(b), b.size()},
+                                 {GpuLab::detail::dataOf(out), out.size()}, {}, stream);
 }
 
 /// And for integers. `overflowed` has one element, which says whether any result wrapped around.
@@ -85,8 +86,9 @@ template <GpuLab::DeviceArray A, GpuLab::DeviceArray B, GpuLab::DeviceArray Out>
     requires std::integral<GpuLab::ElementOf<A>>
 void add(const A& a, const B& b, Out&& out, GpuLab::DeviceSpan<bool> overflowed,
          GpuLab::Stream stream = nullptr) {
-    detail::ArithmeticOf<A>::add({a.data(), a.size()}, {b.data(), b.size()},
-                                 {out.data(), out.size()}, overflowed, stream);
+    detail::ArithmeticOf<A>::add({GpuLab::detail::dataOf(a), a.size()},
+                                 {GpuLab::detail::dataOf(b), b.size()},
+                                 {GpuLab::detail::dataOf(out), out.size()}, overflowed, stream);
 }
 
 } // namespace Tasks

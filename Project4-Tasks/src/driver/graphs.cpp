@@ -79,6 +79,13 @@ std::vector<Edge> makeEdges(Shape shape, std::size_t vertexCount, std::uint64_t 
     if (shape == Shape::Grid) {
         return gridEdges(vertexCount);
     }
+    if (shape == Shape::Road) {
+        std::vector<Edge> edges = gridEdges(vertexCount);
+        std::erase_if(edges, [&](const Edge& edge) {
+            return below(10, philox(seed, edge.from, edge.to).word[0]) >= 6;
+        });
+        return edges;
+    }
     if (shape == Shape::Star) {
         const auto last = static_cast<Vertex>(vertexCount - 1);
         return tabulateEdges(vertexCount + 1, [&](std::size_t i) {
@@ -96,6 +103,11 @@ std::vector<Edge> makeEdges(Shape shape, std::size_t vertexCount, std::uint64_t 
     if (shape == Shape::Path) {
         return tabulateEdges(vertexCount - 1,
                              [&](std::size_t i) { return Edge{ids[i], ids[i + 1]}; });
+    }
+    if (shape == Shape::Islands) {
+        return tabulateEdges((vertexCount - 1) - (vertexCount - 1) / 16, [&](std::size_t i) {
+            return Edge{ids[i + i / 15], ids[i + i / 15 + 1]};
+        });
     }
     // Two passes, so that many lookups of the ids are under way at once.
     const std::vector<Edge> plain = tabulateEdges(

@@ -12,6 +12,8 @@ enum class Shape {
     Uniform, ///< 8 random edges for each vertex.
     Rmat,    ///< As many, by R-MAT with .57, .19, .19 and .05, and the ids shuffled.
     Grid,    ///< As square as may be, row by row.
+    Road,    ///< A grid with 60% of its edges.
+    Islands, ///< Paths of 16 vertices, with the ids shuffled.
     Sparse,  ///< Half a random edge for each vertex: many components, and none giant.
     Path,    ///< With the ids shuffled.
     Star,    ///< About the last vertex, with a self-loop and a repeated edge.

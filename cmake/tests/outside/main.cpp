@@ -11,6 +11,8 @@
 #include <tensor_kernels/tensor_kernels.h>
 #endif
 
+int countWrongPaths();
+
 int main() {
     const std::vector<int> values{3, 1, 7};
     std::vector<int> sums(3);
@@ -28,6 +30,9 @@ int main() {
     wrong += Tasks::sum(values) != 11;
     wrong +=
         differs(TensorKernels::cp(x, {1, 1, 4}, {.rank = 1}).model.weights.at(0), std::sqrt(14));
+#endif
+#ifdef HAS_PATHS
+    wrong += countWrongPaths() > 0 ? 1 : 0;
 #endif
     return wrong;
 }

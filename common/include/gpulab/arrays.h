@@ -18,13 +18,29 @@ inline constexpr bool isDeviceArray<DeviceSpan<T>> = true;
 template <class T>
 inline constexpr bool isDeviceArray<DeviceBuffer<T>> = true;
 
+/// Thrust's pointers to GPU memory are classes that wrap a plain one.
 template <class A>
-using Pointee = std::remove_pointer_t<decltype(std::data(std::declval<A&>()))>;
+concept HasWrappedPointer = requires(A& array) {
+    { *array.data().get() };
+    array.size();
+};
+
+template <class A>
+auto* dataOf(A& array) {
+    if constexpr (HasWrappedPointer<A>) {
+        return array.data().get();
+    } else {
+        return std::data(array);
+    }
+}
+
+template <class A>
+using Pointee = std::remove_pointer_t<decltype(dataOf(std::declval<A&>()))>;
 } // namespace detail
 
-/// A DeviceSpan or a DeviceBuffer.
+/// A DeviceSpan, a DeviceBuffer or a thrust::device_vector.
 template <class A>
-concept DeviceArray = detail::isDeviceArray<std::remove_cvref_t<A>>;
+concept DeviceArray = detail::isDeviceArray<std::remove_cvref_t<A>> || detail::HasWrappedPointer<A>;
 
 /// Contiguous host memory: std::span, std::vector, std::array, a C array, a PinnedBuffer.
 template <class A>

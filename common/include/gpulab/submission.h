@@ -60,6 +60,15 @@ struct Line {
     double intercept;
 };
 
+/// What a path tracer keeps of a path: 44 bytes.
+struct Path {
+    float origin[3];
+    float direction[3];
+    float color[3];
+    int pixelIndex;
+    int remainingBounces;
+};
+
 /// Linear models, to train by the trimmed gradient descent that INSTRUCTIONS.md gives.
 struct Training {
     std::size_t models;
@@ -97,6 +106,11 @@ GPULAB_SUBMITTED int gpuCompact(int n, int* out, const int* in);
 /// From the lowest up. Some keys are negative.
 GPULAB_SUBMITTED void cpuSort(int n, int* out, const int* in);
 GPULAB_SUBMITTED void gpuSort(int n, int* out, const int* in);
+
+/// The paths that have bounces remaining and then the others, each in their order. Returns the
+/// number of the first.
+GPULAB_SUBMITTED int cpuPartition(int n, Path* out, const Path* in);
+GPULAB_SUBMITTED int gpuPartition(int n, Path* out, const Path* in);
 
 // Project 3
 

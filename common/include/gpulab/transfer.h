@@ -15,7 +15,8 @@ template <HostArray From, DeviceArray To>
     requires OutputFor<To, From>
 void upload(const From& from, To&& to, Stream stream = nullptr) {
     detail::requireSameSize("upload", std::size(from), to.size());
-    detail::uploadBytes(std::data(from), to.data(), to.size() * sizeof(ElementOf<To>), stream);
+    detail::uploadBytes(std::data(from), detail::dataOf(to), to.size() * sizeof(ElementOf<To>),
+                        stream);
 }
 
 /// The reverse of upload.
@@ -23,7 +24,8 @@ template <DeviceArray From, HostArray To>
     requires OutputFor<To, From>
 void download(const From& from, To&& to, Stream stream = nullptr) {
     detail::requireSameSize("download", from.size(), std::size(to));
-    detail::downloadBytes(from.data(), std::data(to), from.size() * sizeof(ElementOf<To>), stream);
+    detail::downloadBytes(detail::dataOf(from), std::data(to), from.size() * sizeof(ElementOf<To>),
+                          stream);
 }
 
 /// Queues a copy within the GPU.
@@ -31,13 +33,14 @@ template <DeviceArray From, DeviceArray To>
     requires OutputFor<To, From>
 void copyOnGpu(const From& from, To&& to, Stream stream = nullptr) {
     detail::requireSameSize("copyOnGpu", from.size(), to.size());
-    detail::copyDeviceBytes(from.data(), to.data(), to.size() * sizeof(ElementOf<To>), stream);
+    detail::copyDeviceBytes(detail::dataOf(from), detail::dataOf(to),
+                            to.size() * sizeof(ElementOf<To>), stream);
 }
 
 /// Queues setting every byte of a GPU array.
 template <DeviceArray To>
 void fillBytes(To&& to, unsigned char value, Stream stream = nullptr) {
-    detail::fillDeviceBytes(to.data(), value, to.size() * sizeof(ElementOf<To>), stream);
+    detail::fillDeviceBytes(detail::dataOf(to), value, to.size() * sizeof(ElementOf<To>), stream);
 }
 
 template <HostArray From>

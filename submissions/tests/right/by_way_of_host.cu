@@ -43,6 +43,10 @@ void Submission::gpuSort(int n, int* out, const int* in) {
     cpuSort(n, OnHost(out, n), OnHost(in, n));
 }
 
+int Submission::gpuPartition(int n, Path* out, const Path* in) {
+    return cpuPartition(n, OnHost(out, n), OnHost(in, n));
+}
+
 void Submission::gpuTrain(Training training, float* weights) {
     OnHost offsets(training.offsets, training.models + 1);
     OnHost features(training.features, training.samples * (training.weightsEach - 1));

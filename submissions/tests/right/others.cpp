@@ -13,6 +13,11 @@ void Submission::cpuSort(int n, int* out, const int* in) {
     std::sort(out, std::copy(in, in + n, out));
 }
 
+int Submission::cpuPartition(int n, Path* out, const Path* in) {
+    const auto isLive = [](const Path& path) { return path.remainingBounces > 0; };
+    return static_cast<int>(std::stable_partition(out, std::copy(in, in + n, out), isLive) - out);
+}
+
 void Submission::cpuTrain(Training training, float* weights) {
     trainAll(training, weights, [](float residual) { return std::abs(residual); });
 }

@@ -39,7 +39,7 @@ using GpuLab::detail::Target;
 /// The elements in either memory, so only for their address and number.
 template <class A>
 auto viewOf(A& array) {
-    return std::span(std::data(array), std::size(array));
+    return std::span(GpuLab::detail::dataOf(array), std::size(array));
 }
 
 } // namespace TensorKernels::detail

@@ -105,10 +105,16 @@ public:
             return checkGuards();
         }
         const std::size_t i = *word / words;
-        const std::string index = "[" + std::to_string(i) + "] = ";
+        const std::string index = "[" + std::to_string(i) + "]";
+        std::string detail = "a" + index;
+        if constexpr (std::is_arithmetic_v<T>) {
+            detail +=
+                " = " + std::to_string(values[i]) + ", b" + index + " = " + std::to_string(at(i));
+        } else {
+            detail += " and b" + index + " differ at byte " + std::to_string(*word % words * 4);
+        }
         return {Verdict::Kind::WrongValue,
-                "a" + index + std::to_string(values[i]) + ", b" + index + std::to_string(at(i)) +
-                    (words_.isPoison(*word) ? ", which was never written" : "")};
+                detail + (words_.isPoison(*word) ? ", which was never written" : "")};
     }
 
 private:

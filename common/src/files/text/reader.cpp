@@ -125,7 +125,7 @@ bool BlockRows::mayBeGap(const Row& row) const {
     const bool isJustAbove = row.line + 1 == linesAbove_ && plan_.headerLine + 1 != plan_.dataLine;
     return plan_.dialect.width == 1 &&
            (isJustAbove || (row.line >= linesAbove_ && row.kind == Row::Kind::Comment)) &&
-           (word == "-" || word == "?" ||
+           (word == "-" || word == "?" || word == R"("")" ||
             (word.size() > 1 && word[0] == '#' && word.find_first_of(" \t") == nowhere));
 }
 

@@ -20,10 +20,8 @@
 
 #include <gpulab/detail/launch.cuh>
 #include <gpulab/detail/scratch.h>
-#include <gpulab/detail/warp.cuh>
-
-#include "job.h"
-#include "tile/relaxed.cuh"
+#include <stream_compaction/detail/relaxed.cuh>
+#include <stream_compaction/detail/sums.cuh>
 
 namespace StreamCompaction::detail {
 
@@ -37,10 +35,10 @@ inline constexpr unsigned recentGroups = 5;
 /// what earlier launches left has other tags, so nothing has to be cleared.
 template <class T>
 class SumBoard {
-    static constexpr unsigned words = sizeof(T) / 4;
-    // A cache line each. Packed together, hundreds of blocks would poll a line that is still being
-    // written, which costs a scan a sixth of its speed.
-    static constexpr unsigned slotWords = 16;
+    static constexpr unsigned words = (sizeof(T) + 3) / 4;
+    // Cache lines of their own. Packed together, hundreds of blocks would poll a line that is still
+    // being written, which costs a scan a sixth of its speed.
+    static constexpr unsigned slotWords = (words + 15) / 16 * 16;
 
 public:
     static std::size_t bytesFor(std::size_t tiles) {
@@ -51,7 +49,7 @@ public:
         : slots_(static_cast<std::uint64_t*>(tagged.data())), tag_(tagged.tag()) {}
 
     __device__ void publish(std::size_t slot, T sum) const {
-        std::uint32_t parts[words];
+        std::uint32_t parts[words]{};
         memcpy(parts, &sum, sizeof(T));
         for (unsigned w = 0; w < words; ++w) {
             storeRelaxed(slots_ + slot * slotWords + w, std::uint64_t{tag_} << 32 | parts[w]);
@@ -59,7 +57,8 @@ public:
     }
 
     /// Waits for up to 32 slots, and gives their sum to every lane of the calling warp.
-    __device__ T awaitSum(std::size_t first, unsigned count) const {
+    template <class Add>
+    __device__ T awaitSum(std::size_t first, unsigned count, const Add& add) const {
         std::uint32_t parts[words]{};
         for (bool ready = laneIndex() >= count; !ready;) {
             ready = true;
@@ -72,7 +71,7 @@ public:
         }
         T value;
         memcpy(&value, parts, sizeof(T));
-        return warpSum(value);
+        return warpTotal(value, add);
     }
 
 private:
@@ -97,37 +96,37 @@ inline constexpr unsigned earlierRunsWarp = recentGroups + 2;
 inline constexpr unsigned lookBackWarps = recentGroups + 3;
 
 /// The calling warp's part of the sum of all earlier tiles.
-template <class T>
-__device__ T awaitPart(const SumBoard<T>& board) {
+template <class T, class Add>
+__device__ T awaitPart(const SumBoard<T>& board, const Add& add) {
     const unsigned warp = warpIndex();
     const unsigned group = blockIdx.x / groupTiles;
     const unsigned firstRecent = group - min(group, recentGroups);
     const unsigned run = firstRecent / runGroups;
     if (warp == ownGroupWarp) {
-        return board.awaitSum(group * groupTiles, blockIdx.x % groupTiles);
+        return board.awaitSum(group * groupTiles, blockIdx.x % groupTiles, add);
     }
     if (warp <= group - firstRecent) {
-        return board.awaitSum((group - warp) * groupTiles, groupTiles);
+        return board.awaitSum((group - warp) * groupTiles, groupTiles, add);
     }
     if (warp == olderGroupsWarp) {
-        return board.awaitSum(groupSlot(run * runGroups), firstRecent % runGroups);
+        return board.awaitSum(groupSlot(run * runGroups), firstRecent % runGroups, add);
     }
     if (warp == earlierRunsWarp && run > 0) {
-        return board.awaitSum(runSlot(run - 1), 1);
+        return board.awaitSum(runSlot(run - 1), 1, add);
     }
     return T{};
 }
 
 /// Takes each warp's sum, and returns the sum of all the warps before it in the whole grid.
 /// The whole block calls it, once.
-template <unsigned Threads, class T>
-__device__ T sumBeforeWarp(T ownSum, const SumBoard<T>& board) {
+template <unsigned Threads, class T, class Add>
+__device__ T sumBeforeWarp(T ownSum, const SumBoard<T>& board, const Add& add) {
     constexpr unsigned warps = Threads / warpLanes;
     static_assert(warps >= lookBackWarps);
     __shared__ T warpSums[warps];
     __shared__ T parts[warps];
     const auto sumOfFirstWarps = [&](unsigned count) {
-        return warpSum(laneIndex() < count ? warpSums[laneIndex()] : T{});
+        return warpTotal(laneIndex() < count ? warpSums[laneIndex()] : T{}, add);
     };
     const unsigned tile = blockIdx.x;
     const bool publishes = threadIdx.x == ownGroupWarp * warpLanes;
@@ -141,9 +140,9 @@ __device__ T sumBeforeWarp(T ownSum, const SumBoard<T>& board) {
         board.publish(tile, tileSum);
     }
 
-    const T part = awaitPart(board);
+    const T part = awaitPart(board, add);
     if (publishes && (tile + 1) % groupTiles == 0) {
-        board.publish(groupSlot(tile / groupTiles), part + tileSum);
+        board.publish(groupSlot(tile / groupTiles), add(part, tileSum));
     }
     if (laneIndex() == 0) {
         parts[warpIndex()] = part;
@@ -154,12 +153,12 @@ __device__ T sumBeforeWarp(T ownSum, const SumBoard<T>& board) {
     T earlierTiles{};
 #pragma unroll
     for (unsigned i = 0; i < lookBackWarps; ++i) {
-        earlierTiles += parts[i];
+        earlierTiles = add(parts[i], earlierTiles); // The parts go from right to left.
     }
     if (publishes && (tile + 1) % runTiles == 0) {
-        board.publish(runSlot(tile / runTiles), earlierTiles + tileSum);
+        board.publish(runSlot(tile / runTiles), add(earlierTiles, tileSum));
     }
-    return earlierTiles + earlierWarps;
+    return add(earlierTiles, earlierWarps);
 }
 
 } // namespace StreamCompaction::detail

@@ -8,7 +8,9 @@ template <unsigned Width, unsigned Size>
 struct Packed {
     static constexpr unsigned perWord = 32 / Width;
 
-    unsigned words[(Size + perWord - 1) / perWord]{};
+    static constexpr unsigned wordCount = (Size + perWord - 1) / perWord;
+
+    unsigned words[wordCount]{};
 
     /// Once for each index.
     __device__ void set(unsigned index, unsigned value) {
@@ -17,6 +19,15 @@ struct Packed {
 
     __device__ unsigned operator[](unsigned index) const {
         return (words[index / perWord] >> (index % perWord * Width)) & ((1U << Width) - 1);
+    }
+
+    __device__ unsigned sum() const {
+        unsigned total = 0;
+#pragma unroll
+        for (unsigned index = 0; index < Size; ++index) {
+            total += (*this)[index];
+        }
+        return total;
     }
 };
 
