@@ -32,7 +32,7 @@ run: drivers ## Run the test drivers; PROJECT=2 picks one, ARGS="-N 2^20" passes
 
 test: all ## Run the test suites; PRESET=cpu or PRESET=sanitize builds without CUDA
 	@ctest --preset $(PRESET)
-	@$(if $(filter 1,$(CHOSEN)),$(PYTHON) -m pytest -q)
+	@$(if $(PROJECT),,$(PYTHON) -m pytest -q)
 	@$(if $(filter 5,$(CHOSEN)),$(WITH_TENSORLY) -m pytest -q Project5-TensorKernels/python/tests)
 
 grade: configure ## Grade the folders in HANDINS=folder by RUBRIC=file, and write marks

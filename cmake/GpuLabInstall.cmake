@@ -10,9 +10,9 @@ function(gpulab_publish name)
         return()
     endif()
     set_target_properties(GpuLab${name} PROPERTIES EXPORT_NAME ${name})
-    install(TARGETS GpuLab${name} EXPORT ${name} INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
-    install(EXPORT ${name} NAMESPACE GpuLab:: DESTINATION "${CMAKE_INSTALL_LIBDIR}/cmake/GpuLab")
-    install(DIRECTORY include/ TYPE INCLUDE)
+    install(TARGETS GpuLab${name} EXPORT ${name} COMPONENT libraries INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+    install(EXPORT ${name} NAMESPACE GpuLab:: COMPONENT libraries DESTINATION "${CMAKE_INSTALL_LIBDIR}/cmake/GpuLab")
+    install(DIRECTORY include/ TYPE INCLUDE COMPONENT libraries)
 endfunction()
 
 if(NOT GPULAB_INSTALL)
@@ -26,7 +26,7 @@ write_basic_package_version_file(package/GpuLabConfigVersion.cmake
 install(FILES "${CMAKE_CURRENT_LIST_DIR}/FindFFTW.cmake" "${CMAKE_CURRENT_LIST_DIR}/FindOpenBLAS.cmake"
               "${CMAKE_CURRENT_BINARY_DIR}/package/GpuLabConfig.cmake"
               "${CMAKE_CURRENT_BINARY_DIR}/package/GpuLabConfigVersion.cmake"
-        DESTINATION "${CMAKE_INSTALL_LIBDIR}/cmake/GpuLab")
+        COMPONENT libraries DESTINATION "${CMAKE_INSTALL_LIBDIR}/cmake/GpuLab")
 
 if(PROJECT_IS_TOP_LEVEL)
     set(CPACK_PACKAGE_NAME GpuLab)

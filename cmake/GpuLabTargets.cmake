@@ -52,6 +52,9 @@ endfunction()
 
 function(gpulab_set_up target)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${ARGN})
+    if(SKBUILD) # Only the drivers call Thrust and CUB, which would take most of the time of `pip install`.
+        list(FILTER sources EXCLUDE REGEX "/lib/(course/.*|.*/(cub|thrust|peers)\\.cu|sum/vendor\\.cu)$")
+    endif()
     if(NOT GPULAB_HAS_CUDA)
         list(FILTER sources EXCLUDE REGEX "\\.cu$")
     elseif(GPULAB_QUICK_COMPILE)

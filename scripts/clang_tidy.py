@@ -79,14 +79,15 @@ def main() -> int:
     flags[common / "fuzz" / "readers.cpp"] = plain
 
     # Nor is the Python module, which pip builds.
-    linreg = ROOT / "Project1-LinReg"
-    if library := flags.get(linreg / "lib" / "columns.cpp"):
-        flags[linreg / "python" / "module.cpp"] = [
-            *library,
-            f"-I{linreg}/lib",
-            f"-isystem{sysconfig.get_path('purelib')}/nanobind/include",
-            f"-isystem{sysconfig.get_config_var('INCLUDEPY')}",
-        ]
+    if library := flags.get(ROOT / "Project1-LinReg" / "lib" / "columns.cpp"):
+        for file in (ROOT / "python" / "src").glob("*.cpp"):
+            flags[file] = [
+                *library,
+                *(f"-I{folder}" for folder in ROOT.glob("Project*/include")),
+                f"-isystem{sysconfig.get_path('purelib')}/nanobind/include",
+                f"-isystem{sysconfig.get_config_var('INCLUDEPY')}",
+            ]
+            commands[file] = " -o python.dir/"
 
     # What is built for the emulator alone is checked as the CUDA that it is.
     if kernels := flags.get(ROOT / "submissions" / "example" / "gpu.cu"):

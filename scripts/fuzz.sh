@@ -12,7 +12,7 @@ shift
 out=build/fuzz
 mkdir -p $out/{objects,seeds}
 
-find common/fuzz common/src/{core,files} common/src/no_cuda.cpp -name '*.cpp' |
+find common/fuzz common/src/{core,files} common/src/{no_cuda,harness/interruption}.cpp -name '*.cpp' |
     sed 's|.*|#include "&"|' | split --lines 15 --additional-suffix .cpp - $out/objects/part
 flags=(-std=c++20 -O1 -g -I. -Icommon/{include,internal} -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
     -DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION)

@@ -43,7 +43,7 @@ sanitizer=$(command -v compute-sanitizer || command -v "${CUDA_HOME:-/usr/local/
 for suite in "${suites[@]}"; do
     check "${suite##*/}" "$some_ran" "$suite" --gtest_brief=1
 done
-if [[ " $* " == *" linreg "* ]]; then
+if [ -z "$project" ]; then
     check pytest "$some_ran" "$(dirname "$0")/python_package.sh" "$(dirname "$bin")" -m pytest -q
 fi
 # CTest's last lines, as counts.

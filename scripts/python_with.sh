@@ -23,7 +23,8 @@ if [ -n "$(missing pip "${needed[@]}" "${optional[@]}")" ]; then
     if [ ${#absent[@]} != 0 ]; then
         echo "Installing Python packages into build/venv: ${absent[*]}" >&2
         # Offline, the tests that need an optional package report themselves skipped.
-        $python -m pip install --quiet --disable-pip-version-check --no-compile --retries 1 "${absent[@]}" >&2 ||
+        $python -m pip install --quiet --disable-pip-version-check --no-compile --retries 1 \
+            "${absent[@]/sklearn/scikit-learn}" >&2 ||
             [ -z "$(missing "${needed[@]}")" ]
     fi
 fi

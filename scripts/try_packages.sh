@@ -8,7 +8,7 @@ cd "$(dirname "$0")/.."
 
 root=$PWD
 build=$(cd "$1" && pwd)
-python=$(scripts/python_with.sh "build nanobind scikit_build_core numpy" "")
+python=$(scripts/python_with.sh "build nanobind scikit_build_core scipy_openblas32 numpy" "")
 [[ $python != build/* ]] || python=$root/$python
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
@@ -70,7 +70,8 @@ wheel() {
     "$python" -m build --no-isolation --outdir dist -Ccmake.build-type=Debug \
         "${quickly[@]/#-D/-Ccmake.define.}" source &&
         "$python" -m pip install --no-deps --target site dist/*.whl &&
-        PYTHONPATH=site "$python" -c 'import cudalinreg
+        PYTHONPATH=site "$python" -c 'import cudalinreg, gpulab
+assert abs(gpulab.svd([[3, 0], [4, 0]]).S[0] - 5) < 1e-12 and gpulab.cp([[[1, 2]]], 1).error < 1e-9
 slope, intercept = cudalinreg.fit([0, 1, 2], [1, 3, 5])
 assert (slope, intercept) == (2, 1) and "with spaces" in cudalinreg.__file__'
 }

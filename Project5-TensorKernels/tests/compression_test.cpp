@@ -150,6 +150,27 @@ TEST_P(Compression, TheRoutesAgreeOnManyFibres) {
     EXPECT_NEAR(gram.dropped / qr.dropped, 1, 1e-10);
 }
 
+TEST_P(Compression, TuckerFillsInMissingEntries) {
+    const Tensor whole = rebuild(randomCp<double>({12, 14, 13}, 3, 1));
+    const auto found = tuckerOf(withGaps(whole, 0.4, 1), {.ranks = {3}, .stop = 1e-12});
+    EXPECT_TRUE(found.converged);
+    EXPECT_TRUE(areNear(rebuild(found.model).values, whole.values, 1e-8));
+}
+
+// A sine has rank 2 across every binary digit of its argument.
+TEST_P(Compression, AQuantisedSineIsATrainOfRankTwo) {
+    Tensor<double> x{Shape(14, 2), Doubles(std::size_t{1} << 14)};
+    x.shape.resize(32, 1);
+    for (std::size_t i = 0; i < x.values.size(); ++i) {
+        x.values[i] = std::sin(0.3 + 0.01 * static_cast<double>(i));
+    }
+    const auto found = trainOf(x, {.tolerance = 1e-10});
+    EXPECT_EQ(found.model.cores.at(6).shape, (Shape{2, 2, 2}));
+    EXPECT_TRUE(areNear(rebuild(found.model).values, x.values, 1e-9));
+    x.shape.push_back(1);
+    EXPECT_TRUE(throwsWith<InputError>([&] { trainOf(x, {{1}}); }, "3 to 32 axes"));
+}
+
 TEST_P(Compression, BadInputIsNamed) {
     Tensor x = constant({2, 3, 4}, 1);
     EXPECT_TRUE(throwsWith<InputError>([&] { tuckerOf(x, {}); }, "ranks or a tolerance"));
@@ -158,7 +179,7 @@ TEST_P(Compression, BadInputIsNamed) {
     EXPECT_TRUE(throwsWith<InputError>([&] { trainOf(x, {{1, 0}}); }, "at least 1"));
     EXPECT_TRUE(throwsWith<InputError>([&] { trainOf(x, {{}, notANumber}); }, "relative error"));
     x.values[5] = notANumber;
-    EXPECT_TRUE(throwsWith<InputError>([&] { tuckerOf(x, {{1}}); }, "X[0, 1, 1] is NaN"));
+    EXPECT_TRUE(throwsWith<InputError>([&] { tuckerOf(x, {.tolerance = 0.1}); }, "need ranks"));
     EXPECT_TRUE(throwsWith<InputError>([&] { trainOf(x, {{1}}); }, "X[0, 1, 1] is NaN"));
 }
 

@@ -66,6 +66,40 @@ TEST_P(Cp, SmallFitWithGaps) {
     EXPECT_TRUE(fitsWithin(fit(x, {.rank = 3, .iterations = 2, .startsFromSvd = false}), x, 0.99));
 }
 
+TEST_P(Cp, SmallNonNegativeFactorsComeBack) {
+    CpModel<double> planted = randomCp<double>({15, 20, 12}, 3, 4);
+    for (Tensor<double>& factor : planted.factors) {
+        std::ranges::replace_if(factor.values, [](double entry) { return entry < 0; }, 0);
+    }
+    for (const double share : {0.0, 0.2}) {
+        const auto found =
+            fit(withGaps(rebuild(planted), share, 1), {.rank = 3, .nonNegative = true});
+        EXPECT_LT(found.error, 1e-6);
+        EXPECT_GT(worstMatch(planted, found.model), 1 - 1e-6);
+    }
+}
+
+TEST_P(Cp, NonNegativeLeavesOutWhatIsNegative) {
+    const Tensor<float> x{{2, 2, 2}, {3, 0, 0, 0, 0, 0, 0, -4}};
+    const auto found = fit(x, {.rank = 2, .nonNegative = true});
+    EXPECT_NEAR(found.error, 0.8, 1e-6);
+    for (const Tensor<float>& factor : found.model.factors) {
+        EXPECT_GE(std::ranges::min(factor.values), 0);
+    }
+    EXPECT_NEAR(fit<double>({{1, 2, 1}, {-1, -2}}, {.rank = 1, .nonNegative = true}).error, 1,
+                1e-12);
+}
+
+TEST(CoreConsistency, CountsWhatIsOffTheCoresDiagonal) {
+    const Tensor<double> identity{{2, 2}, {1, 0, 0, 1}};
+    const CpModel<double> model{{8, 8}, {identity, identity, identity}};
+    // The core is the tensor over 8, so this is 100 (1 - 0.5^2 / 2).
+    EXPECT_NEAR(coreConsistency(Doubles{8, 4, 0, 0, 0, 0, 0, notANumber}, {2, 2, 2}, model), 87.5,
+                1e-12);
+    const CpModel<double> planted = randomCp<double>({5, 6, 4, 7}, 3, 1);
+    EXPECT_NEAR(coreConsistency(rebuild(planted).values, {5, 6, 4, 7}, planted), 100, 1e-9);
+}
+
 TEST_P(Cp, SweepsOfManyShapesAndRanks) {
     const auto ladder = cpLadders().front();
     for (const auto& [shape, rank] : {std::pair<Shape, std::size_t>{{90, 80, 85}, 70},

@@ -25,6 +25,7 @@ TEST_P(TensorCommands, AminoAcidsReachThePublishedFits) {
     EXPECT_NEAR(ofCp["fits"][1]["fit"], 0.63631742, 1e-6);
     EXPECT_NEAR(ofCp["fit"], 0.97495148, 1e-6);
     EXPECT_EQ(ofCp["converged"], true);
+    EXPECT_GT(ofCp["fits"][2]["core_consistency"], 99);
     EXPECT_GE(jsonOf({"tucker", *amino, "--rank", "3"})["fit"], 0.97553345);
     EXPECT_NEAR(jsonOf({"tucker", *amino, "--rank", "3", "--iterations", "50"})["fit"], 0.97553711,
                 1e-8);
@@ -41,6 +42,10 @@ TEST_P(TensorCommands, RealTensorsWithGapsDecompose) {
     EXPECT_EQ(withNans["missing"], 192);
     EXPECT_GT(withNans["fit"], 0.76);
     EXPECT_TRUE(holds(run({"cp", *il2, "--rank", "3"}).err, "components cancel"));
+    const Json range = jsonOf({"cp", *il2, "--rank", "2:3", "--iterations", "500"});
+    EXPECT_EQ(range["fits"][0]["cancels"], true);
+    EXPECT_LT(jsonOf({"cp", *il2, "--rank", "3", "--non-negative"})["error"], 0.2505);
+    EXPECT_EQ(jsonOf({"tucker", *il2, "--rank", "2"})["missing"], 192);
     EXPECT_NEAR(jsonOf({"cp", *kinetic, "--rank", "1"})["fit"], 0.85584593, 1e-7);
     const Json masked = jsonOf({"cp", *kinetic, "--rank", "1", "--mask", *mask});
     EXPECT_EQ(masked["missing"], 1754);

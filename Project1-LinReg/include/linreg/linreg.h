@@ -8,6 +8,7 @@
 // the number of threads.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -28,6 +29,11 @@ public:
     Column(const A& array)
         : view_{std::data(array), std::size(array), detail::typeOf<GpuLab::ElementOf<A>>} {}
 
+    /// With `stride` elements from each value to the next.
+    template <detail::Number T>
+    explicit Column(const T* data, std::size_t size, std::ptrdiff_t stride)
+        : view_{data, size, detail::typeOf<T>, stride} {}
+
 private:
     friend struct detail::Viewer;
     detail::Strided view_;
@@ -41,6 +47,11 @@ public:
     DeviceColumn(const A& array)
         : view_{GpuLab::detail::dataOf(array), array.size(), detail::typeOf<GpuLab::ElementOf<A>>} {
     }
+
+    /// With `stride` elements from each value to the next.
+    template <detail::Number T>
+    explicit DeviceColumn(const T* data, std::size_t size, std::ptrdiff_t stride)
+        : view_{data, size, detail::typeOf<T>, stride} {}
 
 private:
     friend struct detail::Viewer;
@@ -109,6 +120,16 @@ public:
 
     /// The fit so far. Throws as fit() does.
     Fit fit() const;
+
+    /// What it has gathered, as plain numbers that any build takes back.
+    struct State {
+        std::uint64_t count = 0;
+        std::uint64_t dropped = 0;
+        std::array<double, 9> moments{};
+        bool usedGpu = false;
+    };
+    State state() const;
+    static Accumulator fromState(const State& state, const Options& options = {});
 
 private:
     Options options_;

@@ -1,4 +1,4 @@
-// The public calls on untyped columns, which the command and the Python module use too.
+// The public calls on untyped columns, which the command uses too.
 #pragma once
 
 #include <string_view>
@@ -34,8 +34,7 @@ struct Measured {
 };
 
 /// Throws InputError for the first value that cannot be used.
-Measured measure(std::string_view call, const Columns& columns, Target target,
-                 Moments (*onCpu)(const Columns&) = momentsOnThreads);
+Measured measure(std::string_view call, const Columns& columns, Target target);
 
 /// Throws InputError in place of any status but Ok.
 Fit solveOrThrow(std::string_view call, const Moments& moments, bool throughOrigin, Device used);

@@ -68,11 +68,12 @@ void refuseFault(std::string_view call, const Moments& moments) {
     const Fault fault = Fault::unpack(moments.tally.fault);
     const std::string value =
         std::array{"x[", "y[", "weights["}.at(fault.column) + std::to_string(fault.index) + "] is ";
-    throw GpuLab::InputError(call, value + (fault.status == Status::Infinite ? "infinite"
-                                            : fault.status == Status::NegativeWeight
-                                                ? "negative"
-                                                : "NaN; set dropNan to leave "
-                                                  "such points out"));
+    throw GpuLab::InputError(
+        call, value + (fault.status == Status::Infinite ? "infinite"
+                       : fault.status == Status::NegativeWeight
+                           ? "negative"
+                           : "NaN; set dropNan, or in Python pass drop_nan=True, to leave "
+                             "such points out"));
 }
 
 Fit solveOrThrow(std::string_view call, const Moments& moments, bool throughOrigin, Device used) {

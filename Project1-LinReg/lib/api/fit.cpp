@@ -22,13 +22,12 @@ Cost costOfFit(const Columns& columns) {
     return costOfFit(columns.x.size, mayPay && isPinned(columns));
 }
 
-Measured measure(std::string_view call, const Columns& columns, Target target,
-                 Moments (*onCpu)(const Columns&)) {
+Measured measure(std::string_view call, const Columns& columns, Target target) {
     Measured found;
     const Cost cost = target.device == Device::Auto ? costOfFit(columns) : Cost{};
     found.device = Call(call, target).run(cost, [&](Place place) {
         if (!target.isResident) {
-            found.moments = (place.onGpu ? momentsThroughGpu : onCpu)(columns);
+            found.moments = (place.onGpu ? momentsThroughGpu : momentsOnThreads)(columns);
             return;
         }
         const DeviceScratch<Moments> onGpu(1, place.stream);
@@ -76,6 +75,23 @@ void Accumulator::add(const DevicePoints& points, Stream stream) {
 void Accumulator::merge(const Accumulator& other) {
     moments_ = detail::merge(moments_, other.moments_);
     used_ = other.used_ == Device::Gpu ? other.used_ : used_;
+}
+
+Accumulator::State Accumulator::state() const {
+    const auto& [tally, weight, x0, y0, meanX, sxx, slope, slopeLow, level, rss] = moments_;
+    return {tally.count,
+            tally.dropped,
+            {weight, x0, y0, meanX, sxx, slope, slopeLow, level, rss},
+            used_ == Device::Gpu};
+}
+
+Accumulator Accumulator::fromState(const State& state, const Options& options) {
+    const auto& [weight, x0, y0, meanX, sxx, slope, slopeLow, level, rss] = state.moments;
+    Accumulator accumulator(options);
+    accumulator.moments_ = {
+        {state.count, state.dropped}, weight, x0, y0, meanX, sxx, slope, slopeLow, level, rss};
+    accumulator.used_ = state.usedGpu ? Device::Gpu : Device::Cpu;
+    return accumulator;
 }
 
 Fit Accumulator::fit() const {

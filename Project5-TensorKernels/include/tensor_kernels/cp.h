@@ -27,12 +27,15 @@ struct CpOptions {
     bool startsFromSvd = true;  ///< The first does. The others are random.
     std::uint64_t seed = 565;
     ProgressHandler onProgress{};
+    bool nonNegative = false; ///< No factor gets a negative entry.
 };
 
 namespace detail {
 template <class T>
 Decomposition<CpModel<T>> cpCall(std::span<const T> x, const Shape& shape, const CpOptions& options,
                                  Target target);
+template <class T>
+double consistencyCall(std::span<const T> x, const Shape& shape, const CpModel<T>& model);
 } // namespace detail
 
 /// By alternating least squares. A NaN is a missing entry, and is left out of the fit; a tensor
@@ -40,6 +43,15 @@ Decomposition<CpModel<T>> cpCall(std::span<const T> x, const Shape& shape, const
 template <detail::RealArray X>
 auto cp(const X& x, const Shape& shape, const CpOptions& options, detail::Where<X> where = {}) {
     return detail::cpCall<detail::ScalarOf<X>>(detail::viewOf(x), shape, options, where);
+}
+
+/// The model's core consistency, in percent: near 100 if its rank suits the tensor, and far less,
+/// or negative, if that is too high. Missing entries take the model's values. It is NaN if the rank
+/// to the power of the modes passes 2^24.
+template <detail::RealArray X>
+    requires GpuLab::HostArray<X>
+double coreConsistency(const X& x, const Shape& shape, const CpModel<detail::ScalarOf<X>>& model) {
+    return detail::consistencyCall<detail::ScalarOf<X>>(detail::viewOf(x), shape, model);
 }
 
 /// The tensor that the model stands for, computed on the CPU.

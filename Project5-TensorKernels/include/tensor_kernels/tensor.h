@@ -1,6 +1,6 @@
 // What the three decompositions share. arrays.h has the rules for the tensor that they are given,
-// which has 3 to 8 modes, or axes. A model is always in host memory, and its arrays have the layout
-// of TensorLy's. On a GPU array the calls wait for the stream.
+// which has 3 to 8 modes, or axes, and for a train up to 32. A model is always in host memory, and
+// its arrays have the layout of TensorLy's. On a GPU array the calls wait for the stream.
 #pragma once
 
 #include <functional>

@@ -34,7 +34,9 @@ Decomposition<TuckerModel<T>> tuckerCall(std::span<const T> x, const Shape& shap
                                          const TuckerOptions& options, Target target);
 } // namespace detail
 
-/// By the sequentially truncated HOSVD. A NaN or an infinity is an InputError.
+/// By the sequentially truncated HOSVD. An infinity is an InputError. A NaN is a missing entry, and
+/// is left out of the fit. A tensor that has any is copied, needs ranks and no tolerance, and gets
+/// sweeps of HOOI: with `iterations` of 0, up to 500.
 template <detail::RealArray X>
 auto tucker(const X& x, const Shape& shape, const TuckerOptions& options,
             detail::Where<X> where = {}) {

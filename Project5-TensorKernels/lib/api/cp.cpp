@@ -66,8 +66,14 @@ Decomposition<CpModel<T>> cpCall(std::span<const T> x, const Shape& shape, const
         GrowingWorkspace<T> room(place);
         T* const filled = source.hasGaps() ? room.get(source.size()) : nullptr;
         for (unsigned start = 0; start < options.starts; ++start) {
-            Decomposition<CpModel<T>> found = iterate(
-                source, fillAndStart(source, filled, options, start), options, {start, filled});
+            std::vector<Tensor<T>> from = fillAndStart(source, filled, options, start);
+            // A start's signs are arbitrary.
+            for (std::size_t mode = 0; options.nonNegative && mode < from.size(); ++mode) {
+                for (T& entry : from[mode].values) {
+                    entry = std::abs(entry);
+                }
+            }
+            Decomposition<CpModel<T>> found = iterate(source, from, options, {start, filled});
             if (start == 0 || found.error < best.error) {
                 best = std::move(found);
             }

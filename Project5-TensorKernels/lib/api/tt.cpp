@@ -30,7 +30,7 @@ Decomposition<TrainModel<T>> trainCall(std::span<const T> x, const Shape& shape,
                                        const TrainOptions& options, Target target) {
     TensorCall call("TensorKernels::tensorTrain", target);
     const T* values = nullptr;
-    requireTensorShape(call, shape);
+    requireTensorShape(call, shape, mostTrainModes);
     call.add("X", x, shape, values);
     TrainOptions checked = options;
     checked.ranks = checkedRanks(call, options.ranks, shape.size() - 1, options.tolerance);
@@ -71,7 +71,7 @@ Tensor<T> rebuild(const TrainModel<T>& model) {
         shape.push_back(core.shape[1]);
         rank = core.shape[2];
     }
-    requireRebuildable(call, shape, sizeof(T));
+    requireRebuildable(call, shape, sizeof(T), detail::mostTrainModes);
     return rebuildAs(shape, detail::partsOf(model, {}).asMatrix());
 }
 

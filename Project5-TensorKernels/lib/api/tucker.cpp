@@ -2,7 +2,6 @@
 #include <future>
 #include <numeric>
 
-#include "tensor/two_parts.h"
 #include "tucker/rungs.h"
 
 namespace TensorKernels {
@@ -19,15 +18,6 @@ Shape usefulRanks(Shape ranks, const Shape& shape) {
     return ranks;
 }
 
-template <class T>
-TwoParts<T> partsOf(const PlacedTucker<T>& model, Place place) {
-    PlacedTensor<T> front = model.core;
-    for (std::size_t mode = model.factors.size() - 1; mode-- > 0;) {
-        front = front.times(mode, transposeOf(model.factors[mode]).values);
-    }
-    return {front, {model.factors.back(), place}};
-}
-
 // Clearing host memory for a large core takes about as long as the GPU takes to find that core. So
 // where its size is known, another thread does that meanwhile.
 template <class T>
@@ -39,6 +29,15 @@ std::future<std::vector<T>> roomForCore(const TuckerOptions& options, Place plac
 }
 
 } // namespace
+
+template <class T>
+TwoParts<T> partsOf(const PlacedTucker<T>& model, Place place) {
+    PlacedTensor<T> front = model.core;
+    for (std::size_t mode = model.factors.size() - 1; mode-- > 0;) {
+        front = front.times(mode, transposeOf(model.factors[mode]).values);
+    }
+    return {front, {model.factors.back(), place}};
+}
 
 Shape modesBy(std::size_t count, const std::function<double(std::size_t)>& cost) {
     Shape modes(count);
@@ -66,7 +65,15 @@ Decomposition<TuckerModel<T>> tuckerCall(std::span<const T> x, const Shape& shap
 
     Decomposition<TuckerModel<T>> found;
     found.device = call.compute(costOfCuts(shape, options.iterations), [&](Place place) {
-        const Source<T> source(call, values, shape, Gaps::Refused, place);
+        const Source<T> source(call, values, shape, Gaps::Allowed, place);
+        if (source.hasGaps()) {
+            if (options.tolerance) {
+                call.refuse("X has missing entries, which need ranks and no tolerance");
+            }
+            found = fitAroundGaps(call, source, checked);
+            source.undoScale(found.model.core.values);
+            return;
+        }
         const auto decompose = [&](const TuckerOptions& wanted) {
             std::future<std::vector<T>> room = roomForCore<T>(wanted, place);
             PlacedTucker<T> model = sequentialHosvd(source, wanted, Route::Best);
@@ -83,6 +90,8 @@ Decomposition<TuckerModel<T>> tuckerCall(std::span<const T> x, const Shape& shap
     return found;
 }
 
+template TwoParts<float> partsOf(const PlacedTucker<float>&, Place);
+template TwoParts<double> partsOf(const PlacedTucker<double>&, Place);
 template double errorOf(const PlacedTucker<float>&, const Source<float>&);
 template double errorOf(const PlacedTucker<double>&, const Source<double>&);
 template Decomposition<TuckerModel<float>> tuckerCall(std::span<const float>, const Shape&,

@@ -7,7 +7,9 @@
 
 #include <gpulab/detail/host_memory.h>
 
-#ifndef _WIN32
+// Neither the DLL nor the library in Python's wheel exports these.
+#if !defined(_WIN32) && !defined(GPULAB_SCIPY_OPENBLAS)
+#define GPULAB_HAS_BLAS_MEMORY
 // NOLINTBEGIN(readability-identifier-naming): OpenBLAS exports these, and declares them nowhere
 extern "C" void* blas_memory_alloc(int position);
 extern "C" void blas_memory_free(void* buffer);
@@ -67,7 +69,7 @@ std::size_t mostBlasThreads() {
 }
 
 void reserveBlasMemory([[maybe_unused]] std::string_view call) {
-#ifndef _WIN32
+#ifdef GPULAB_HAS_BLAS_MEMORY
     constexpr std::size_t bufferBytes = std::size_t{130} << 20;
     static std::mutex mutex;
     static bool isReserved = false;

@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include "cp/non_negative.h"
+
 namespace TensorKernels::detail {
 namespace {
 
@@ -45,8 +47,8 @@ T copyColumn(const std::vector<T>& from, std::size_t r, std::optional<T> sign, T
 } // namespace
 
 template <class T>
-Factors<T>::Factors(const std::vector<Tensor<T>>& start, Place place)
-    : rank_(start.front().shape[1]), place_(place), weights_(rank_, place),
+Factors<T>::Factors(const std::vector<Tensor<T>>& start, Place place, double floor)
+    : rank_(start.front().shape[1]), place_(place), floor_(floor), weights_(rank_, place),
       grams_(start.size() * rank_ * rank_, place), effects_(start.size(), place) {
     for (const Tensor<T>& factor : start) {
         factors_.emplace_back(factor.values.size(), place);
@@ -89,7 +91,8 @@ void Factors<T>::update(std::size_t mode, std::span<const T> parts) {
                         factors_[mode].data(),
                         weights_.data(),
                         grams_.data(),
-                        effects_.data() + mode};
+                        effects_.data() + mode,
+                        floor_};
     if (place_.onGpu) {
         GPULAB_ON_GPU(updateOnGpu(job, room_, place_.stream));
     } else {
@@ -128,7 +131,10 @@ CpModel<T> Factors<T>::model() {
     }
     std::vector<T> signs(rank_, 1);
     for (std::size_t mode = shape_.size(); mode-- > 0;) {
-        const std::vector<T> values = fetch(factors_[mode].data(), shape_[mode] * rank_, place_);
+        std::vector<T> values = fetch(factors_[mode].data(), shape_[mode] * rank_, place_);
+        if (floor_ > 0) {
+            std::ranges::replace_if(values, [](T entry) { return entry < leastEntry; }, T{0});
+        }
         model.factors[mode] = {{shape_[mode], rank_}, values};
         for (std::size_t r = 0; r < rank_; ++r) {
             const std::optional<T> forced = mode == 0 ? std::optional(signs[r]) : std::nullopt;

@@ -18,7 +18,8 @@ inline std::size_t firstModeOf(const Shape& shape) {
 template <class T>
 class Factors {
 public:
-    Factors(const std::vector<Tensor<T>>& start, Place place);
+    /// `floor` is Update's.
+    Factors(const std::vector<Tensor<T>>& start, Place place, double floor = 0);
 
     /// With the same shapes. The columns need not have length 1, and the weights become 0.
     void restart(const std::vector<Tensor<T>>& start);
@@ -43,6 +44,7 @@ private:
     Shape shape_;
     std::size_t rank_;
     Place place_;
+    double floor_;
     std::deque<Workspace<T>> factors_;
     Workspace<double> weights_;
     Workspace<double> grams_;

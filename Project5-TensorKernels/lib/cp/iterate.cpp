@@ -1,5 +1,6 @@
 // Sweeps, until one gains too little. After each, missing entries take the model's values, so that
 // they come to have no say in the fit.
+#include "cp/non_negative.h"
 #include "cp/rungs.h"
 
 namespace TensorKernels::detail {
@@ -8,7 +9,8 @@ template <class T>
 Decomposition<CpModel<T>> iterate(const Source<T>& source, const std::vector<Tensor<T>>& from,
                                   const CpOptions& options, Attempt<T> attempt) {
     T* const filled = attempt.filled;
-    Factors<T> factors(from, source.place());
+    Factors<T> factors(from, source.place(),
+                       options.nonNegative ? floorShare * std::sqrt(source.squares()) : 0);
     Sweeper<T> sweeper(filled != nullptr ? filled : source.values(), factors);
     const auto measureError = [&] {
         return source.errorFor(factors.compareWith(source.values(), filled));

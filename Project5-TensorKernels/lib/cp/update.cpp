@@ -2,6 +2,8 @@
 
 #include <gpulab/detail/wide_vectors.h>
 
+#include "cp/non_negative.h"
+
 namespace TensorKernels::detail {
 namespace {
 
@@ -104,12 +106,18 @@ void updateOnCpu(const Update<T>& update, GrowingWorkspace<double>& room) {
     for (std::size_t i = 0; i < size; ++i) {
         residual[i] = update.parts[i] - residual[i];
     }
-    multiplyFibres<double>({residual, byRows, inverse, rank, step}, {});
     UpdateEffect effect{0, 0};
     for (std::size_t i = 0; i < size; ++i) {
         effect.explained += a[i] * (update.parts[i] + residual[i]);
-        effect.gain += step[i] * (residual[i] + ridgeOf<T> * step[i]);
-        a[i] += step[i];
+    }
+    if (update.floor > 0) {
+        effect.gain = descendOnCpu(a, residual, h, update.rows, rank, update.floor);
+    } else {
+        multiplyFibres<double>({residual, byRows, inverse, rank, step}, {});
+        for (std::size_t i = 0; i < size; ++i) {
+            effect.gain += step[i] * (residual[i] + ridgeOf<T> * step[i]);
+            a[i] += step[i];
+        }
     }
     *update.effect = {effect.explained + effect.gain, effect.gain};
 

@@ -11,6 +11,7 @@
 #include <gpulab/detail/launch.cuh>
 
 #include "core/products.h"
+#include "cp/non_negative.h"
 #include "tensor/block_sum.cuh"
 
 namespace TensorKernels::detail {
@@ -36,17 +37,6 @@ struct Stepped {
 template <class T>
 __device__ double weightedFactor(const Update<T>& update, std::size_t i, unsigned column) {
     return update.factor[i] * update.weights[column];
-}
-
-// Entry i of M.
-template <class T>
-__device__ double mttkrpAt(const Update<T>& update, std::size_t i) {
-    double sum = 0;
-#pragma unroll 8
-    for (std::size_t part = 0; part < update.partCount; ++part) {
-        sum += update.parts[part * update.rows * update.rank + i];
-    }
-    return sum;
 }
 
 // One entry's share of the effect, from its entries of A, M, M - A H and the step D. The model
@@ -153,7 +143,7 @@ __global__ void __launch_bounds__(updateThreads)
         const bool hasEntry = tile.ownRow() < min(tile.rows(), update.rows - top);
         const std::size_t i = std::size_t{top} * rank + threadIdx.x;
         const double a = hasEntry ? weightedFactor(update, i, tile.ownColumn()) : 0;
-        const double m = hasEntry ? mttkrpAt(update, i) : 0;
+        const double m = hasEntry ? update.mttkrpAt(i) : 0;
 
         const double residual = m - tile.setAndMultiply(a, equations.h);
         const double step = tile.setAndMultiply(residual, equations.inverse);
@@ -176,7 +166,7 @@ template <class T>
 __global__ void loadOperands(Update<T> update, double* a, double* m) {
     if (const std::size_t i = globalThread(); i < std::size_t{update.rows} * update.rank) {
         a[i] = weightedFactor(update, i, i % update.rank);
-        m[i] = mttkrpAt(update, i);
+        m[i] = update.mttkrpAt(i);
     }
 }
 
@@ -186,7 +176,7 @@ __global__ void __launch_bounds__(updateThreads)
     UpdateEffect effect{0, 0};
     for (std::size_t i = globalThread(); i < std::size_t{update.rows} * update.rank;
          i += gridThreads()) {
-        addEffect<T>(effect, stepped.a[i], mttkrpAt(update, i), residual[i], step[i]);
+        addEffect<T>(effect, stepped.a[i], update.mttkrpAt(i), residual[i], step[i]);
         stepped.a[i] += step[i];
     }
     storeBlockEffect(effect, stepped.effects + blockIdx.x);
@@ -276,7 +266,9 @@ void updateOnGpu(const Update<T>& update, GrowingWorkspace<double>& room, GpuLab
     const std::size_t area = std::size_t{update.rank} * update.rank;
     const std::size_t size = std::size_t{update.rows} * update.rank;
     const bool isLong = size > std::size_t{updateThreads} * GpuLab::gpuInfo().multiprocessors;
-    const bool isFused = update.rank <= (isLong ? mostFusedRankOfLongMode : mostFusedStepRank);
+    const bool isBounded = update.floor > 0;
+    const bool isFused =
+        !isBounded && update.rank <= (isLong ? mostFusedRankOfLongMode : mostFusedStepRank);
     const unsigned mostBlocks =
         (isFused ? fusedBlocksPerMultiprocessor : plainBlocksPerMultiprocessor) *
         GpuLab::gpuInfo().multiprocessors;
@@ -284,8 +276,9 @@ void updateOnGpu(const Update<T>& update, GrowingWorkspace<double>& room, GpuLab
         return std::min(blocksFor(entries, updateThreads), mostBlocks);
     };
     const unsigned blocks =
-        isFused ? std::min(blocksFor(update.rows, updateThreads / update.rank), mostBlocks)
-                : blocksOver(size);
+        isFused     ? std::min(blocksFor(update.rows, updateThreads / update.rank), mostBlocks)
+        : isBounded ? std::min(update.rows, mostBlocks)
+                    : blocksOver(size);
     const unsigned gramParts = isFused ? blocks : 1;
 
     double* const memory = room.get((3 + gramParts) * area + size);
@@ -297,6 +290,9 @@ void updateOnGpu(const Update<T>& update, GrowingWorkspace<double>& room, GpuLab
     if (isFused) {
         stepRows<<<blocks, updateThreads, 0, stream>>>(update, equations, stepped);
         GpuLab::checkLaunch("stepRows");
+    } else if (isBounded) {
+        descendOnGpu(update, equations.h, stepped.a, stepped.effects, blocks, stream);
+        gramOfFibres(stepped.a, {update.rows, update.rank, 1}, stepped.gramParts, {true, stream});
     } else {
         stepByProducts(update, equations, stepped, stream);
     }

@@ -37,6 +37,18 @@ struct Update {
     double* weights; ///< A is the factor with these for lengths.
     double* grams;   ///< Of each mode's factor.
     UpdateEffect* effect;
+    double floor = 0; ///< If it is above 0, A gets no lower entry: see non_negative.h.
+
+    GPULAB_HOST_DEVICE double mttkrpAt(std::size_t i) const {
+        double sum = 0;
+#ifdef __CUDA_ARCH__
+#pragma unroll 8
+#endif
+        for (std::size_t part = 0; part < partCount; ++part) {
+            sum += parts[part * rows * rank + i];
+        }
+        return sum;
+    }
 
     GPULAB_HOST_DEVICE double* gramOf(unsigned which) const { return grams + which * rank * rank; }
 };

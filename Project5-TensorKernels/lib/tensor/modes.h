@@ -8,6 +8,7 @@
 namespace TensorKernels::detail {
 
 inline constexpr std::size_t mostModes = 8;
+inline constexpr std::size_t mostTrainModes = 32;
 
 /// On a tensor with no more entries, threads gain little, and lose much if the cores are shared.
 inline constexpr std::size_t mostForOneThread = std::size_t{1} << 17;

@@ -4,10 +4,10 @@
 
 namespace TensorKernels::detail {
 
-void requireTensorShape(const TensorCall& call, const Shape& shape) {
-    if (shape.size() < 3 || shape.size() > mostModes) {
-        call.refuse("the array is " + std::to_string(shape.size()) +
-                    "-D, and a tensor has 3 to 8 axes" +
+void requireTensorShape(const TensorCall& call, const Shape& shape, std::size_t most) {
+    if (shape.size() < 3 || shape.size() > most) {
+        call.refuse("the array is " + std::to_string(shape.size()) + "-D, and a tensor has 3 to " +
+                    std::to_string(most) + " axes" +
                     (shape.size() == 2 ? "; a matrix is decomposed by svd" : ""));
     }
     if (productOf(shape) == 0) {
@@ -27,8 +27,9 @@ void requireModelArray(const TensorCall& call, const std::string& name, const Sh
     }
 }
 
-void requireRebuildable(const TensorCall& call, const Shape& shape, std::size_t entryBytes) {
-    requireTensorShape(call, shape);
+void requireRebuildable(const TensorCall& call, const Shape& shape, std::size_t entryBytes,
+                        std::size_t most) {
+    requireTensorShape(call, shape, most);
     requireHostMemory(byteCount(productOf(shape), entryBytes),
                       "a tensor of " + describeSizes(shape));
 }

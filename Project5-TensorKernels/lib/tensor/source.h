@@ -6,14 +6,15 @@
 namespace TensorKernels::detail {
 
 /// Throws InputError unless the library takes a tensor of that shape.
-void requireTensorShape(const TensorCall& call, const Shape& shape);
+void requireTensorShape(const TensorCall& call, const Shape& shape, std::size_t most = mostModes);
 
 /// Throws InputError unless a model's array has that many axes and the values for them.
 void requireModelArray(const TensorCall& call, const std::string& name, const Shape& shape,
                        std::size_t axes, std::size_t values);
 
 /// The same for the tensor that a model stands for. Throws OutOfMemoryError if that cannot fit.
-void requireRebuildable(const TensorCall& call, const Shape& shape, std::size_t entryBytes);
+void requireRebuildable(const TensorCall& call, const Shape& shape, std::size_t entryBytes,
+                        std::size_t most = mostModes);
 
 /// Throws InputError unless `stop` is a gain in fit.
 void requireStop(const TensorCall& call, double stop);

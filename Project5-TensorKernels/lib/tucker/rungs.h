@@ -4,8 +4,7 @@
 #include <tensor_kernels/tucker.h>
 
 #include "tensor/leading.h"
-#include "tensor/placed.h"
-#include "tensor/source.h"
+#include "tensor/two_parts.h"
 
 namespace TensorKernels::detail {
 
@@ -33,6 +32,14 @@ PlacedTucker<T> sequentialHosvd(const Source<T>& source, const TuckerOptions& op
 template <class T>
 void sweepByHooi(const Source<T>& source, const TuckerOptions& options,
                  Decomposition<TuckerModel<T>>& found);
+
+/// For a tensor with missing entries. The options have a rank for each mode.
+template <class T>
+Decomposition<TuckerModel<T>> fitAroundGaps(const TensorCall& call, const Source<T>& source,
+                                            const TuckerOptions& options);
+
+template <class T>
+TwoParts<T> partsOf(const PlacedTucker<T>& model, Place place);
 
 template <class T>
 double errorOf(const PlacedTucker<T>& model, const Source<T>& source);

@@ -5,7 +5,8 @@
 #include <tensor_kernels/tucker.h>
 
 #include "commands/commands.h"
-#include "commands/tensor_command.h"
+#include "commands/gap_flags.h"
+#include "tensor/modes.h"
 
 namespace TensorKernels::Driver {
 namespace {
@@ -17,11 +18,16 @@ constexpr const char* toleranceHelp =
 
 struct AsTucker {
     using Wanted = TuckerOptions;
+    static constexpr bool takesGaps = true;
 
     static Method::Kind kind() {
-        return {"Tucker",      "core",
-                "factor",      "The core's sizes: one for all axes, or one for each",
-                toleranceHelp, "The most sweeps of HOOI, which improve the fit (default: 0)",
+        return {"Tucker",
+                "core",
+                "factor",
+                "The core's sizes: one for all axes, or one for each",
+                toleranceHelp,
+                "The most sweeps of HOOI, which improve the fit (default: 0, or with missing "
+                "entries 500)",
                 tuckerLadders};
     }
 
@@ -43,12 +49,16 @@ struct AsTucker {
 
 struct AsTrain {
     using Wanted = TrainOptions;
+    static constexpr bool takesGaps = false;
 
     static Method::Kind kind() {
-        return {"Tensor train", "",
-                "core",         "The ranks between the axes: one for all, or one for each gap",
-                toleranceHelp,  "",
-                trainLadders};
+        Method::Kind train{
+            "Tensor train", "",
+            "core",         "The ranks between the axes: one for all, or one for each gap",
+            toleranceHelp,  "",
+            trainLadders};
+        train.mostModes = detail::mostTrainModes;
+        return train;
     }
 
     // TensorLy's lists have a 1 at each end.
@@ -82,6 +92,14 @@ class Compression final : public Method {
 public:
     Kind kind() const override { return Form::kind(); }
 
+    void declare(Arguments& arguments) override {
+        if (Form::takesGaps) {
+            gaps_.declare(arguments);
+        }
+    }
+
+    Needs check(const Request&) const override { return gaps_.check(); }
+
     Found decompose(Operand& operand, const Request& request) const override {
         const Shape ranks = Form::ranksIn(request.ranks, operand.shape().size());
         Found found = request.worksInFloats ? decomposeAs<float>(operand, ranks, request)
@@ -98,9 +116,13 @@ public:
 
 private:
     template <class T>
-    static Found decomposeAs(Operand& operand, const Shape& ranks, const Request& request) {
-        std::vector<T> x =
-            operand.take<T>("; cp can leave missing entries out, and fill them in with --rebuild");
+    Found decomposeAs(Operand& operand, const Shape& ranks, const Request& request) const {
+        std::vector<T> x = Form::takesGaps
+                               ? operand.takeUnchecked<T>()
+                               : operand.take<T>("; cp can leave missing entries out, as can "
+                                                 "tucker, and fill them in with --rebuild");
+        const std::size_t missing =
+            Form::takesGaps ? gaps_.apply(x, operand.shape(), request.options) : 0;
         typename Form::Wanted wanted{ranks, request.tolerance};
         request.fill(wanted);
         decltype(Form::decompose(x, {}, wanted, {})) found;
@@ -110,9 +132,14 @@ private:
         });
         x = std::vector<T>();
         Found summary = request.summaryOf(found);
+        if (Form::takesGaps) {
+            reportGaps(missing, operand.shape(), summary);
+        }
         Form::moveArrays(found.model, summary);
         return summary;
     }
+
+    GapFlags gaps_;
 };
 
 } // namespace

@@ -3,12 +3,11 @@
 
 #include <fmt/ranges.h>
 
-#include <gpulab/files/file.h>
 #include <gpulab/harness/text_table.h>
 
 #include "commands/commands.h"
 #include "commands/factor_plots.h"
-#include "commands/tensor_command.h"
+#include "commands/gap_flags.h"
 #include "cp/rungs.h"
 
 namespace TensorKernels::Driver {
@@ -17,62 +16,22 @@ namespace {
 using GpuLab::InputError;
 using namespace GpuLab::Harness;
 
-// Makes NaN of the entries where the mask is `missing`.
-template <class T>
-void applyMask(const std::string& path, bool missing, const Shape& shape, std::vector<T>& x) {
-    const Operand mask{GpuLab::Files::displayName(path),
-                       GpuLab::Files::readArrayFile(GpuLab::Files::InputFile(path)).array};
-    if (mask.shape() != shape) {
-        mask.refuse(fmt::format("the mask is {}, and the tensor {}",
-                                detail::describeSizes(mask.shape()), detail::describeSizes(shape)));
-    }
-    std::visit(
-        [&]<class V>(const std::vector<V>& values) {
-            for (std::size_t i = 0; i < values.size(); ++i) {
-                if (values[i] != V{0} && values[i] != V{1}) {
-                    mask.refuse("a mask holds just True and False, or 1 and 0");
-                }
-                x[i] = (values[i] == V{1}) == missing ? std::numeric_limits<T>::quiet_NaN() : x[i];
-            }
-        },
-        mask.array.values);
-}
-
-// Nothing determines the row of a factor whose slice of the tensor has no entry.
-template <class T>
-void noteEmptySlices(const std::vector<T>& x, const Shape& shape, const Options& options) {
-    for (std::size_t mode = 0; mode < shape.size(); ++mode) {
-        const detail::ModeView view = detail::viewAlong(shape, mode);
-        Shape empty;
-        for (std::size_t i = 0; i < view.size; ++i) {
-            std::size_t fibre = 0;
-            while (fibre < view.fibres() && std::isnan(x[view.startOf(fibre) + i * view.after])) {
-                ++fibre;
-            }
-            if (fibre == view.fibres()) {
-                empty.push_back(i);
-            }
-        }
-        if (!empty.empty()) {
-            note(options, fmt::format("warning: {} slice(s) along axis {} are wholly missing, the "
-                                      "first at {}; their rows of factor_{} are guesses",
-                                      empty.size(), mode, empty.front(), mode));
-        }
-    }
-}
-
 // Some tensors have no best model of a rank, and the fit then creeps up as two weights grow.
+// Returns whether they have.
 template <class T>
-void noteCancelling(const CpModel<T>& model, const std::vector<T>& x, const Options& options) {
+bool noteCancelling(const CpModel<T>& model, const std::vector<T>& x, const Options& options) {
     const detail::Totals totals = detail::compare<T>(x.data(), x.size(), 0, nullptr, {});
     const auto size = static_cast<double>(x.size());
     const double norm = std::sqrt(totals.squares * size / (size - totals.missing));
-    if (std::isnormal(totals.squares) && model.weights.front() > 2 * norm) {
+    const bool cancels = std::isnormal(totals.squares) && model.weights.front() > 2 * norm;
+    if (cancels) {
         note(options,
-             fmt::format("warning: a weight is {:.3g} times the tensor's norm, so components "
-                         "cancel, and mean little apart; try a lower rank or more --starts",
-                         model.weights.front() / norm));
+             fmt::format(
+                 "warning: at rank {}, a weight is {:.3g} times the tensor's norm, so components "
+                 "cancel, and mean little apart; try a lower rank, more --starts or --non-negative",
+                 model.weights.size(), model.weights.front() / norm));
     }
+    return cancels;
 }
 
 struct Trial {
@@ -80,22 +39,30 @@ struct Trial {
     double error;
     unsigned iterations;
     bool converged;
+    double consistency = 0;
+    bool cancels = false;
 };
 
 void tabulate(const std::vector<Trial>& trials, Found& found) {
     std::vector<std::vector<std::string>> cells{
-        {"rank", "fit", "error", "gain", "iterations", "converged"}};
+        {"rank", "fit", "error", "gain", "iterations", "converged", "core consistency", "cancels"}};
     double errorBefore = 1;
     for (const Trial& trial : trials) {
         found.moreKeys["fits"].push_back({{"rank", trial.rank},
                                           {"fit", 1 - trial.error},
                                           {"error", trial.error},
                                           {"iterations", trial.iterations},
-                                          {"converged", trial.converged}});
+                                          {"converged", trial.converged},
+                                          {"core_consistency", trial.consistency},
+                                          {"cancels", trial.cancels}});
         cells.push_back({std::to_string(trial.rank), fmt::format("{:.6f}", 1 - trial.error),
                          fmt::format("{:.2e}", trial.error),
                          fmt::format("{:.2e}", errorBefore - trial.error),
-                         std::to_string(trial.iterations), trial.converged ? "yes" : "no"});
+                         std::to_string(trial.iterations), trial.converged ? "yes" : "no",
+                         std::isnan(trial.consistency) ? "-"
+                         : trial.consistency < 0       ? "< 0%"
+                                                       : fmt::format("{:.1f}%", trial.consistency),
+                         trial.cancels ? "yes" : "no"});
         errorBefore = trial.error;
     }
     found.moreText += formatTable(cells) + "\nthe last of these:\n";
@@ -132,28 +99,23 @@ public:
                          {"svd", "random"});
         arguments.count("--starts", starts_,
                         "Start this many times, and keep the best (default: 1)");
-        arguments.option("--mask", mask_,
-                         "A .npy array that is True where an entry is missing, as a NaN is", {});
-        arguments.option("--observed", observed_,
-                         "The opposite: True where an entry is there, as TensorLy's mask is", {});
+        arguments.flag("--non-negative", isNonNegative_, "Give no factor a negative entry");
+        gaps_.declare(arguments);
     }
 
     Needs check(const Request& request) const override {
-        if (!mask_.empty() && !observed_.empty()) {
-            throw InputError("give --mask or --observed, and not both");
-        }
         if (starts_ && (*starts_ < 1 || *starts_ > 1'000'000)) {
             throw InputError("--starts is from 1 to 1e6");
         }
         if (ranksToTry(request).back() > detail::mostCpRank) {
             throw InputError(fmt::format("--rank is at most {}", detail::mostCpRank));
         }
-        const char* const fileFlag = !init_.empty()       ? "--init"
-                                     : starts_            ? "--starts"
-                                     : !mask_.empty()     ? "--mask"
-                                     : !observed_.empty() ? "--observed"
-                                                          : nullptr;
-        return {fileFlag, mask_ + observed_};
+        Needs needs = gaps_.check();
+        needs.fileFlag = !init_.empty()   ? "--init"
+                         : starts_        ? "--starts"
+                         : isNonNegative_ ? "--non-negative"
+                                          : needs.fileFlag;
+        return needs;
     }
 
     Found decompose(Operand& operand, const Request& request) const override {
@@ -168,35 +130,38 @@ private:
         const Shape ranks = ranksToTry(request);
         const Shape& shape = operand.shape();
         std::vector<T> x = operand.takeUnchecked<T>();
-        const std::size_t missing = leaveOutGaps(x, shape, options);
+        const std::size_t missing = gaps_.apply(x, shape, options);
 
         Decomposition<CpModel<T>> found;
         std::vector<Trial> trials;
+        std::vector<CpModel<T>> models;
         request.timed([&] {
             trials.clear();
+            models.clear();
             for (const std::size_t rank : ranks) {
                 CpOptions wanted{.rank = rank,
                                  .starts = static_cast<unsigned>(starts_.value_or(1)),
                                  .startsFromSvd = init_ != "random",
-                                 .seed = options.seed};
+                                 .seed = options.seed,
+                                 .nonNegative = isNonNegative_};
                 request.fill(wanted, fmt::format("rank {}, ", rank));
                 found = cp(x, shape, wanted, options.device);
                 trials.push_back({rank, found.error, found.iterations, found.converged});
+                models.push_back(found.model);
                 if (found.error <= request.tolerance.value_or(-1)) {
                     break;
                 }
             }
             return found.device;
         });
-        noteCancelling(found.model, x, options);
+        for (std::size_t i = 0; i < trials.size(); ++i) {
+            trials[i].cancels = noteCancelling(models[i], x, options);
+            trials[i].consistency = ranks.size() > 1 ? coreConsistency(x, shape, models[i]) : 0;
+        }
         x = std::vector<T>();
 
         Found summary = request.summaryOf(found);
-        summary.moreKeys["missing"] = missing;
-        if (missing > 0) {
-            summary.moreText =
-                fmt::format("missing: {} of {} entries\n", missing, detail::productOf(shape));
-        }
+        reportGaps(missing, shape, summary);
         if (ranks.size() > 1) {
             tabulate(trials, summary);
             summary.picture = [trials] {
@@ -216,31 +181,10 @@ private:
         return summary;
     }
 
-    // Returns their number.
-    template <class T>
-    std::size_t leaveOutGaps(std::vector<T>& x, const Shape& shape, const Options& options) const {
-        const std::string path = mask_ + observed_;
-        if (!path.empty()) {
-            applyMask(path, observed_.empty(), shape, x);
-        }
-        const auto missing = static_cast<std::size_t>(
-            detail::compare<T>(x.data(), x.size(), 0, nullptr, {}).missing);
-        if (!path.empty() && 2 * missing > x.size()) {
-            note(options, fmt::format("over half the entries are missing. If True in {} means {}",
-                                      GpuLab::Files::displayName(path),
-                                      observed_.empty() ? "observed, give it as --observed"
-                                                        : "missing, give it as --mask"));
-        }
-        if (missing > 0 && missing < x.size()) {
-            noteEmptySlices(x, shape, options);
-        }
-        return missing;
-    }
-
     std::string init_;
     std::optional<std::size_t> starts_;
-    std::string mask_;
-    std::string observed_;
+    bool isNonNegative_ = false;
+    GapFlags gaps_;
 };
 
 } // namespace

@@ -90,7 +90,8 @@ private:
 void TensorCommand::declare(Arguments& arguments, std::shared_ptr<Method> method) {
     method_ = std::move(method);
     kind_ = method_->kind();
-    shared_.declareFiles(arguments, "A real .npy array with 3 to 8 axes",
+    shared_.declareFiles(arguments,
+                         fmt::format("A real .npy array with 3 to {} axes", kind_.mostModes),
                          (kind_.single.empty() ? "" : kind_.single + ".npy, ") + kind_.eachMode +
                              "_0.npy and so on");
     arguments.option("--rank", ranks_, kind_.rankHelp, {});
@@ -137,7 +138,7 @@ void TensorCommand::checkFlags() const {
 Operand TensorCommand::read(const std::string& otherInput) {
     std::vector<std::string> names{kind_.single};
     std::erase(names, "");
-    for (std::size_t mode = 0; mode < detail::mostModes; ++mode) {
+    for (std::size_t mode = 0; mode < kind_.mostModes; ++mode) {
         names.push_back(fmt::format("{}_{}", kind_.eachMode, mode));
     }
     if (request_.rebuilds) {
@@ -146,7 +147,8 @@ Operand TensorCommand::read(const std::string& otherInput) {
     Operand operand =
         std::move(shared_.read(1, names, request_.options, {otherInput, plot_}).front());
     shape_ = operand.shape();
-    requireTensorShape(detail::TensorCall(operand.name, GpuLab::Device::Cpu), shape_);
+    requireTensorShape(detail::TensorCall(operand.name, GpuLab::Device::Cpu), shape_,
+                       kind_.mostModes);
 
     constexpr double finestForFloats = 1e-5;
     request_.worksInFloats =
@@ -234,7 +236,7 @@ void TensorCommand::report(Found found) const {
 
 void TensorCommand::noteLeftovers() const {
     std::vector<std::string> unwritten(request_.rebuilds ? 0 : 1, "rebuilt");
-    for (std::size_t mode = shape_.size(); mode < detail::mostModes; ++mode) {
+    for (std::size_t mode = shape_.size(); mode < kind_.mostModes; ++mode) {
         unwritten.push_back(fmt::format("{}_{}", kind_.eachMode, mode));
     }
     shared_.noteLeftovers(unwritten, request_.options);

@@ -6,6 +6,7 @@
 #include <tensor_kernels/tensor.h>
 
 #include "commands/kernel_command.h"
+#include "tensor/modes.h"
 
 namespace TensorKernels::Driver {
 
@@ -82,6 +83,7 @@ public:
         Ladders (*ladders)();
         const char* remedy = "--rank can allow higher ranks"; ///< For a tolerance that is missed.
         bool takesRanges = false;                             ///< Of ranks, as in 1:6.
+        std::size_t mostModes = detail::mostModes;
     };
 
     /// What a method's own flags come to.

@@ -1,8 +1,9 @@
-"""From what a caller passes to arrays that the compiled part can read, copying only if it must."""
+"""Checks of what a caller passes, and from that to NumPy's arrays, copying only if it must."""
 
+import operator
 import sys
 from collections.abc import Sequence
-from contextlib import AbstractContextManager, nullcontext, suppress
+from contextlib import suppress
 from typing import Any, Literal, Protocol, TypeAlias
 
 import numpy as np
@@ -16,28 +17,51 @@ class _HasDLPack(Protocol):
 Data: TypeAlias = ArrayLike | Sequence[float | None] | _HasDLPack
 Device: TypeAlias = Literal["auto", "cpu", "gpu"]
 
-_NAMES = ("x", "y", "weights")
+_DEVICES = ("auto", "cpu", "gpu")
 _READABLE = frozenset(np.dtype(code) for code in "fd?bhilqBHILQ")
 _BOOLS = (bool, np.bool_)
 _PLAIN_OBJECTS = frozenset((float, int, bool, type(None), np.float64, np.float32, np.int64))
 _DLPACK_CUDA = (2, 13)  # Device memory, and managed memory.
-_DEFAULT_STREAM = 1  # DLPack's number for it.
 
 
 def check_options(intercept: object, drop_nan: object, device: object) -> None:
     if not isinstance(intercept, _BOOLS) or not isinstance(drop_nan, _BOOLS):
         raise TypeError("intercept and drop_nan must be True or False")
-    if not isinstance(device, str) or device not in ("auto", "cpu", "gpu"):
+    number_of(device)
+
+
+def number_of(device: object) -> int:
+    """As a GpuLab::Device."""
+    if not isinstance(device, str) or device not in _DEVICES:
         raise ValueError(f"device must be 'auto', 'cpu' or 'gpu', not {device!r}")
+    return _DEVICES.index(device)
+
+
+def whole(value: Any, name: str, least: int = 1, most: int = 2**32 - 1) -> int:
+    try:
+        number = operator.index(value)
+    except TypeError:
+        raise TypeError(f"{name} must be a whole number, not {value!r}") from None
+    if not least <= number <= most:
+        raise ValueError(f"{name} must be from {least} to {most}, and is {number}")
+    return number
 
 
 def is_dask(values: object) -> bool:
     return type(values).__module__.startswith("dask") and hasattr(values, "__dask_graph__")
 
 
-def _is_torch(values: object) -> bool:
+def is_torch(values: object) -> bool:
     torch = sys.modules.get("torch")
     return torch is not None and isinstance(values, torch.Tensor)
+
+
+def library_of(values: object) -> Any:
+    """PyTorch or CuPy for their arrays, and NumPy for all else."""
+    cupy = sys.modules.get("cupy")
+    if cupy is not None and isinstance(values, cupy.ndarray):
+        return cupy
+    return sys.modules["torch"] if is_torch(values) else np
 
 
 def gpu_of(values: Any) -> int | None:
@@ -62,19 +86,20 @@ def flatten(values: Any, name: str) -> Any:
 
 
 def to_numpy(values: Any, name: str) -> NDArray[Any]:
-    """A vector of any element type, in host memory."""
-    if _is_torch(values):
+    """Of any element type, in host memory."""
+    if is_dask(values):
+        raise TypeError(f"{name} is Dask's, which this call does not take; call compute() on it")
+    if is_torch(values):
         values = values.detach().cpu().resolve_neg()
     elif gpu_of(values) is not None and hasattr(values, "get"):
         values = values.get()
     try:
         array = np.asarray(values)
     except ValueError as error:
-        raise ValueError(f"{name} must be a vector of numbers: {error}") from None
+        raise ValueError(f"{name} must be a vector of numbers, or an array: {error}") from None
     if array.ndim == 0:
         raise TypeError(f"{name} must be an array or a list, not {type(values).__name__}")
-    vector: NDArray[Any] = flatten(array, name)
-    return vector
+    return array
 
 
 def is_missing(value: Any) -> bool:
@@ -102,48 +127,24 @@ def _from_objects(array: NDArray[Any], name: str) -> NDArray[Any]:
     return numbers
 
 
-def on_host(values: Any, name: str) -> NDArray[Any]:
-    plain = type(values) is np.ndarray and values.ndim == 1
-    array: NDArray[Any] = values if plain else to_numpy(values, name)
+def numbers(values: Any, name: str) -> NDArray[Any]:
+    """Real numbers of any shape, in host memory. What is missing or masked becomes NaN."""
+    array: NDArray[Any] = values if type(values) is np.ndarray else to_numpy(values, name)
     if array.dtype not in _READABLE or not array.flags.aligned:
         if array.dtype.kind == "O":
-            array = _from_objects(array, name)
+            array = _from_objects(array.ravel(), name).reshape(array.shape)
         elif array.dtype.kind in "fiub":
-            array = array.astype(np.float64)
+            native = array.dtype.newbyteorder("=")
+            array = array.astype(native if native.itemsize <= 8 else np.float64)
         else:
             hint = "; divide a time span by its unit" if array.dtype.kind in "mM" else ""
             raise TypeError(f"{name} must hold real numbers, not {array.dtype}{hint}")
-    if not plain and isinstance(values, np.ma.MaskedArray):
-        array = np.where(np.ma.getmaskarray(values).reshape(array.shape), np.nan, array)
+    if isinstance(values, np.ma.MaskedArray) and np.ma.is_masked(values):
+        array = np.where(np.ma.getmaskarray(values), np.nan, array)
     return array
 
 
-def on_its_gpu(values: Any) -> AbstractContextManager[object]:
-    """Makes the array's GPU the current one of its library, and so that GPU's stream too."""
-    if _is_torch(values):
-        context: AbstractContextManager[object] = sys.modules["torch"].cuda.device(values.device)
-        return context
-    device = getattr(values, "device", None)
-    return device if isinstance(device, AbstractContextManager) else nullcontext()
-
-
-def capsule(values: Any) -> object:
-    """The array's library makes the default stream wait for its own current one."""
-    with on_its_gpu(values):
-        plain = values.detach().resolve_neg() if _is_torch(values) else values
-        return plain.__dlpack__(stream=_DEFAULT_STREAM)
-
-
-def vectors(x: Any, y: Any, weights: Any, device: str) -> tuple[list[Any], bool]:
-    """x, y and any weights, and whether they are on a GPU. If not, they are NumPy arrays."""
-    given = (x, y) if weights is None else (x, y, weights)
-    places = [gpu_of(values) for values in given]
-    if device == "cpu" or places.count(None) == len(places):
-        return [on_host(values, name) for values, name in zip(given, _NAMES, strict=False)], False
-    if places.count(places[0]) != len(places):
-        where = ", ".join(
-            f"{name} is on {'the host' if place is None else f'GPU {place}'}"
-            for name, place in zip(_NAMES, places, strict=False)
-        )
-        raise ValueError(f"the arrays must be in one place, but {where}")
-    return [flatten(values, name) for values, name in zip(given, _NAMES, strict=False)], True
+def on_host(values: Any, name: str) -> NDArray[Any]:
+    """A vector of them, of a type that the line fits read."""
+    vector: NDArray[Any] = flatten(numbers(values, name), name)
+    return vector.astype(np.float64) if vector.dtype.char == "e" else vector

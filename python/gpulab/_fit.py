@@ -2,11 +2,40 @@
 
 import threading
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
-from . import _core
+import numpy as np
+
+from . import _arrays, _core
 from ._arrays import Data, Device, check_options
-from ._measure import EMPTY, measure
+from ._place import vectors
+
+if TYPE_CHECKING:
+    from ._core import _State
+
+_EMPTY: "_State" = (0, 0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, False)
+
+
+def _merge(first: "_State", second: "_State") -> "_State":
+    """A compiled function cannot be pickled for a worker."""
+    return _core.merge(first, second)
+
+
+def _measure(x: Any, y: Any, weights: Any, drop_nan: bool, device: str) -> "_State":
+    """The moments of points, which is all that a fit needs of them."""
+    if type(x) is np.ndarray and type(y) is np.ndarray and weights is None:
+        x, y = _arrays.on_host(x, "x"), _arrays.on_host(y, "y")
+        return _core.measure(x, y, None, drop_nan, (_arrays.number_of(device), -1, 0))
+    if any(map(_arrays.is_dask, (x, y, weights))):
+        from . import _dask
+
+        chunks = _dask.rows_alike({"x": x, "y": y, "weights": weights})
+        state: _State = _dask.reduce(_measure, _merge, chunks, drop_nan, device)
+        return state
+    (x, y, weights), place = vectors(x, y, weights, device)
+    with place.current():
+        x, y, weights = map(place.handle, (x, y, weights))
+    return _core.measure(x, y, weights, drop_nan, place.where)
 
 
 @dataclass(frozen=True)
@@ -37,7 +66,7 @@ def fit(
 ) -> tuple[float, float]:
     """The slope and the intercept of the least-squares line. See `regress` for the arguments."""
     check_options(intercept, drop_nan, device)
-    return _core.solve(measure(x, y, weights, bool(drop_nan), device), not intercept)[:2]
+    return _core.solve(_measure(x, y, weights, bool(drop_nan), device), not intercept)[:2]
 
 
 def regress(
@@ -65,7 +94,7 @@ def regress(
         RuntimeError: The GPU is needed and is missing, or fails.
     """
     check_options(intercept, drop_nan, device)
-    return Fit(*_core.solve(measure(x, y, weights, bool(drop_nan), device), not intercept))
+    return Fit(*_core.solve(_measure(x, y, weights, bool(drop_nan), device), not intercept))
 
 
 def gpu_available() -> bool:
@@ -88,12 +117,12 @@ class Accumulator:
         self._intercept = bool(intercept)
         self._drop_nan = bool(drop_nan)
         self._device = device
-        self._state = EMPTY
+        self._state = _EMPTY
         self._lock = threading.Lock()
 
     def add(self, x: Data, y: Data, *, weights: Data | None = None) -> None:
         """Adds a chunk. If this raises, nothing is added."""
-        state = measure(x, y, weights, self._drop_nan, self._device)
+        state = _measure(x, y, weights, self._drop_nan, self._device)
         with self._lock:
             self._state = _core.merge(self._state, state)
 
@@ -113,6 +142,6 @@ class Accumulator:
 
     def __setstate__(self, stored: tuple[Any, ...]) -> None:
         if stored[0] != self._FORMAT:
-            raise ValueError(f"this Accumulator has format {stored[0]}; upgrade cudalinreg")
+            raise ValueError(f"this Accumulator has format {stored[0]}; upgrade gpulab")
         _, self._intercept, self._drop_nan, self._device, self._state = stored
         self._lock = threading.Lock()

@@ -1,0 +1,118 @@
+"""Where a call works, and with which library's arrays."""
+
+import sys
+from contextlib import AbstractContextManager, nullcontext
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from . import _arrays
+
+_DEFAULT_STREAM = 1  # DLPack's number for it.
+
+
+class Place:
+    """That of one of the caller's arrays. CuPy's and PyTorch's stay as they are, unless the CPU is
+    asked for and they are on a GPU. All else becomes NumPy's.
+
+    With `reads_only`, any library's GPU arrays stay, since no others have to be made.
+    """
+
+    def __init__(self, like: Any, device: str, reads_only: bool = False) -> None:
+        self._like = like
+        self.library: Any = np
+        self.on_gpu = False
+        self.where = (_arrays.number_of(device), -1, 0)
+        if type(like) is np.ndarray:
+            return
+        gpu, own = _arrays.gpu_of(like), _arrays.library_of(like)
+        if gpu is not None and device != "cpu" and (own is not np or reads_only):
+            self.library, self.on_gpu = own, True
+            self.where = (self.where[0], gpu, self._current_stream(gpu))
+        elif _arrays.is_torch(like) and like.device.type == "cpu" and not reads_only:
+            self.library = own
+
+    def _current_stream(self, gpu: int) -> int:
+        if self.library is np:
+            return 0
+        if self._is_torch:
+            return int(self.library.cuda.current_stream(gpu).cuda_stream)
+        return int(self.library.cuda.get_current_stream(gpu).ptr)
+
+    @property
+    def _is_torch(self) -> bool:
+        return self.library is sys.modules.get("torch")
+
+    def current(self) -> AbstractContextManager[object]:
+        """Makes the GPU its library's current one. The methods below need that."""
+        if not self.on_gpu or self.library is np:
+            return nullcontext()
+        context: AbstractContextManager[object] = (
+            self.library.cuda.device(self._like.device) if self._is_torch else self._like.device
+        )
+        return context
+
+    def take(self, values: Any, name: str) -> Any:
+        """Real numbers of any shape, as an array of this place."""
+        if self.library is np:
+            return _arrays.numbers(values, name)
+        if self._is_torch:
+            values = values.detach().resolve_neg()
+            values = values.float() if values.dtype == self.library.bfloat16 else values
+        if self.dtype_of(values).kind not in "fiub":
+            raise TypeError(f"{name} must hold real numbers, not {values.dtype}")
+        return values
+
+    def dtype_of(self, array: Any) -> np.dtype[Any]:
+        dtype: np.dtype[Any] = np.dtype(str(array.dtype).removeprefix("torch.")) if self._is_torch else array.dtype
+        return dtype
+
+    def _own(self, dtype: DTypeLike) -> Any:
+        return getattr(self.library, np.dtype(dtype).name) if self._is_torch else dtype
+
+    def packed(self, array: Any, dtype: DTypeLike) -> Any:
+        """In C order and of that type. It is copied only if it must be."""
+        if self._is_torch:
+            return array.to(self._own(dtype)).contiguous()
+        return self.library.asarray(array, dtype, order="C")
+
+    def empty(self, shape: tuple[int, ...], dtype: DTypeLike) -> Any:
+        more = {"device": self._like.device} if self._is_torch else {}
+        return self.library.empty(shape, dtype=self._own(dtype), **more)
+
+    def arange(self, size: int, dtype: DTypeLike) -> Any:
+        more = {"device": self._like.device} if self._is_torch else {}
+        return self.library.arange(size, dtype=self._own(dtype), **more)
+
+    def handle(self, array: Any) -> object:
+        """For the compiled part. Any work that is queued on the array comes before the stream's."""
+        if array is None or type(array) is np.ndarray:
+            return array
+        if _arrays.is_torch(array):
+            array = array.detach().resolve_neg()
+        return array.__dlpack__(stream=(self.where[2] or _DEFAULT_STREAM) if self.on_gpu else None)
+
+    def give(self, result: Any) -> Any:
+        """A result as an array of the caller's kind, on the caller's device."""
+        own = _arrays.library_of(self._like)
+        if own is np or type(result) is not np.ndarray:
+            return result
+        if _arrays.is_torch(self._like):
+            return own.from_numpy(result).to(self._like.device)
+        with self._like.device:
+            return own.asarray(result)
+
+
+def vectors(x: Any, y: Any, weights: Any, device: str) -> tuple[list[Any], Place]:
+    """x, y and the weights or None, each at its own stride and of its own type."""
+    given = {"x": x, "y": y} | ({} if weights is None else {"weights": weights})
+    gpus = {name: _arrays.gpu_of(values) for name, values in given.items()}
+    if device != "cpu" and len(set(gpus.values())) > 1:
+        where = ", ".join(
+            f"{name} is on {'the host' if gpu is None else f'GPU {gpu}'}" for name, gpu in gpus.items()
+        )
+        raise ValueError(f"the arrays must be in one place, but {where}")
+    place = Place(x, device, reads_only=True)
+    prepare = _arrays.flatten if place.on_gpu else _arrays.on_host
+    return [*(prepare(values, name) for name, values in given.items()), None][:3], place
