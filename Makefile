@@ -42,9 +42,11 @@ bench: drivers ## Write timing tables and plots to build/results, or to RESULTS=
 	@for driver in $(DRIVERS); do \
 	    $(BUILD)/bin/$$driver bench --block-sizes --out "$(RESULTS)" $(ARGS) || exit; done
 
-bench-python: configure ## Time NumPy, SciPy, CuPy and TensorLy beside Projects 1 and 5, and write JSON there too
+bench-python: configure ## Time Python's usual libraries beside ours, and write JSON there too
 	@mkdir -p "$(RESULTS)"
-ifneq ($(filter 1,$(CHOSEN)),)
+ifeq ($(PROJECT),)
+	@$(PYTHON) -m gpulab.benchmark --json >$(BUILD)/gpulab.json
+	@cp $(BUILD)/gpulab.json "$(RESULTS)"
 	@$(PYTHON) -m cudalinreg.benchmark --json $(ARGS) >$(BUILD)/cudalinreg.json
 	@cp $(BUILD)/cudalinreg.json "$(RESULTS)"
 endif

@@ -20,13 +20,16 @@ else()
     find_package(CUDAToolkit QUIET)
 endif()
 
-nanobind_add_module(_core NB_STATIC src/module.cpp src/lines.cpp src/lists.cpp src/robust.cpp src/tensors.cpp)
+nanobind_add_module(_core NB_STATIC src/binding.cpp src/module.cpp src/lines.cpp src/lists.cpp src/robust.cpp)
 target_link_libraries(_core PRIVATE GpuLab::LinReg GpuLab::StreamCompaction GpuLab::RobustGD GpuLab::Tasks
-                      GpuLab::TensorKernels $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
-set_target_properties(_core PROPERTIES UNITY_BUILD ON INSTALL_RPATH "${CUDAToolkit_LIBRARY_DIR}")
-if(GPULAB_WERROR)
-    set_target_properties(_core PROPERTIES COMPILE_WARNING_AS_ERROR ON)
-endif()
-# PyTorch and CuPy load CUDA runtimes of their own, whose symbols must not meet ours.
-target_link_options(_core PRIVATE "$<$<PLATFORM_ID:Linux>:LINKER:--exclude-libs,ALL>")
-install(TARGETS _core LIBRARY DESTINATION gpulab)
+                      $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
+nanobind_add_module(_dense NB_STATIC src/binding.cpp src/tensors.cpp)
+target_link_libraries(_dense PRIVATE GpuLab::TensorKernels)
+set_target_properties(_dense PROPERTIES INSTALL_RPATH "${CUDAToolkit_LIBRARY_DIR}")
+
+foreach(module _core _dense)
+    set_target_properties(${module} PROPERTIES UNITY_BUILD ON COMPILE_WARNING_AS_ERROR "${GPULAB_WERROR}")
+    # PyTorch and CuPy load CUDA runtimes of their own, whose symbols must not meet ours.
+    target_link_options(${module} PRIVATE "$<$<PLATFORM_ID:Linux>:LINKER:--exclude-libs,ALL>")
+    install(TARGETS ${module} LIBRARY DESTINATION gpulab)
+endforeach()

@@ -7,7 +7,6 @@
 
 from typing import TYPE_CHECKING, Any
 
-from . import _openblas  # noqa: F401 - the compiled part needs it loaded first
 from ._arrays import Data, Device
 from ._fit import Accumulator, Fit, fit, gpu_available, regress
 from ._graphs import connected_components

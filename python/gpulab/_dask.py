@@ -2,6 +2,7 @@
 
 import functools
 import math
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -30,7 +31,9 @@ def _as_array(values: Any, name: str) -> Any:
         stays = _arrays.gpu_of(values) is not None or isinstance(values, np.ma.MaskedArray)
         return values if stays else _arrays.to_numpy(values, name)
     if hasattr(values, "to_dask_array"):
-        values = values.to_dask_array()
+        with warnings.catch_warnings():  # Columns with gaps or text become objects, as they should.
+            warnings.filterwarnings("ignore", "Dask currently has limited support")
+            values = values.to_dask_array()
     if not isinstance(values, dask.array.Array):
         raise TypeError(f"{name} must be a Dask array or series, not {type(values).__name__}")
     if values.ndim not in (1, 2):
@@ -51,10 +54,14 @@ def _chunked_alike(arrays: dict[str, Any]) -> list[Any]:
     first, size = next(iter(lengths.items()))
     for name, length in lengths.items():
         if length != size:
-            raise ValueError(f"{first} has {size} values and {name} has {length}; they must be the same length")
+            raise ValueError(
+                f"{first} has {size} values and {name} has {length}; they must be the same length"
+            )
     rows = max((a.chunks[0] for a in arrays.values() if _arrays.is_dask(a)), key=len)
     return [
-        array.rechunk({0: rows}) if _arrays.is_dask(array) else dask.array.from_array(array, (rows, *array.shape[1:]))
+        array.rechunk({0: rows})
+        if _arrays.is_dask(array)
+        else dask.array.from_array(array, (rows, *array.shape[1:]))
         for array in arrays.values()
     ]
 
@@ -81,7 +88,12 @@ def _merge_all(merge: Callable[[Any, Any], Any], *parts: Any) -> Any:
         return functools.reduce(merge, parts)
 
 
-def reduce(sum_up: Callable[..., Any], merge: Callable[[Any, Any], Any], chunks: list[tuple[Any, ...]], *more: Any) -> Any:
+def reduce(
+    sum_up: Callable[..., Any],
+    merge: Callable[[Any, Any], Any],
+    chunks: list[tuple[Any, ...]],
+    *more: Any,
+) -> Any:
     """sum_up(*chunk, *more) of each chunk, merged in a tree and in their order."""
     parts = [dask.delayed(_sum_up)(sum_up, i, *chunk, *more) for i, chunk in enumerate(chunks)]
     while len(parts) > 1:

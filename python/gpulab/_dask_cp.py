@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _core, _dask_tucker
+from . import _dask_tucker, _load
 from ._dask_tensor import Spread
 from ._models import Progress
 
 if TYPE_CHECKING:
-    from ._core import _Found
+    from ._dense import _Found
 
 _LARGEST_CORE = 2**22
 
@@ -57,7 +57,7 @@ def _start(x: Spread, rank: int, from_svd: bool, seed: int, start: int) -> list[
         return [random.uniform(-1, 1, (size, rank)) for size in x.shape]
     bases = _dask_tucker.compress(x, ranks, None)
     core = np.ascontiguousarray(_dask_tucker.core_of(x, bases))
-    _, *small = _core.cp(core, rank, False, 2000, 1e-8, 4, True, seed, None, (1, -1, 0))[0]
+    _, *small = _load.dense().cp(core, rank, False, 2000, 1e-8, 4, True, seed, None, (1, -1, 0))[0]
     return [basis @ factor for basis, factor in zip(bases, small, strict=True)]
 
 
@@ -66,7 +66,14 @@ def _unit(factor: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
     return factor / np.where(lengths > 0, lengths, 1), lengths
 
 
-def _iterate(x: Spread, start: list[Any], non_negative: bool, iterations: int, stop: float, progress: Progress) -> "_Found":
+def _iterate(
+    x: Spread,
+    start: list[Any],
+    non_negative: bool,
+    iterations: int,
+    stop: float,
+    progress: Progress,
+) -> "_Found":
     floor = 1e-30 * math.sqrt(x.squares) if non_negative else None
     factors = [_unit(np.abs(factor) if non_negative else factor)[0] for factor in start]
     weights = np.zeros(factors[0].shape[1])
@@ -83,25 +90,44 @@ def _iterate(x: Spread, start: list[Any], non_negative: bool, iterations: int, s
             factors[mode], weights = _unit(solved)
         # The sweep gives the error as a difference of squares, which fails once the fit is close.
         before, error = error, x.error_for(x.squares - np.sum(solved * (2 * m - solved @ h)))
-        if error < (1 if x.dtype is np.float32 else 1e-3):
+        is_measured = error < 1e-3 or x.dtype is np.float32
+        if is_measured:
             error = measure()
         done, converged = done + 1, error == 0 or before - error <= stop
         if progress is not None:
             progress(done, error)
 
     # In the library's form: falling weights, and signs in the first factor.
-    error, order = measure(), np.argsort(-weights, kind="stable")
+    error, order = (error if is_measured else measure()), np.argsort(-weights, kind="stable")
     for factor in factors[1:]:
         signs = np.where(factor.sum(0) < 0, -1, 1)
         factor *= signs
         factors[0] *= signs
     arrays = [np.where(np.abs(f) < 1e-25, 0, f)[:, order] for f in factors]
-    return [np.ascontiguousarray(a, x.dtype) for a in (weights[order], *arrays)], error, done, converged, x.device
+    return (
+        [np.ascontiguousarray(a, x.dtype) for a in (weights[order], *arrays)],
+        error,
+        done,
+        converged,
+        x.device,
+    )
 
 
-def cp(x: Spread, rank: int, non_negative: bool, iterations: int, stop: float, starts: int, from_svd: bool, seed: int, progress: Progress) -> "_Found":
+def cp(
+    x: Spread,
+    rank: int,
+    non_negative: bool,
+    iterations: int,
+    stop: float,
+    starts: int,
+    from_svd: bool,
+    seed: int,
+    progress: Progress,
+) -> "_Found":
     tries = (
-        _iterate(x, _start(x, rank, from_svd, seed, start), non_negative, iterations, stop, progress)
+        _iterate(
+            x, _start(x, rank, from_svd, seed, start), non_negative, iterations, stop, progress
+        )
         for start in range(starts)
     )
     return min(tries, key=lambda found: found[1])

@@ -22,7 +22,9 @@ def _frame(x: Any, y: Any, groups: Any, weights: Any, index: int) -> Any:
     if {len(column) for column in columns.values()} != {len(labels)}:
         raise ValueError(f"in chunk {index}, the arrays must be the same length")
     frame = pd.DataFrame({name: column.astype(np.float64) for name, column in columns.items()})
-    frame["group"] = pd.Series(labels, dtype=labels.dtype if labels.dtype.kind in "biufM" else object)
+    frame["group"] = pd.Series(
+        labels, dtype=labels.dtype if labels.dtype.kind in "biufM" else object
+    )
     frame["place"] = (index << _ROW_BITS) + np.arange(len(labels))
     return frame
 
@@ -30,13 +32,17 @@ def _frame(x: Any, y: Any, groups: Any, weights: Any, index: int) -> Any:
 def _fit_part(fit: Callable[..., dict[str, Any]], frame: Any, *options: Any) -> dict[str, Any]:
     frame = frame.sort_values("place")  # As one machine would have the rows.
     with _dask.one_thread():
-        found = fit(frame.filter(regex="^x"), frame["y"], frame["group"], frame.get("weights"), *options)
+        found = fit(
+            frame.filter(regex="^x"), frame["y"], frame["group"], frame.get("weights"), *options
+        )
     if "outliers" in found:
         found["outliers"] = frame["place"].to_numpy()[found["outliers"]]
     return found
 
 
-def fit_by_group(fit: Callable[..., dict[str, Any]], x: Any, y: Any, groups: Any, weights: Any, *options: Any) -> dict[str, Any]:
+def fit_by_group(
+    fit: Callable[..., dict[str, Any]], x: Any, y: Any, groups: Any, weights: Any, *options: Any
+) -> dict[str, Any]:
     """What fit(x, y, groups, weights, *options) would give for all the rows at once."""
     chunks = _dask.rows_alike({"x": x, "y": y, "groups": groups, "weights": weights})
     frames = [dask.delayed(_frame)(*chunk, index) for index, chunk in enumerate(chunks)]
@@ -50,7 +56,9 @@ def fit_by_group(fit: Callable[..., dict[str, Any]], x: Any, y: Any, groups: Any
 
     devices = {part.pop("device") for part in parts}
     parts = [part for part in parts if len(part["groups"])] or parts[:1]
-    found: dict[str, Any] = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+    found: dict[str, Any] = {
+        name: np.concatenate([part[name] for part in parts]) for name in parts[0]
+    }
     order = np.argsort(found["groups"])
     for name, values in found.items():
         if name == "outliers":

@@ -17,7 +17,9 @@ def _settle(slab: Any, device: str) -> Any:
     """As floats, and on the worker's GPU if it has one with room, and CuPy."""
     if _arrays.gpu_of(slab) is None or device == "cpu":
         slab = _arrays.numbers(slab, "x")
-    slab = slab.astype(np.float32 if slab.dtype == np.float32 else np.float64, order="C", copy=False)
+    slab = slab.astype(
+        np.float32 if slab.dtype == np.float32 else np.float64, order="C", copy=False
+    )
     if device == "cpu":
         return slab
     why_not = _core.why_no_gpu() if importlib.util.find_spec("cupy") else "the worker has no CuPy"
@@ -32,7 +34,9 @@ def _settle(slab: Any, device: str) -> Any:
 
 
 def _on_slab(work: Callable[..., Any], slab: Any, factors: list[Any], *more: Any) -> Any:
-    beside = [None if f is None else _arrays.library_of(slab).asarray(f, slab.dtype) for f in factors]
+    beside = [
+        None if f is None else _arrays.library_of(slab).asarray(f, slab.dtype) for f in factors
+    ]
     result = work(slab, beside, *more)
     return np.asarray(result.get() if hasattr(result, "get") else result, np.float64)
 
@@ -43,14 +47,16 @@ def _survey(slab: Any, _: list[Any]) -> Any:
 
 
 class Spread:
-    """On a cluster the slabs are kept between passes, in memory or on the workers' disks. Dask makes
-    those of a lost worker again."""
+    """On a cluster the slabs are kept between passes, in memory or on the workers' disks. Dask
+    makes those of a lost worker again."""
 
     def __init__(self, x: Any, mask: Any, device: str) -> None:
         if not isinstance(x, dask.array.Array):
             raise TypeError(f"x must be a Dask array, not {type(x).__name__}")
         if not 3 <= x.ndim <= 8 or not x.size > 0:
-            raise ValueError(f"a tensor has 3 to 8 axes of known sizes above 0, but x's shape is {x.shape}")
+            raise ValueError(
+                f"a tensor has 3 to 8 axes of known sizes above 0, but x's shape is {x.shape}"
+            )
         cut = [axis for axis, count in enumerate(x.numblocks) if count > 1]
         if len(cut) > 1:
             raise ValueError(f"x is chunked along the axes {cut}; rechunk it along just one")
@@ -69,7 +75,9 @@ class Spread:
 
         squares, on_gpu = self.total(_survey, [None] * x.ndim)
         if mask is not None or not np.isfinite(squares):
-            raise ValueError("a Dask array may have no mask, NaN or infinity, and its squares must not overflow")
+            raise ValueError(
+                "a Dask array may have no mask, NaN or infinity, and its squares must not overflow"
+            )
         self.squares = float(squares)
         self.device: Literal["cpu", "gpu"] = "gpu" if on_gpu else "cpu"
 
@@ -77,17 +85,24 @@ class Spread:
         """work(slab, factors, *more), where a slab gets just its own rows of its axis' factor."""
         tasks = []
         for slab, rows in zip(self._slabs, self._rows, strict=True):
-            own = [f[rows] if mode == self.axis and f is not None else f for mode, f in enumerate(factors)]
+            own = [
+                f[rows] if mode == self.axis and f is not None else f
+                for mode, f in enumerate(factors)
+            ]
             tasks.append(dask.delayed(_on_slab)(work, slab, own, *more))
         return tasks
 
-    def total(self, work: Callable[..., Any], factors: Sequence[Any], *more: Any) -> NDArray[np.float64]:
+    def total(
+        self, work: Callable[..., Any], factors: Sequence[Any], *more: Any
+    ) -> NDArray[np.float64]:
         parts = self._each(work, factors, *more)
         while len(parts) > 1:
             parts = [dask.delayed(sum)(parts[i : i + 8]) for i in range(0, len(parts), 8)]
         return np.asarray(parts[0].compute())
 
-    def stacked(self, work: Callable[..., Any], factors: Sequence[Any], *more: Any) -> NDArray[np.float64]:
+    def stacked(
+        self, work: Callable[..., Any], factors: Sequence[Any], *more: Any
+    ) -> NDArray[np.float64]:
         """For work that gives a row for each of the slab's own."""
         return np.concatenate(dask.compute(*self._each(work, factors, *more)))
 

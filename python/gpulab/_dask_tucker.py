@@ -10,7 +10,7 @@ from ._dask_tensor import Spread
 from ._models import Progress
 
 if TYPE_CHECKING:
-    from ._core import _Found
+    from ._dense import _Found
 
 _FINEST_TOLERANCE = 1e-6  # A Gram matrix squares the singular values.
 
@@ -35,11 +35,15 @@ def _gram(slab: Any, factors: list[Any], mode: int, of_columns: bool) -> Any:
 
 
 def _misfit(slab: Any, factors: list[Any], core: Any) -> Any:
-    model = _shrunk(np.asarray(core.astype(slab.dtype), like=slab), [factor.T for factor in factors])
+    model = _shrunk(
+        np.asarray(core.astype(slab.dtype), like=slab), [factor.T for factor in factors]
+    )
     return np.square(slab - model, dtype=np.float64).sum()
 
 
-def _leading(x: Spread, factors: list[Any], mode: int, most: int, allowance: float | None) -> tuple[NDArray[Any], float]:
+def _leading(
+    x: Spread, factors: list[Any], mode: int, most: int, allowance: float | None
+) -> tuple[NDArray[Any], float]:
     """The leading vectors of the mode, as the other factors shrink it, and the squares left out."""
     others = [None if m == mode else factor for m, factor in enumerate(factors)]
     sizes = [size if f is None else f.shape[1] for size, f in zip(x.shape, others, strict=True)]
@@ -80,10 +84,19 @@ def core_of(x: Spread, factors: list[Any]) -> NDArray[Any]:
     return x.total(_shrunk, factors)
 
 
-def tucker(x: Spread, ranks: list[int], tolerance: float | None, iterations: int, stop: float, progress: Progress) -> "_Found":
+def tucker(
+    x: Spread,
+    ranks: list[int],
+    tolerance: float | None,
+    iterations: int,
+    stop: float,
+    progress: Progress,
+) -> "_Found":
     modes = len(x.shape)
     if len(ranks) not in (0, 1, modes) or not (ranks or tolerance is not None):
-        raise ValueError(f"this tensor takes a tolerance, 1 rank or {modes}, and was given {len(ranks)}")
+        raise ValueError(
+            f"this tensor takes a tolerance, 1 rank or {modes}, and was given {len(ranks)}"
+        )
     if tolerance is not None and tolerance < _FINEST_TOLERANCE:
         raise ValueError(f"for a Dask array, the tolerance must be at least {_FINEST_TOLERANCE}")
     factors = compress(x, ranks * (modes // len(ranks)) if ranks else list(x.shape), tolerance)

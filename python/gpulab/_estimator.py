@@ -28,7 +28,14 @@ class RobustRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
 
     __module__ = "gpulab"  # For pickles.
 
-    def __init__(self, *, method: Method = "auto", fit_intercept: bool = True, seed: int = 565, device: Device = "auto") -> None:
+    def __init__(
+        self,
+        *,
+        method: Method = "auto",
+        fit_intercept: bool = True,
+        seed: int = 565,
+        device: Device = "auto",
+    ) -> None:
         self.method = method
         self.fit_intercept = fit_intercept
         self.seed = seed
@@ -37,17 +44,29 @@ class RobustRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
     def fit(self, X: Any, y: Data, *, weights: Data | None = None) -> "RobustRegressor":  # noqa: N803
         """`weights` are inverse variances, and not counts as scikit-learn's `sample_weight` is."""
         options = options_of(self.method, 1, self.seed, self.fit_intercept, self.device)
-        x, y = validate_data(self, _on_host(X), _on_host(y), dtype=np.float64, y_numeric=True, ensure_min_samples=2)
+        x, y = validate_data(
+            self, _on_host(X), _on_host(y), dtype=np.float64, y_numeric=True, ensure_min_samples=2
+        )
         y, weights = doubles(y, "y"), doubles(weights, "weights")
         used = list(range(x.shape[1]))
         while True:
-            found = _core.fit_robustly(np.ascontiguousarray(x.T[used]), y, weights, np.zeros(len(x), np.uint32), 1, *options)
+            found = _core.fit_robustly(
+                np.ascontiguousarray(x.T[used]),
+                y,
+                weights,
+                np.zeros(len(x), np.uint32),
+                1,
+                *options,
+            )
             if found["status"][0] != _core.COLLINEAR or found["culprit"][0] == 0 or len(used) == 1:
                 break
             name = self._names()[used.pop(found["culprit"][0] - 1)]
             warnings.warn(f"the other columns determine {name}, so it is left out", stacklevel=2)
         if found["status"][0] != 0:
-            raise ValueError(f"{_core.describe_robust(found['status'][0])} (n_samples = {len(x)}, n_features = {x.shape[1]})")
+            raise ValueError(
+                f"{_core.describe_robust(found['status'][0])} "
+                f"(n_samples = {len(x)}, n_features = {x.shape[1]})"
+            )
 
         def split(figures: NDArray[Any], unused: float) -> tuple[float, NDArray[np.float64]]:
             each = np.full(x.shape[1], unused)
@@ -76,15 +95,24 @@ class RobustRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         check_is_fitted(self)
         terms = list(zip(self._names(), self.coef_, self.stderr_, self.p_values_, strict=True))
         if self.fit_intercept:
-            terms.insert(0, ("intercept", self.intercept_, self.intercept_stderr_, self.intercept_p_value_))
+            terms.insert(
+                0, ("intercept", self.intercept_, self.intercept_stderr_, self.intercept_p_value_)
+            )
         width = max(len("term"), *(len(term[0]) for term in terms))
         lines = [f"{'term':<{width}}  {'estimate':>12}  {'std. error':>12}  {'p':>9}"]
-        lines += [f"{name:<{width}}  {b:>12.6g}  {error:>12.6g}  {p:>9.3g}" for name, b, error, p in terms]
-        lines.append(f"scale {self.scale_:.4g}, R^2 {self.r2_:.4f}, {self.outliers_.sum()} outlier(s) in {len(self.outliers_)} rows")
+        lines += [
+            f"{name:<{width}}  {b:>12.6g}  {error:>12.6g}  {p:>9.3g}" for name, b, error, p in terms
+        ]
+        lines.append(
+            f"scale {self.scale_:.4g}, R^2 {self.r2_:.4f}, "
+            f"{self.outliers_.sum()} outlier(s) in {len(self.outliers_)} rows"
+        )
         return "\n".join(lines + ([f"warning: {self.warning_}"] if self.warning_ else []))
 
     def _names(self) -> list[str]:
-        return list(getattr(self, "feature_names_in_", [f"x{i}" for i in range(self.n_features_in_)]))
+        return list(
+            getattr(self, "feature_names_in_", [f"x{i}" for i in range(self.n_features_in_)])
+        )
 
 
 def _on_host(values: Any) -> Any:

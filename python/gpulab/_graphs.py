@@ -19,7 +19,13 @@ def _roots(place: Place, ends: Any, offsets: Any, size: int) -> Any:
     ends = place.packed(ends, np.int32)
     offsets = None if offsets is None else place.packed(offsets, np.int64)
     roots, result = place.empty((size,), np.int32), place.empty((2,), np.int64)
-    _core.components(place.handle(ends), place.handle(offsets), place.handle(roots), place.handle(result), place.where)
+    _core.components(
+        place.handle(ends),
+        place.handle(offsets),
+        place.handle(roots),
+        place.handle(result),
+        place.where,
+    )
     if place.on_gpu and int(result[1]) & 0xFF:  # ComponentCount::metBadInput
         raise ValueError("the matrix has an index or an offset out of range")
     return roots
@@ -30,7 +36,10 @@ def _roots_of_edges(place: Place, graph: Any, vertices: int | None) -> Any:
     if tuple(edges.shape) == (0,):
         return place.arange(vertices or 0, np.int32)
     if edges.ndim != 2 or edges.shape[1] != 2:
-        raise ValueError(f"graph must be a sparse matrix or an m x 2 array of edges, but its shape is {tuple(edges.shape)}")
+        raise ValueError(
+            f"graph must be a sparse matrix or an m x 2 array of edges, "
+            f"but its shape is {tuple(edges.shape)}"
+        )
     if place.dtype_of(edges).kind not in "iu":
         raise TypeError(f"an edge's ends must be integers, not {edges.dtype}")
     least, most = (int(edges.min()), int(edges.max())) if len(edges) else (0, -1)
@@ -55,7 +64,9 @@ def _join_forests(first: NDArray[Any], second: NDArray[Any]) -> NDArray[Any]:
     return _forest(np.concatenate((first, second)), "cpu")
 
 
-def connected_components(graph: Any, *, vertices: int | None = None, device: Device = "auto") -> tuple[int, Any]:
+def connected_components(
+    graph: Any, *, vertices: int | None = None, device: Device = "auto"
+) -> tuple[int, Any]:
     """The number of components and each vertex's label, as SciPy's function of this name gives them
     with `directed=False`.
 
@@ -72,8 +83,15 @@ def connected_components(graph: Any, *, vertices: int | None = None, device: Dev
         graph = _dask.reduce(_forest, _join_forests, _dask.rows_alike({"graph": graph}), device)
     is_sparse = hasattr(graph, "tocsr")
     if is_sparse:
-        if len(graph.shape) != 2 or graph.shape[0] != graph.shape[1] or vertices not in (None, graph.shape[0]):
-            raise ValueError(f"the matrix must have a row and a column for each vertex, but its shape is {graph.shape}")
+        if (
+            len(graph.shape) != 2
+            or graph.shape[0] != graph.shape[1]
+            or vertices not in (None, graph.shape[0])
+        ):
+            raise ValueError(
+                f"the matrix must have a row and a column for each vertex, "
+                f"but its shape is {graph.shape}"
+            )
         graph = graph.tocsr()
     place = Place(graph.indices if is_sparse else graph, device)
     with place.current():

@@ -51,7 +51,9 @@ def _fit_groups(
             order = np.argsort(codes, kind="stable")
             arrays = [None if values is None else values[order] for values in arrays]
         x, y, weights = map(place.handle, arrays)
-    found = _core.fit_lines(x, y, weights, codes, len(labels) + 1, drop_nan, not intercept, place.where)
+    found = _core.fit_lines(
+        x, y, weights, codes, len(labels) + 1, drop_nan, not intercept, place.where
+    )
     found = {name: column[:-1] for name, column in found.items()}
     found["error"] = _labels.sentences(found.pop("status"), _core.describe_line)
     return found | {"groups": labels, "device": "gpu" if place.on_gpu or device == "gpu" else "cpu"}

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from . import _core
+from . import _load
 from ._arrays import Data, Device
 from ._place import Place
 
@@ -33,12 +33,23 @@ def _factor(a: Data, device: str, is_svd: bool) -> list[Any]:
     with place.current():
         stack = floats(place, a, "a")
         if stack.ndim < 2:
-            raise ValueError(f"a must be a matrix or a stack of them, but its shape is {tuple(stack.shape)}")
+            raise ValueError(
+                f"a must be a matrix or a stack of them, but its shape is {tuple(stack.shape)}"
+            )
         *count, rows, columns = stack.shape
         k, dtype = min(rows, columns), place.dtype_of(stack)
-        left, right = place.empty((*count, rows, k), dtype), place.empty((*count, k, columns), dtype)
+        left, right = (
+            place.empty((*count, rows, k), dtype),
+            place.empty((*count, k, columns), dtype),
+        )
         s = place.empty((*count, k), dtype) if is_svd else None
-        _core.factor(place.handle(stack), place.handle(left), place.handle(s), place.handle(right), place.where)
+        _load.dense().factor(
+            place.handle(stack),
+            place.handle(left),
+            place.handle(s),
+            place.handle(right),
+            place.where,
+        )
         return [place.give(result) for result in (left, s, right) if result is not None]
 
 

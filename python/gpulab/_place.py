@@ -65,7 +65,9 @@ class Place:
         return values
 
     def dtype_of(self, array: Any) -> np.dtype[Any]:
-        dtype: np.dtype[Any] = np.dtype(str(array.dtype).removeprefix("torch.")) if self._is_torch else array.dtype
+        dtype: np.dtype[Any] = (
+            np.dtype(str(array.dtype).removeprefix("torch.")) if self._is_torch else array.dtype
+        )
         return dtype
 
     def _own(self, dtype: DTypeLike) -> Any:
@@ -110,7 +112,8 @@ def vectors(x: Any, y: Any, weights: Any, device: str) -> tuple[list[Any], Place
     gpus = {name: _arrays.gpu_of(values) for name, values in given.items()}
     if device != "cpu" and len(set(gpus.values())) > 1:
         where = ", ".join(
-            f"{name} is on {'the host' if gpu is None else f'GPU {gpu}'}" for name, gpu in gpus.items()
+            f"{name} is on {'the host' if gpu is None else f'GPU {gpu}'}"
+            for name, gpu in gpus.items()
         )
         raise ValueError(f"the arrays must be in one place, but {where}")
     place = Place(x, device, reads_only=True)

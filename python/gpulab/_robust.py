@@ -49,7 +49,11 @@ class RobustGroupFits:
         """A pandas DataFrame with a row for each group."""
         columns = {
             f"{term}{ending}": values[:, i]
-            for ending, values in (("", self.coefficients), ("_stderr", self.stderr), ("_p", self.p_values))
+            for ending, values in (
+                ("", self.coefficients),
+                ("_stderr", self.stderr),
+                ("_p", self.p_values),
+            )
             for i, term in enumerate(self.terms)
         }
         for name in ("r2", "scale", "n", "dropped", "outlier_count", "warning", "error"):
@@ -57,7 +61,9 @@ class RobustGroupFits:
         return _labels.frame(self.groups, columns)
 
 
-def options_of(method: Any, degree: Any, seed: Any, intercept: Any, device: Any) -> tuple[int, int, int, bool, int]:
+def options_of(
+    method: Any, degree: Any, seed: Any, intercept: Any, device: Any
+) -> tuple[int, int, int, bool, int]:
     """As the compiled part takes them."""
     if method not in _METHODS:
         raise ValueError(f"method must be one of {', '.join(_METHODS)}, not {method!r}")
@@ -72,7 +78,9 @@ def options_of(method: Any, degree: Any, seed: Any, intercept: Any, device: Any)
 
 def doubles(values: Any, name: str) -> Any:
     """A vector, or None for None."""
-    return None if values is None else np.ascontiguousarray(_arrays.on_host(values, name), np.float64)
+    return (
+        None if values is None else np.ascontiguousarray(_arrays.on_host(values, name), np.float64)
+    )
 
 
 def _terms(x: Any, count: int, degree: int) -> list[str]:
@@ -80,12 +88,20 @@ def _terms(x: Any, count: int, degree: int) -> list[str]:
     if count > 1:
         return ["intercept", *(names or (f"x{i}" for i in range(count)))]
     name = names[0] if names else str(x.name) if hasattr(x, "to_frame") and x.name else "x"
-    return ["intercept", *(name if power == 1 else f"{name}^{power}" for power in range(1, degree + 1))]
+    return [
+        "intercept",
+        *(name if power == 1 else f"{name}^{power}" for power in range(1, degree + 1)),
+    ]
 
 
 def _fit_groups(
-    x: Any, y: Any, groups: Any, weights: Any, drop_nan: bool,
-    options: tuple[int, int, int, bool, int], progress: Callable[[int, int], object] | None,
+    x: Any,
+    y: Any,
+    groups: Any,
+    weights: Any,
+    drop_nan: bool,
+    options: tuple[int, int, int, bool, int],
+    progress: Callable[[int, int], object] | None,
 ) -> dict[str, Any]:
     x = _arrays.numbers(x, "x")
     if x.ndim > 2:
@@ -93,25 +109,40 @@ def _fit_groups(
     x, y, weights = np.atleast_2d(x.T), doubles(y, "y"), doubles(weights, "weights")
     for name, values in (("y", y), ("weights", weights)):
         if values is not None and len(values) != x.shape[1]:
-            raise ValueError(f"x has {x.shape[1]} rows and {name} has {len(values)}; they must be the same length")
+            raise ValueError(
+                f"x has {x.shape[1]} rows and {name} has {len(values)}; "
+                "they must be the same length"
+            )
     labels, codes = _labels.number(groups, len(y), drop_nan)
     has_nan = np.zeros(len(labels) + 1, bool)
     if not drop_nan:
-        has_nan[codes[np.isnan(x).any(0) | np.isnan(y) | np.isnan(y if weights is None else weights)]] = True
+        has_nan[
+            codes[np.isnan(x).any(0) | np.isnan(y) | np.isnan(y if weights is None else weights)]
+        ] = True
 
     order = np.argsort(codes, kind="stable")
     starts = np.searchsorted(codes[order], np.arange(len(labels) + 1))
-    may_use_gpu = len(y) > _ROWS_AT_ONCE and options[-1] != _arrays.number_of("cpu") and not _core.why_no_gpu()
+    may_use_gpu = (
+        len(y) > _ROWS_AT_ONCE
+        and options[-1] != _arrays.number_of("cpu")
+        and not _core.why_no_gpu()
+    )
     at_once = _ROWS_AT_ONCE_FOR_GPU if may_use_gpu else _ROWS_AT_ONCE
     parts: list[dict[str, Any]] = []
     first = 0
     while first < len(labels) or not parts:
         # Even large groups go several at a time, so that each core has one.
-        last = min(max(int(np.searchsorted(starts, starts[first] + at_once)), first + 32), len(labels))
+        last = min(
+            max(int(np.searchsorted(starts, starts[first] + at_once)), first + 32), len(labels)
+        )
         rows = order[starts[first] : starts[last]]
         part = _core.fit_robustly(
-            np.ascontiguousarray(x[:, rows], np.float64), y[rows], None if weights is None else weights[rows],
-            codes[rows] - np.uint32(first), last - first, *options,
+            np.ascontiguousarray(x[:, rows], np.float64),
+            y[rows],
+            None if weights is None else weights[rows],
+            codes[rows] - np.uint32(first),
+            last - first,
+            *options,
         )
         parts.append(part | {"outliers": rows[part["outliers"]]})
         first = last
@@ -128,7 +159,10 @@ def _fit_groups(
     found["warning"] = _labels.sentences(found.pop("doubt") * ~has_nan[:-1], _core.describe_doubt)
     found["outliers"] = np.sort(found["outliers"][~has_nan[codes[found["outliers"]]]])
     found["outlier_count"] = np.bincount(codes[found["outliers"]], minlength=len(labels))
-    return found | {"groups": labels, "device": "gpu" if any(part["used_gpu"] for part in parts) else "cpu"}
+    return found | {
+        "groups": labels,
+        "device": "gpu" if any(part["used_gpu"] for part in parts) else "cpu",
+    }
 
 
 def robust_groups(

@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 import numpy as np
 
-from . import _arrays, _core
+from . import _arrays, _load
 from ._arrays import Data, Device
 from ._matrices import floats
 from ._models import CpResult, Progress, TrainResult, TuckerResult
 from ._place import Place
 
 if TYPE_CHECKING:
-    from ._core import _Found
+    from ._dense import _Found
 
 _Result = TypeVar("_Result", CpResult, TuckerResult, TrainResult)
 _FINEST_FOR_FLOATS = 1e-5
@@ -42,10 +42,16 @@ def _tensor(place: Place, x: Any, mask: Any = None, tolerance: float | None = No
     tensor = floats(place, x, "x", tolerance is not None and tolerance < _FINEST_FOR_FLOATS)
     if mask is None:
         return tensor
-    observed = place.take(mask if place.library is np else place.give(_arrays.numbers(mask, "mask")), "mask")
+    observed = place.take(
+        mask if place.library is np else place.give(_arrays.numbers(mask, "mask")), "mask"
+    )
     if tuple(observed.shape) != tuple(tensor.shape):
-        raise ValueError(f"the mask's shape is {tuple(observed.shape)}, and x's {tuple(tensor.shape)}")
-    return place.packed(place.library.where(observed != 0, tensor, float("nan")), place.dtype_of(tensor))
+        raise ValueError(
+            f"the mask's shape is {tuple(observed.shape)}, and x's {tuple(tensor.shape)}"
+        )
+    return place.packed(
+        place.library.where(observed != 0, tensor, float("nan")), place.dtype_of(tensor)
+    )
 
 
 def cp(
@@ -93,7 +99,8 @@ def cp(
 
         return _result(CpResult, _dask_cp.cp(_dask_tensor.Spread(x, mask, device), *options), place)
     with place.current():
-        return _result(CpResult, _core.cp(place.handle(_tensor(place, x, mask)), *options, place.where), place)
+        tensor = place.handle(_tensor(place, x, mask))
+        return _result(CpResult, _load.dense().cp(tensor, *options, place.where), place)
 
 
 def tucker(
@@ -128,10 +135,14 @@ def tucker(
     if _arrays.is_dask(x):
         from . import _dask_tensor, _dask_tucker
 
-        return _result(TuckerResult, _dask_tucker.tucker(_dask_tensor.Spread(x, mask, device), *options), place)
+        return _result(
+            TuckerResult, _dask_tucker.tucker(_dask_tensor.Spread(x, mask, device), *options), place
+        )
     with place.current():
         tensor = _tensor(place, x, mask, tolerance)
-        return _result(TuckerResult, _core.tucker(place.handle(tensor), *options, place.where), place)
+        return _result(
+            TuckerResult, _load.dense().tucker(place.handle(tensor), *options, place.where), place
+        )
 
 
 def tt(
@@ -153,7 +164,11 @@ def tt(
         tensor = _tensor(place, x, None, tolerance)
         if len(ranks) == tensor.ndim + 1 and ranks[0] == ranks[-1] == 1:
             ranks = ranks[1:-1]
-        return _result(TrainResult, _core.tt(place.handle(tensor), ranks, tolerance, place.where), place)
+        return _result(
+            TrainResult,
+            _load.dense().tt(place.handle(tensor), ranks, tolerance, place.where),
+            place,
+        )
 
 
 def core_consistency(x: Data, model: tuple[Any, Sequence[Any]]) -> float:
@@ -162,8 +177,9 @@ def core_consistency(x: Data, model: tuple[Any, Sequence[Any]]) -> float:
     """
     place = Place(None, "cpu")
     weights, factors = model
-    return _core.core_consistency(
+    consistency: float = _load.dense().core_consistency(
         floats(place, x, "x", True),
         floats(place, weights, "weights", True),
         [floats(place, factor, "a factor", True) for factor in factors],
     )
+    return consistency

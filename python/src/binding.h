@@ -1,4 +1,4 @@
-// What the bindings share. _core.pyi describes them, and the Python files make their arguments
+// What the bindings share. The .pyi files describe them, and the Python files make their arguments
 // ready.
 #pragma once
 
@@ -121,9 +121,11 @@ inline const char* nameOf(GpuLab::Device device) {
     return device == GpuLab::Device::Gpu ? "gpu" : "cpu";
 }
 
+/// To ValueError, MemoryError and RuntimeError.
+void translateErrors();
+
 void bindLines(nanobind::module_& module);
 void bindLists(nanobind::module_& module);
 void bindRobust(nanobind::module_& module);
-void bindTensors(nanobind::module_& module);
 
 } // namespace Bindings

@@ -1,4 +1,5 @@
-// Project 5: QR, SVD and the decompositions.
+// gpulab._dense: Project 5's QR, SVD and decompositions. It is a module apart, and loaded at its
+// first use, since OpenBLAS starts threads, and cuBLAS and cuSOLVER take 200 MB.
 #include <chrono>
 
 #include <tensor_kernels/cp.h>
@@ -137,8 +138,11 @@ double consistencyOf(const Input& x, const Input& weights, const std::vector<Inp
 }
 
 } // namespace
+} // namespace Bindings
 
-void bindTensors(nanobind::module_& module) {
+NB_MODULE(_dense, module) { // NOLINT(performance-unnecessary-value-param): nanobind's signature
+    using namespace Bindings;
+    translateErrors();
     module.def("factor", factor, arg(), arg(), arg().none(), arg(), arg());
     module.def("cp", fitCp, arg(), arg(), arg(), arg(), arg(), arg(), arg(), arg(), arg().none(),
                arg());
@@ -146,5 +150,3 @@ void bindTensors(nanobind::module_& module) {
     module.def("tt", fitTrain, arg(), arg(), arg().none(), arg());
     module.def("core_consistency", consistencyOf);
 }
-
-} // namespace Bindings

@@ -41,4 +41,4 @@ def test_a_cluster_of_processes_fits_an_exact_line():
         x = array.arange(4_000_000, chunks=100_000)
         fit = cudalinreg.regress(x, 2 * x + 5)
     assert (fit.slope, fit.intercept, fit.n) == (2, 5, 4_000_000)
-    assert sum("measure_chunk" in str(task["key"]) for task in tasks.data) == 40
+    assert sum("sum_up" in str(task["key"]) for task in tasks.data) == 40

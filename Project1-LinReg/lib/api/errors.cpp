@@ -72,7 +72,7 @@ void refuseFault(std::string_view call, const Moments& moments) {
         call, value + (fault.status == Status::Infinite ? "infinite"
                        : fault.status == Status::NegativeWeight
                            ? "negative"
-                           : "NaN; set dropNan, or in Python pass drop_nan=True, to leave "
+                           : "NaN; pass drop_nan=True (in C++, set dropNan) to leave "
                              "such points out"));
 }
 
