@@ -39,10 +39,11 @@ set_source_files_properties(lib/cp/update.cu PROPERTIES SKIP_UNITY_BUILD_INCLUSI
 gpulab_subproject(TensorKernels tensor_kernels -N 32 -r 1)
 if(GPULAB_TESTS AND GPULAB_HAS_EMULATOR)
     gpulab_test_on_cards(tensor_kernels svd --only Jacobi -N 48)
+    gpulab_emulated_tests(tensor_kernels tests/non_negative_test.cpp)
 endif()
 
 target_link_libraries(GpuLabTensorKernels PRIVATE OpenBLAS::WithLapacke FFTW::FFTW)
-foreach(user GpuLabTensorKernelsDriver tensor_kernels_emulated tensor_kernels_tests)
+foreach(user GpuLabTensorKernelsDriver tensor_kernels_emulated tensor_kernels_emulated_tests tensor_kernels_tests)
     if(TARGET ${user})
         target_link_libraries(${user} PRIVATE OpenBLAS::WithLapacke FFTW::FFTW)
     endif()

@@ -196,7 +196,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
             if not options.json:
                 print(
                     f"{contest.work:<36}{ms:>10.4g} ms  {contest.peer:<20}"
-                    f"{peer_ms:>10.5g} ms{peer_ms / ms:>8.1f}x   {result:.7g} and {peer_result:.7g}",
+                    f"{peer_ms:>10.5g} ms{peer_ms / ms:>8.1f}x   "
+                    f"{result:.7g} and {peer_result:.7g}",
                     flush=True,
                 )
     if options.json:
