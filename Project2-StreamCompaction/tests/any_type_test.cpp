@@ -55,6 +55,26 @@ TEST(AnyTypeOnHost, ScansInTheOperandsOrder) {
     EXPECT_EQ(values, (std::vector{2, 6, 18, 126}));
 }
 
+struct Fixed {
+    const int value;
+};
+
+// As Thrust's examples write them.
+struct NotConst {
+    // NOLINTBEGIN(readability-convert-member-functions-to-static)
+    bool operator()(const Fixed& one) { return one.value > 1; }
+    Fixed operator()(const Fixed& left, const Fixed& right) { return {left.value + right.value}; }
+    // NOLINTEND(readability-convert-member-functions-to-static)
+};
+
+TEST(AnyTypeOnHost, TakesConstMembersAndCallsThatAreNotConst) {
+    std::array<Fixed, 3> values{{{1}, {2}, {4}}};
+    inclusiveScan(values, values, NotConst{});
+    EXPECT_EQ(compactIf(values, values, NotConst{}), 2U);
+    EXPECT_EQ(values[0].value, 3);
+    EXPECT_EQ(values[1].value, 7);
+}
+
 TEST(AnyTypeOnHost, SortsRecordsEitherWayWhicheverDigitsVary) {
     for (const std::uint32_t varying : {0U, 0xFFU, 0xFF00U, 0xFF0000FFU, 0x80FFFF00U, ~0U}) {
         checkSortedRecords<OnHost, int, Triple>(1001, varying, varying % 2 == 1);

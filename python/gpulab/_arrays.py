@@ -25,9 +25,15 @@ _DLPACK_CUDA = (2, 13)  # Device memory, and managed memory.
 
 
 def check_options(intercept: object, drop_nan: object, device: object) -> None:
-    if not isinstance(intercept, _BOOLS) or not isinstance(drop_nan, _BOOLS):
-        raise TypeError("intercept and drop_nan must be True or False")
+    truth(intercept, "intercept")
+    truth(drop_nan, "drop_nan")
     number_of(device)
+
+
+def truth(value: object, name: str) -> bool:
+    if not isinstance(value, _BOOLS):
+        raise TypeError(f"{name} must be True or False, not {value!r}")
+    return bool(value)
 
 
 def number_of(device: object) -> int:
@@ -91,6 +97,7 @@ def to_numpy(values: Any, name: str) -> NDArray[Any]:
         raise TypeError(f"{name} is Dask's, which this call does not take; call compute() on it")
     if is_torch(values):
         values = values.detach().cpu().resolve_neg()
+        values = values.float() if values.dtype == sys.modules["torch"].bfloat16 else values
     elif gpu_of(values) is not None and hasattr(values, "get"):
         values = values.get()
     try:
@@ -113,7 +120,11 @@ def _from_objects(array: NDArray[Any], name: str) -> NDArray[Any]:
             raise TypeError
         return np.nan if is_missing(value) else float(value)
 
-    if _PLAIN_OBJECTS.issuperset(map(type, array)):
+    types = set(map(type, array))
+    if types <= {int, np.int64}:
+        with suppress(OverflowError):
+            return array.astype(np.int64)
+    if types <= _PLAIN_OBJECTS:
         with suppress(OverflowError):
             return array.astype(np.float64)
     numbers = np.empty(len(array))

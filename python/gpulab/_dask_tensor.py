@@ -14,7 +14,7 @@ from . import _arrays, _core
 
 
 def _settle(slab: Any, device: str) -> Any:
-    """As floats, and on the worker's GPU if it has one with room, and CuPy."""
+    """As floats, and on the worker's GPU if it has one and CuPy. Half of that stays free."""
     if _arrays.gpu_of(slab) is None or device == "cpu":
         slab = _arrays.numbers(slab, "x")
     slab = slab.astype(
@@ -28,7 +28,8 @@ def _settle(slab: Any, device: str) -> Any:
     if not why_not:
         import cupy
 
-        if device == "gpu" or cupy.cuda.runtime.memGetInfo()[0] > 4 * slab.nbytes:
+        free, total = cupy.cuda.runtime.memGetInfo()
+        if device == "gpu" or free - slab.nbytes > max(total / 2, 8 * slab.nbytes):
             return cupy.asarray(slab)
     return slab
 
@@ -43,7 +44,7 @@ def _on_slab(work: Callable[..., Any], slab: Any, factors: list[Any], *more: Any
 
 def _survey(slab: Any, _: list[Any]) -> Any:
     squares = np.square(slab, dtype=np.float64).sum()
-    return [float(squares), _arrays.gpu_of(slab) is not None]
+    return [float(squares), bool(slab.any()), _arrays.gpu_of(slab) is not None]
 
 
 class Spread:
@@ -73,11 +74,13 @@ class Spread:
 
             self._slabs = default_client().persist(self._slabs)
 
-        squares, on_gpu = self.total(_survey, [None] * x.ndim)
-        if mask is not None or not np.isfinite(squares):
-            raise ValueError(
-                "a Dask array may have no mask, NaN or infinity, and its squares must not overflow"
-            )
+        squares, has_entries, on_gpu = self.total(_survey, [None] * x.ndim)
+        if mask is not None or np.isnan(squares):
+            raise ValueError("a Dask array may have no mask, and no NaN")
+        if has_entries and not (
+            1e-30 < squares < 1e30 if self.dtype is np.float32 else 1e-150 < squares < 1e150
+        ):
+            raise ValueError(f"x's squares add up to {squares:.3g}; scale it nearer to 1")
         self.squares = float(squares)
         self.device: Literal["cpu", "gpu"] = "gpu" if on_gpu else "cpu"
 

@@ -12,8 +12,6 @@ from ._models import Progress
 if TYPE_CHECKING:
     from ._dense import _Found
 
-_FINEST_TOLERANCE = 1e-6  # A Gram matrix squares the singular values.
-
 
 def _shrunk(slab: Any, factors: list[Any]) -> Any:
     """Along each mode that has a factor."""
@@ -97,9 +95,12 @@ def tucker(
         raise ValueError(
             f"this tensor takes a tolerance, 1 rank or {modes}, and was given {len(ranks)}"
         )
-    if tolerance is not None and tolerance < _FINEST_TOLERANCE:
-        raise ValueError(f"for a Dask array, the tolerance must be at least {_FINEST_TOLERANCE}")
-    factors = compress(x, ranks * (modes // len(ranks)) if ranks else list(x.shape), tolerance)
+    finest = 1e-5 if x.dtype is np.float32 else 1e-6  # A Gram matrix squares the singular values.
+    if tolerance is not None and tolerance < finest:
+        raise ValueError(f"for this Dask array, the tolerance must be at least {finest}")
+    ranks = list(map(min, ranks * (modes // len(ranks)) if ranks else x.shape, x.shape))
+    # A rank above the product of the others could add nothing.
+    factors = compress(x, [min(rank, math.prod(ranks) // rank) for rank in ranks], tolerance)
     done, error = 0, math.inf
     while True:
         core = core_of(x, factors)

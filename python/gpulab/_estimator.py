@@ -116,4 +116,6 @@ class RobustRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
 
 
 def _on_host(values: Any) -> Any:
+    if isinstance(values, np.ma.MaskedArray):  # scikit-learn would read what is under the mask.
+        return _arrays.numbers(values, "a masked array")
     return values if _arrays.library_of(values) is np else _arrays.to_numpy(values, "an array")

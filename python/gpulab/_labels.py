@@ -9,10 +9,9 @@ from numpy.typing import NDArray
 from . import _arrays
 
 
-def _distinct(groups: Any) -> tuple[NDArray[Any], NDArray[Any]]:
-    """The labels in any order, and each point's place among them."""
+def _factorize(groups: Any) -> tuple[NDArray[Any], NDArray[Any]]:
     if hasattr(groups, "factorize") and type(groups).__module__.startswith("pandas"):
-        codes, found = groups.factorize(use_na_sentinel=False)
+        codes, found = groups.factorize()
         return np.asarray(found), codes
     labels = _arrays.flatten(_arrays.to_numpy(groups, "groups"), "groups")
     # In a list of text, NumPy would turn a NaN or a number into text too.
@@ -30,34 +29,39 @@ def _distinct(groups: Any) -> tuple[NDArray[Any], NDArray[Any]]:
     return np.unique(labels, return_inverse=True)
 
 
+def distinct(groups: Any) -> tuple[NDArray[Any], NDArray[Any]]:
+    """The labels in any order, and each point's place among them, or -1 for a missing one."""
+    labels, codes = _factorize(groups)
+    is_known = np.array([not _arrays.is_missing(label) for label in labels.tolist()], bool)
+    if isinstance(groups, np.ma.MaskedArray):
+        codes = np.where(np.ma.getmaskarray(groups).ravel(), -1, codes)
+        is_known &= np.isin(np.arange(len(labels)), codes)
+    if is_known.all():
+        return labels, codes
+    return labels[is_known], np.append(np.where(is_known, np.cumsum(is_known) - 1, -1), -1)[codes]
+
+
 def number(groups: Any, size: int, drop_nan: bool) -> tuple[NDArray[Any], NDArray[np.uint32]]:
     """The sorted labels, and each point's place among them. A missing label's is past their end."""
-    labels, codes = _distinct(groups)
+    labels, codes = distinct(groups)
     if len(codes) != size:
         raise ValueError(
             f"x has {size} values and groups has {len(codes)}; they must be the same length"
         )
-    is_known = np.array([not _arrays.is_missing(label) for label in labels.tolist()], bool)
-    if isinstance(groups, np.ma.MaskedArray) and np.ma.is_masked(groups):
-        codes = np.where(np.ma.getmaskarray(groups).ravel(), len(labels), codes)
-        is_known = np.append(is_known & np.isin(np.arange(len(labels)), codes), False)
-    if not drop_nan and not is_known.all():
+    if not drop_nan and codes.min(initial=0) < 0:
         raise ValueError("groups has a missing label; give those points one, or pass drop_nan=True")
-    known = np.flatnonzero(is_known)
     try:
-        known = known[np.argsort(labels[known])]
+        order = np.argsort(labels)
     except TypeError as error:
         raise TypeError(f"the labels in groups cannot be sorted: {error}") from None
-    places = np.full(len(is_known), len(known), np.uint32)
-    places[known] = np.arange(len(known))
-    return labels[known], places[codes]
+    return labels[order], np.append(np.argsort(order), len(labels)).astype(np.uint32)[codes]
 
 
 def columns_of(data: Any, *given: Any) -> list[Any]:
     """With a data frame, the arguments are names of its columns."""
     try:
         return [names if data is None or names is None else data[names] for names in given]
-    except KeyError as error:
+    except LookupError as error:
         raise ValueError(f"data has no such column: {error}") from None
 
 

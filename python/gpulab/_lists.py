@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from . import _core
-from ._arrays import Data, Device
+from ._arrays import Data, Device, truth
 from ._place import Place
 
 
@@ -38,7 +38,9 @@ def scan(x: Data, *, inclusive: bool = True, device: Device = "auto") -> Any:
         wide = _widened(place, place.packed(terms, dtype))
         is_copy = place.dtype_of(wide) != place.dtype_of(terms)
         sums = wide if is_copy else place.empty(wide.shape, dtype)
-        _core.scan(place.handle(wide), place.handle(sums), bool(inclusive), place.where)
+        _core.scan(
+            place.handle(wide), place.handle(sums), truth(inclusive, "inclusive"), place.where
+        )
         return place.give(place.packed(sums, dtype))
 
 

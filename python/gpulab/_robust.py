@@ -71,7 +71,7 @@ def options_of(
         _METHODS.index(method),
         _arrays.whole(degree, "degree", 0, 20),
         _arrays.whole(seed, "seed", 0, 2**64 - 1),
-        not intercept,
+        not _arrays.truth(intercept, "intercept"),
         _arrays.number_of(device),
     )
 
@@ -84,10 +84,11 @@ def doubles(values: Any, name: str) -> Any:
 
 
 def _terms(x: Any, count: int, degree: int) -> list[str]:
-    names = [str(name) for name in getattr(x, "columns", [])]
+    given = getattr(x, "columns", [x.name] if hasattr(x, "to_frame") and x.name else [])
+    names = ["intercept_" if name == "intercept" else str(name) for name in given]
     if count > 1:
         return ["intercept", *(names or (f"x{i}" for i in range(count)))]
-    name = names[0] if names else str(x.name) if hasattr(x, "to_frame") and x.name else "x"
+    name = names[0] if names else "x"
     return [
         "intercept",
         *(name if power == 1 else f"{name}^{power}" for power in range(1, degree + 1)),

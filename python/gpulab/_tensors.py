@@ -42,15 +42,19 @@ def _tensor(place: Place, x: Any, mask: Any = None, tolerance: float | None = No
     tensor = floats(place, x, "x", tolerance is not None and tolerance < _FINEST_FOR_FLOATS)
     if mask is None:
         return tensor
-    observed = place.take(
-        mask if place.library is np else place.give(_arrays.numbers(mask, "mask")), "mask"
+    is_beside = (
+        _arrays.library_of(mask) is place.library
+        and (_arrays.gpu_of(mask) is not None) == place.on_gpu
     )
+    if place.library is not np and not is_beside:
+        mask = place.give(_arrays.numbers(mask, "mask").copy())
+    observed = place.take(mask, "mask")
     if tuple(observed.shape) != tuple(tensor.shape):
         raise ValueError(
             f"the mask's shape is {tuple(observed.shape)}, and x's {tuple(tensor.shape)}"
         )
     return place.packed(
-        place.library.where(observed != 0, tensor, float("nan")), place.dtype_of(tensor)
+        place.library.where(observed > 0, tensor, float("nan")), place.dtype_of(tensor)
     )
 
 
@@ -85,7 +89,7 @@ def cp(
         raise ValueError(f"init must be 'svd' or 'random', not {init!r}")
     options = (
         _arrays.whole(rank, "rank", 1, 1024),
-        bool(non_negative),
+        _arrays.truth(non_negative, "non_negative"),
         _arrays.whole(iterations, "iterations"),
         _fraction(stop, "stop"),
         _arrays.whole(starts, "starts"),
@@ -177,6 +181,7 @@ def core_consistency(x: Data, model: tuple[Any, Sequence[Any]]) -> float:
     """
     place = Place(None, "cpu")
     weights, factors = model
+    weights = np.ones(factors[0].shape[1]) if weights is None else weights
     consistency: float = _load.dense().core_consistency(
         floats(place, x, "x", True),
         floats(place, weights, "weights", True),

@@ -58,6 +58,7 @@ def test_decompositions_converge_to_one_machines(shape, axis):
     ):
         assert_same_model(call(spread), call(x), 1e-6)
     assert gpulab.tucker(spread, tolerance=0.3).error <= 0.3
+    assert gpulab.tucker(spread, [2, 9] + [1] * (x.ndim - 2)).core.shape[:2] == (2, 2)
 
 
 def test_bad_tensors_are_named():
@@ -65,6 +66,8 @@ def test_bad_tensors_are_named():
         gpulab.cp(array.ones((4, 4, 4), chunks=2), 1)
     with pytest.raises(ValueError, match="NaN"):
         gpulab.tucker(array.full((4, 4, 4), np.nan), 1)
+    with pytest.raises(ValueError, match="scale it"):
+        gpulab.cp(array.full((4, 4, 4), 1e-170), 1)
     with pytest.raises(TypeError, match="compute"):
         gpulab.tt(array.ones((4, 4, 4)), 1)
 
@@ -88,6 +91,30 @@ def test_groups_and_components_are_one_machines():
     count, labels = gpulab.connected_components(array.from_array(edges, (100, 1)))
     assert count == gpulab.connected_components(edges)[0]
     assert_array_equal(labels, gpulab.connected_components(edges)[1])
+
+
+def test_equal_labels_are_one_group_whatever_each_chunks_type():
+    pd = pytest.importorskip("pandas")
+    frames = pytest.importorskip("dask.dataframe")
+    x = np.arange(60.0)
+    days = pd.Series(pd.date_range("2020-01-01", periods=3, tz="Asia/Tokyo")).repeat(20)
+    large = pd.Series([2**60, 2**60 + 1, None] * 20, dtype="Int64")
+    for labels in (
+        np.ma.array(x % 3, mask=x < 30),
+        ["a"] * 30 + [np.nan] * 30,
+        np.array([True, False] * 15 + [1.0, 0, None] * 10, object),
+        days.to_numpy("M8[s]"),
+        days,
+        large,
+    ):
+        expected = gpulab.regress_groups(x, x**2, labels, drop_nan=True)
+        found = gpulab.regress_groups(array.from_array(x, 10), x**2, labels, drop_nan=True)
+        assert list(found.groups) == list(expected.groups)
+        assert_array_equal(found.slope, expected.slope)
+    assert found.groups.tolist() == [2**60, 2**60 + 1]
+    table = frames.from_pandas(pd.DataFrame({"x": x, "high": x % 20 > 9}), npartitions=4)
+    table = table.assign(high=table.high.where(table.x > 0))
+    assert gpulab.regress_groups("x", "x", "high", data=table, drop_nan=True).n.tolist() == [29, 30]
 
 
 def test_a_killed_worker_changes_nothing(client):

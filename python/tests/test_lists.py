@@ -32,6 +32,7 @@ def test_lists_strides_and_other_types():
     large = np.array([2**63 + 1, 0, 2**63, 5], ">u8")[::-2]
     assert gpulab.sort(large).tolist() == [0, 5]
     assert gpulab.sort(np.array([2**63 + 1, 2**63], ">u8")).tolist() == [2**63, 2**63 + 1]
+    assert gpulab.sort(np.array([2**60 + 1, 2**60], object)).tolist() == [2**60, 2**60 + 1]
     assert_array_equal(gpulab.scan(np.ones(3, "u1")), np.array([1, 2, 3], "u8"), strict=True)
     assert_array_equal(gpulab.scan(np.ones(2, "f2")), np.array([1, 2], "f2"), strict=True)
 

@@ -50,6 +50,11 @@ def test_least_squares_has_the_textbooks_errors():
     assert_allclose([model.intercept_stderr_, *model.stderr_], errors, 1e-10)
 
 
+def test_what_is_masked_is_not_fitted():
+    with pytest.raises(ValueError, match="NaN"):
+        gpulab.RobustRegressor().fit(np.eye(5, 1), np.ma.masked_equal([0, 1, 2, 3, 999], 999))
+
+
 def test_a_column_that_others_determine_is_left_out():
     table = spoiled(100)
     x = table[["a", "b"]].assign(twice=2 * table.b)

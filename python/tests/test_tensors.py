@@ -37,6 +37,9 @@ def test_tensorly_takes_the_results():
         error = np.linalg.norm(rebuild(copy) - x) / np.linalg.norm(x)
         assert copy.fit == pytest.approx(1 - error, abs=1e-12)
         assert copy.fit > 0.9
+        assert_allclose(copy.to_tensor(), rebuild(copy))
+    order = tensorly.cp_tensor.cp_permute_factors(gpulab.cp(x, 3), gpulab.cp(x, 3))[1]
+    assert list(order[0]) == [0, 1, 2]
 
 
 def test_missing_entries_are_filled_in(kind):
@@ -86,6 +89,10 @@ def test_bad_input_is_named():
     ):
         with pytest.raises(ValueError, match=cause):
             call()
-    for call in (lambda: gpulab.cp(PLANTED, 1.5), lambda: gpulab.qr(1j * np.eye(2))):
+    for call in (
+        lambda: gpulab.cp(PLANTED, 1.5),
+        lambda: gpulab.cp(PLANTED, 1, "random"),
+        lambda: gpulab.qr(1j * np.eye(2)),
+    ):
         with pytest.raises(TypeError):
             call()

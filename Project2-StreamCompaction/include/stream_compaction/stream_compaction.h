@@ -3,17 +3,18 @@
 // Numbers are 32- or 64-bit integers, float or double. Each call has two forms:
 //  - Host arrays (std::span, std::vector...) and a Device. It returns when the result is there.
 //  - GPU arrays (DeviceSpan, DeviceBuffer, thrust::device_vector) and a stream. It queues the work
-//  and returns; once warm
-//    it neither allocates nor waits. It can be captured in a CUDA graph, which then has nodes that
-//    allocate and free its scratch. Such a graph can have only one instantiation at a time, cannot
-//    be cloned or lose nodes, and can become another's child only by being moved there.
+//    and returns; once warm it neither allocates nor waits. It can be captured in a CUDA graph,
+//    which then has nodes that allocate and free its scratch. Such a graph can have only one
+//    instantiation at a time, cannot be cloned or lose nodes, and can become another's child only
+//    by being moved there.
 //
 // A call with a function, with flags, or that scans anything but numbers of one type, is compiled
-// in your file. Its host arrays stay on the CPU, where several threads call the function at once.
-// Its GPU arrays need a .cu file, and a __device__ lambda or function object. Elements may be of
-// any trivially copyable type; on the GPU, of up to 4096 bytes, or 512 for a scan. A function may
-// be called more than once for an element, and must give the same answer. If it throws, the call
-// does, and the output is partly written.
+// in your file. Its host arrays stay on the CPU, where several threads call the function at once;
+// nvcc does not notice one that is __device__ alone, and the program then exits. Its GPU arrays
+// need a .cu file, and a __device__ lambda or function object. Elements may be of any trivially
+// copyable type; on the GPU, of up to 4096 bytes, or 512 for a scan. A function may be called more
+// than once for an element, and must give the same answer. If it throws, the call does, and the
+// output is partly written.
 //
 // An output has the size of its input. Passing one array as both works in place; otherwise they
 // must not overlap. Any length and any element-aligned address works, from any thread.
@@ -74,7 +75,7 @@ std::size_t compact(const In& in, Out&& out, GpuLab::Device device = GpuLab::Dev
 /// The number goes to `count`, a GPU array of one std::uint64_t, so that nothing waits for it.
 template <GpuLab::DeviceArray In, GpuLab::DeviceArray Out, GpuLab::DeviceArray Count>
 void compact(const In& in, Out&& out, Count&& count, GpuLab::Stream stream = nullptr) {
-    detail::compactDevice(detail::describe(in, out), {detail::dataOf(count), count.size()}, stream);
+    detail::compactDevice(detail::describe(in, out), detail::countIn(count), stream);
 }
 
 /// As compact, but keeps each element for which keep(element) is true. `keep` may also be an array
@@ -87,8 +88,7 @@ std::size_t compactIf(const In& in, Out&& out, const Keep& keep, detail::Where<I
 template <GpuLab::DeviceArray In, detail::Array Out, class Keep, GpuLab::DeviceArray Count>
 void compactIf(const In& in, Out&& out, const Keep& keep, Count&& count,
                GpuLab::Stream stream = nullptr) {
-    detail::compactAny<detail::Rest::Dropped>(in, out, keep, {detail::dataOf(count), count.size()},
-                                              stream);
+    detail::compactAny<detail::Rest::Dropped>(in, out, keep, detail::countIn(count), stream);
 }
 
 /// As compactIf, with the other elements after the kept ones, also in their order. On the CPU, and
@@ -102,8 +102,7 @@ std::size_t partition(const In& in, Out&& out, const Keep& keep, detail::Where<I
 template <GpuLab::DeviceArray In, detail::Array Out, class Keep, GpuLab::DeviceArray Count>
 void partition(const In& in, Out&& out, const Keep& keep, Count&& count,
                GpuLab::Stream stream = nullptr) {
-    detail::compactAny<detail::Rest::Appended>(in, out, keep, {detail::dataOf(count), count.size()},
-                                               stream);
+    detail::compactAny<detail::Rest::Appended>(in, out, keep, detail::countIn(count), stream);
 }
 
 struct SortOptions {

@@ -44,9 +44,9 @@ void runCallersWork(const char* name, Target target, const Arrays& arrays, const
                     const std::function<void()>& work) {
     Call call = checkedCall(name, target, arrays);
     if (!target.isResident && target.device == GpuLab::Device::Gpu) {
-        call.refuse(
-            "with a function, flags or a type of yours, host arrays stay on the CPU; for the "
-            "GPU, pass GPU arrays from a .cu file");
+        call.refuse("with a function, flags, or other types than one of numbers, host arrays stay "
+                    "on the CPU; for the "
+                    "GPU, pass GPU arrays from a .cu file");
     }
     if (extras.flagCount && *extras.flagCount != arrays.inSize) {
         call.refuse("there are " + std::to_string(arrays.inSize) + " elements and " +
@@ -57,6 +57,13 @@ void runCallersWork(const char* name, Target target, const Arrays& arrays, const
     }
     if (extras.count && (extras.count->size() != 1 || extras.count->data() == nullptr)) {
         call.refuse("the count must be a GPU array of one element");
+    }
+    if (extras.count) {
+        const auto count = std::as_bytes(std::span(extras.count->data(), 1));
+        if (overlap(count, inputBytes(arrays)) || overlap(count, outputBytes(arrays)) ||
+            overlap(count, extras.flags)) {
+            call.refuse("the count overlaps an array");
+        }
     }
     call.run([&](Place) { work(); });
 }

@@ -18,11 +18,18 @@ inline constexpr bool isDeviceArray<DeviceSpan<T>> = true;
 template <class T>
 inline constexpr bool isDeviceArray<DeviceBuffer<T>> = true;
 
+/// As thrust::device_ptr is. Thrust's pointers for other memory name their system too.
+template <class P>
+inline constexpr bool hasOneParameter = false;
+template <template <class> class P, class T>
+inline constexpr bool hasOneParameter<P<T>> = true;
+
 /// Thrust's pointers to GPU memory are classes that wrap a plain one.
 template <class A>
 concept HasWrappedPointer = requires(A& array) {
     { *array.data().get() };
     array.size();
+    requires hasOneParameter<decltype(array.data())>;
 };
 
 template <class A>

@@ -21,13 +21,29 @@ using Where = std::conditional_t<GpuLab::DeviceArray<A>, Stream, GpuLab::Device>
 
 /// A stream may be written as 0 or NULL.
 template <class Op>
-concept Operator = !std::is_convertible_v<Op, Stream> && !std::is_same_v<Op, GpuLab::Device> &&
-                   !std::is_integral_v<Op>;
+concept Operator = !std::is_convertible_v<Op, Stream> &&
+                   !std::is_convertible_v<const Op&, GpuLab::Device> && !std::is_integral_v<Op>;
 
 /// On the host that includes std::vector<bool>.
 template <class Keep>
 concept Flags =
     GpuLab::DeviceArray<Keep> || requires(const Keep& flags) { flags[std::size(flags)]; };
+
+/// Threads share a function of the caller's. One whose call is not const is copied for each call.
+template <class Function>
+auto sharedOnHost(const Function& function) {
+    if constexpr (std::is_same_v<Function, Plus>) {
+        return function;
+    } else {
+        return [&function](const auto&... elements) {
+            if constexpr (std::is_invocable_v<const Function&, decltype(elements)...>) {
+                return std::invoke(function, elements...);
+            } else {
+                return std::invoke(Function(function), elements...);
+            }
+        };
+    }
+}
 
 template <class In, class Out>
 constexpr bool checkArrays() {
@@ -52,8 +68,9 @@ constexpr bool checkKernel() {
         hasKernels || sizeof(T) == 0,
         "on GPU arrays, this call needs a .cu file, and a GpuLab that was built with CUDA");
     constexpr bool isObject = std::is_class_v<Function> || std::is_array_v<Function>;
-    static_assert(isObject,
-                  "on the GPU, pass a __device__ lambda or a function object, not a function");
+    static_assert(
+        isObject,
+        "on the GPU, pass a __device__ lambda or a function object, or flags as a DeviceSpan");
     static_assert(sizeof(T) <= MostBytes,
                   "on the GPU, an element may have 512 bytes for a scan, and otherwise 4096");
     return hasKernels && isObject && sizeof(T) <= MostBytes;
@@ -76,9 +93,10 @@ constexpr bool checkScan() {
     } else if constexpr (GpuLab::DeviceArray<In>) {
         return checkKernel<T, Op, 512>();
     } else {
-        constexpr bool isOperator =
-            requires(const Op& op, const T& x) { static_cast<T>(op(x, x)); };
-        static_assert(isOperator, "op(a, b) must take two of the output's elements, and give one");
+        constexpr bool isOperator = requires(Op& op, const T& x) { static_cast<T>(op(x, x)); };
+        static_assert(
+            isOperator,
+            "op(a, b) must run on the host, take two of the output's elements, and give one");
         return isOperator;
     }
 }
@@ -91,7 +109,7 @@ void scanAny(const In& in, Out& out, const std::optional<GpuLab::ElementOf<Out>>
             if constexpr (GpuLab::DeviceArray<In>) {
                 scanOnGpu(dataOf(in), dataOf(out), std::size(in), first, op, kind, where);
             } else {
-                scanOnCpu(dataOf(in), dataOf(out), std::size(in), first, op, kind);
+                scanOnCpu(dataOf(in), dataOf(out), std::size(in), first, sharedOnHost(op), kind);
             }
         });
     }
@@ -101,9 +119,10 @@ void scanAny(const In& in, Out& out, const std::optional<GpuLab::ElementOf<Out>>
 template <class In, class Out>
 void scanSums(const In& in, Out& out, ScanKind kind, Where<In> where) {
     using T = GpuLab::ElementOf<Out>;
-    if constexpr (!Number<T> || !std::is_same_v<GpuLab::ElementOf<In>, T>) {
-        scanAny(in, out, __builtin_bit_cast(T, std::array<std::byte, sizeof(T)>{}), Plus{}, kind,
-                where);
+    if constexpr (!std::is_arithmetic_v<T>) {
+        static_cast<void>(checkScan<In, Out, Plus>());
+    } else if constexpr (!Number<T> || !std::is_same_v<GpuLab::ElementOf<In>, T>) {
+        scanAny(in, out, T{}, Plus{}, kind, where);
     } else if constexpr (!checkArrays<In, Out>()) {
         return;
     } else if constexpr (GpuLab::DeviceArray<In>) {
@@ -127,11 +146,18 @@ constexpr bool checkCompaction() {
         return checkKernel<T, Keep, 4096>();
     } else {
         constexpr bool judges =
-            Flags<Keep> || requires(const Keep& keep, const T& x) { static_cast<bool>(keep(x)); };
-        static_assert(judges,
-                      "keep must be an array of flags, or take a const element and give a bool");
+            Flags<Keep> || requires(Keep& keep, const T& x) { static_cast<bool>(keep(x)); };
+        static_assert(judges, "keep must be an array of flags, or run on the host, take a const "
+                              "element and give a bool");
         return judges;
     }
+}
+
+template <class Count>
+GpuLab::DeviceSpan<std::uint64_t> countIn(Count& count) {
+    static_assert(std::is_same_v<Pointee<Count>, std::uint64_t>,
+                  "the count must be a writable GPU array of std::uint64_t");
+    return {reinterpret_cast<std::uint64_t*>(dataOf(count)), count.size()};
 }
 
 template <class Keep>
@@ -179,7 +205,7 @@ std::size_t compactAny(const In& in, Out& out, const Keep& keep, Where<In> where
                     if constexpr (Flags<Keep>) {
                         return static_cast<bool>(keep[index]);
                     } else {
-                        return static_cast<bool>(keep(element));
+                        return static_cast<bool>(sharedOnHost(keep)(element));
                     }
                 };
                 HostScratch scratch;

@@ -3,6 +3,7 @@
 
 #include <atomic>
 #include <cstddef>
+#include <memory>
 #include <thread>
 
 #include <gpulab/detail/parallel.h>
@@ -32,7 +33,7 @@ Total relay(std::size_t tasks, Total total, Measure measure, Add add, Finish fin
                 std::this_thread::yield();
             }
             const Total before = total;
-            total = add(before, amount);
+            std::construct_at(&total, add(before, amount)); // It may have const members.
             turn.store(task + 1, std::memory_order_release);
             finish(task, worker, before, amount);
         } catch (...) {

@@ -32,7 +32,8 @@ struct Operation {
         if (!left.isSome || !right.isSome) {
             return left.isSome ? left : right;
         }
-        return {Item<T>::of(static_cast<T>(op(left.item.value(), right.item.value()))), 1};
+        Op own = op; // Its call need not be const.
+        return {Item<T>::of(static_cast<T>(own(left.item.value(), right.item.value()))), 1};
     }
 };
 

@@ -12,12 +12,18 @@
 
 namespace StreamCompaction::detail {
 
+/// An assignment that a type with const members allows too.
+template <class T, class From>
+void replace(T& target, const From& value) {
+    std::construct_at(&target, static_cast<T>(value));
+}
+
 /// `size` is not 0.
 template <class Sum, class In, class Op>
 Sum addUp(const In* in, std::size_t size, const Op& op) {
     auto sum = static_cast<Sum>(in[0]);
     for (std::size_t i = 1; i < size; ++i) {
-        sum = static_cast<Sum>(op(sum, static_cast<Sum>(in[i])));
+        detail::replace(sum, op(sum, static_cast<Sum>(in[i])));
     }
     return sum;
 }
@@ -46,8 +52,8 @@ template <class Sum, class In, class T, class Op>
 void scanFrom(Sum sum, const In* in, T* out, std::size_t size, const Op& op, bool inclusive) {
     for (std::size_t i = 0; i < size; ++i) {
         const auto next = static_cast<Sum>(op(sum, static_cast<Sum>(in[i])));
-        out[i] = static_cast<T>(inclusive ? next : sum);
-        sum = next;
+        detail::replace(out[i], inclusive ? next : sum);
+        detail::replace(sum, next);
     }
 }
 
@@ -72,7 +78,7 @@ void scanOnCpu(const In* in, T* out, std::size_t size, const std::optional<T>& f
             std::size_t i = chunks.begin(chunk);
             const Sum start = before ? *before : static_cast<Sum>(in[i]);
             if (!before) {
-                out[i++] = static_cast<T>(start);
+                detail::replace(out[i++], start);
             }
             scanFrom(start, in + i, out + i, chunks.end(chunk) - i, op,
                      kind == ScanKind::Inclusive);

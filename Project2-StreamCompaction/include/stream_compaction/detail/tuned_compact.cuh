@@ -21,7 +21,8 @@ struct Satisfies {
 
     template <class T>
     __device__ bool operator()(const T& element, std::size_t) const {
-        return static_cast<bool>(predicate(element));
+        Predicate own = predicate; // Its call need not be const.
+        return static_cast<bool>(own(element));
     }
 };
 
