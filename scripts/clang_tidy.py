@@ -73,6 +73,7 @@ def main() -> int:
     # The stand-in for the CUDA runtime is in no build that has CUDA.
     common = ROOT / "common"
     plain = ["-std=c++20", f"-I{common}/include", f"-I{common}/internal"]
+    public = [f"-I{folder}" for folder in ROOT.glob("Project*/include")]
     flags.setdefault(common / "src" / "no_cuda.cpp", plain)
 
     # The fuzzer's entry is in none at all.
@@ -83,7 +84,7 @@ def main() -> int:
         for file in (ROOT / "python" / "src").glob("*.cpp"):
             flags[file] = [
                 *library,
-                *(f"-I{folder}" for folder in ROOT.glob("Project*/include")),
+                *public,
                 f"-isystem{sysconfig.get_path('purelib')}/nanobind/include",
                 f"-isystem{sysconfig.get_config_var('INCLUDEPY')}",
             ]
@@ -93,7 +94,7 @@ def main() -> int:
     if kernels := flags.get(ROOT / "submissions" / "example" / "gpu.cu"):
         for file in files:
             if file.suffix == ".cu" and not {"course", "starter"} & set(file.parts):
-                flags.setdefault(file, [*kernels, *plain])
+                flags.setdefault(file, [*kernels, *plain, *public])
 
     # libbacktrace's header is among GCC's own.
     gcc = subprocess.check_output(["g++", "-print-file-name=include"], text=True).strip()

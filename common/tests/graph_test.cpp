@@ -43,7 +43,7 @@ std::string notesOn(const std::string& text, const GraphOptions& options = {}) {
 
 TEST(EdgeList, ReadsTheSameHoweverItWasSaved) {
     for (const char* text :
-         {"7 20\n20 5\n", "# a\r\n7\t20\r\n\r\n20 5",
+         {"7 20\n20 5\n", "sep=,\n7 20\n20 5\n", "# a\r\n7\t20\r\n\r\n20 5",
           "% sym unweighted\n% 2 3 3\n  7   20 1 99\n20 5 1 98\n", "\xEF\xBB\xBFx,y\r7,20\r20,5\r",
           "Calls in May\n\nwho;whom;weight\n7;20;0,5\n20;5;1,5\n;;\n",
           "id,Target,weight,Source\n1,20,3,7\n2,5,3,20\n", ",a,b\n0,7,20\n1,20,5\n",

@@ -39,7 +39,7 @@ auto sharedOnHost(const Function& function) {
             if constexpr (std::is_invocable_v<const Function&, decltype(elements)...>) {
                 return std::invoke(function, elements...);
             } else {
-                return std::invoke(Function(function), elements...);
+                return std::invoke(std::decay_t<Function>(function), elements...);
             }
         };
     }

@@ -14,6 +14,7 @@ using WordOf = std::conditional_t<(alignof(T) > 2),
 /// An element's bytes. Kernels hold and move these, so a T needs no constructor or assignment.
 template <class T>
 struct Item {
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): a T may be one word
     static constexpr unsigned words = sizeof(T) / sizeof(WordOf<T>);
 
     WordOf<T> word[words];

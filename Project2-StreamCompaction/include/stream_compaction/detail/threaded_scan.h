@@ -66,7 +66,7 @@ void scanOnCpu(const In* in, T* out, std::size_t size, const std::optional<T>& f
     using Total = std::optional<Sum>;
     const Chunks chunks{size, relayChunk<T>};
     relay(
-        chunks.count(), first ? Total(*first) : Total(),
+        chunks.count(), Total(first),
         [&](std::size_t chunk, std::size_t) {
             return addUp<Sum>(in + chunks.begin(chunk), chunks.end(chunk) - chunks.begin(chunk),
                               op);

@@ -240,7 +240,9 @@ namedEnds(std::span<const std::string_view> cells) {
 
 Sample takeSample(std::string_view text, const TextOptions& options, Purpose purpose) {
     const std::optional<char> declared = declaredSeparator(text);
-    const std::optional<char> given = options.separator ? options.separator : declared;
+    // A spreadsheet names its separator also where it took each line of edges for one cell.
+    const bool isIdle = declared && purpose == Purpose::Graph && text.find(*declared, 6) == nowhere;
+    const std::optional<char> given = options.separator || isIdle ? options.separator : declared;
     const std::size_t firstLine =
         std::max<std::size_t>(options.headerLine.value_or(0), declared ? 2 : 1);
     Dialect dialect{noSeparator, options.hasComments};
