@@ -337,6 +337,24 @@ def python_calls(run: Json) -> str:
     return markdown(["ms", *map(size, sizes), f"Speed-up at {largest}", "Intercept there"], table)
 
 
+def python_contests(run: Json) -> str:
+    """A run of gpulab.benchmark."""
+    return markdown(
+        ["Work", "Ours, ms", "Peer", "Its ms", "Ratio", "Our result", "Its result"],
+        [
+            [
+                row["work"],
+                digits(row["ms"]),
+                row["peer"],
+                digits(row["peer_ms"]),
+                f"{digits(row['peer_ms'] / row['ms'])}x",
+                *(f"{row[key]:.7g}" for key in ("result", "peer_result")),
+            ]
+            for row in run["results"]
+        ],
+    )
+
+
 def tensor_peers(run: Json) -> str:
     """A run of Project 5's compare.py, beside the same work in the benchmark."""
     # A headline can have the same ladder and size, with other matrices.
@@ -379,6 +397,7 @@ KINDS: dict[str, Callable[..., str]] = {
     "times": times,
     "block-sizes": by_block_size,
     "calls": python_calls,
+    "contests": python_contests,
     "peers": tensor_peers,
     "tensorly": tensorly,
 }
