@@ -94,7 +94,7 @@ def main() -> int:
     if kernels := flags.get(ROOT / "submissions" / "example" / "gpu.cu"):
         for file in files:
             if file.suffix == ".cu" and not {"course", "starter"} & set(file.parts):
-                flags.setdefault(file, [*kernels, *plain, *public])
+                flags.setdefault(file, [*kernels, *plain, *public, "-DGPULAB_HAS_CUDA"])
 
     # libbacktrace's header is among GCC's own.
     gcc = subprocess.check_output(["g++", "-print-file-name=include"], text=True).strip()

@@ -2,7 +2,9 @@
 
 import _thread
 import pickle
+import signal
 import threading
+import time
 
 import numpy as np
 import pytest
@@ -72,9 +74,14 @@ def test_progress_is_shown_and_can_stop_the_call():
 
 
 def test_ctrl_c_stops_a_long_call():
+    # A job in a shell's background starts with the signal ignored.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    x, start = RANDOM.random((30, 30, 30)), time.thread_time()
     threading.Timer(0.2, _thread.interrupt_main).start()  # It runs only if the GIL is free.
     with pytest.raises(KeyboardInterrupt):
-        gpulab.cp(RANDOM.random((30, 30, 30)), 10, starts=10**6, device="cpu")
+        gpulab.cp(x, 10, starts=500, device="cpu")  # A minute's work.
+    signal.signal(signal.SIGINT, before)
+    assert time.thread_time() - start < 5
 
 
 def test_bad_input_is_named():

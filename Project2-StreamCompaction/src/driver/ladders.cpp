@@ -3,6 +3,8 @@
 #include <bit>
 #include <climits>
 
+#include <fmt/format.h>
+
 #include <gpulab/detail/if_cuda.h>
 #include <gpulab/harness/submitted.h>
 #include <stream_compaction/stream_compaction.h>

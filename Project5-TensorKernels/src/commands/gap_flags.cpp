@@ -1,5 +1,7 @@
 #include "commands/gap_flags.h"
 
+#include <fmt/format.h>
+
 #include <gpulab/files/file.h>
 
 #include "tensor/compare.h"
