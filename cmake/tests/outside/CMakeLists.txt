@@ -18,7 +18,7 @@ else()
         set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20) # CMake 3.25.1 does not know it.
         set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
         target_sources(outside PRIVATE paths.cu)
-        set_target_properties(outside PROPERTIES CUDA_STANDARD 20)
+        set_target_properties(outside PROPERTIES CUDA_ARCHITECTURES 75 CUDA_STANDARD 20)
         target_compile_definitions(outside PRIVATE HAS_PATHS)
     endif()
 endif()
