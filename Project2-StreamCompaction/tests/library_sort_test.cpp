@@ -40,7 +40,7 @@ void expectSorts(std::vector<T> keys, GpuLab::Device device) {
 
 TEST_P(Sort, SmallArraysOfEveryTypeAreSortedAlsoInPlace) {
     forEachType([]<class T>(T) {
-        for (const std::size_t size : {0U, 1U, 4863U, 4864U, 19'457U}) {
+        for (const std::size_t size : {0U, 1U, 513U, 4096U, 8191U, 8192U, 16'385U}) {
             expectSorts(keysWithoutNan<T>(size), GetParam());
         }
     });
@@ -83,14 +83,23 @@ void expectStablePairs(std::size_t size, GpuLab::Device device) {
     EXPECT_TRUE(sameBits(values, expectedValues));
 }
 
+void expectStablePairsOfEachSize(std::size_t size, GpuLab::Device device) {
+    expectStablePairs<std::int32_t, float>(size, device);
+    expectStablePairs<float, std::uint64_t>(size, device);
+    expectStablePairs<std::uint64_t, std::int32_t>(size, device);
+    expectStablePairs<double, double>(size, device);
+}
+
 TEST_P(Sort, SmallArraysOfPairsKeepTheOrderOfEqualKeys) {
     // Whole tiles of either size, and one more or less.
-    for (const std::size_t size : {12'287U, 12'288U, 24'577U}) {
-        expectStablePairs<std::int32_t, float>(size, GetParam());
-        expectStablePairs<float, std::uint64_t>(size, GetParam());
-        expectStablePairs<std::uint64_t, std::int32_t>(size, GetParam());
-        expectStablePairs<double, double>(size, GetParam());
+    for (const std::size_t size : {4095U, 8192U, 16'385U}) {
+        expectStablePairsOfEachSize(size, GetParam());
     }
+}
+
+TEST_P(Sort, PairsInMoreTilesThanRunAtOnceKeepThatOrderToo) {
+    expectStablePairsOfEachSize(GetParam() == GpuLab::Device::Gpu ? 4'000'001 : 100'001,
+                                GetParam());
 }
 
 template <class T>

@@ -1,11 +1,17 @@
 // CUB's radix sort, the one to beat: Onesweep too, and told how many bits the keys have.
 #include <cub/device/device_radix_sort.cuh>
+#include <cub/version.cuh>
 
 #include <gpulab/detail/vendor.cuh>
 
 #include "sort/rungs.h"
 
 namespace StreamCompaction::detail {
+
+std::string describeCub() {
+    return "CUB " + std::to_string(CUB_MAJOR_VERSION) + "." + std::to_string(CUB_MINOR_VERSION) +
+           "." + std::to_string(CUB_SUBMINOR_VERSION);
+}
 
 void cubSort(const GpuJob& job) {
     runCub("cub::DeviceRadixSort", job.stream, [&](void* temporary, std::size_t& bytes) {

@@ -9,27 +9,29 @@
 
 namespace StreamCompaction::detail {
 
-/// A word for each tile and digit, zero at launch: two flag bits and a 30-bit count.
-/// Thread d of a block handles digit d.
+/// A word for each tile and digit, zero before the first sweep. Its top two bits say which sweep
+/// wrote it, so the board is never cleared. Thread d of a block handles digit d.
 struct DigitBoard {
-    static constexpr unsigned published = 1U << 30;
-    static constexpr unsigned isTotal = 1U << 31;
-    static constexpr unsigned countMask = published - 1;
+    static constexpr unsigned sweepShift = 30;
+    static constexpr unsigned isTotal = 1U << 29;
+    static constexpr unsigned countMask = isTotal - 1;
 
     unsigned* words;
+    unsigned sweep; ///< From 1. A word is at most two sweeps old.
 
     __device__ unsigned* wordOf(unsigned tile) const {
         return words + (tile * radix + threadIdx.x);
     }
 
     __device__ void publishCount(unsigned tile, unsigned count) const {
-        storeRelaxed(wordOf(tile), published | count);
+        storeRelaxed(wordOf(tile), sweep << sweepShift | count);
     }
 
     /// Returns the count in all earlier tiles, and publishes the total that includes this one.
+    /// It asks for `window` words at a time, since each asking is a round trip to L2.
+    template <int window>
     __device__ unsigned countBefore(unsigned tile, unsigned ownCount) const {
-        constexpr int window = 4; // Words asked for at a time: each is a round trip to L2.
-        constexpr unsigned emptyTotal = published | isTotal;
+        const unsigned emptyTotal = sweep << sweepShift | isTotal;
         unsigned before = 0;
         int next = static_cast<int>(tile) - 1;
         for (bool done = false; !done;) {
@@ -41,7 +43,7 @@ struct DigitBoard {
             bool usable = true;
 #pragma unroll
             for (const unsigned word : seen) {
-                usable = usable && !done && word != 0;
+                usable = usable && !done && (word ^ emptyTotal) >> sweepShift == 0;
                 if (usable) {
                     before += word & countMask;
                     done = (word & isTotal) != 0;

@@ -23,7 +23,9 @@ __device__ void forEachKey(const Bits* keys, std::size_t size, Visit visit) {
     const std::size_t head = itemsBeforePackets(keys, size);
     const auto* vectors = reinterpret_cast<const Packet<Bits>*>(keys + head);
     const std::size_t batchVectors = inFlight * histogramThreads;
-    const std::size_t batches = (size - head) / Packet<Bits>::size / batchVectors;
+    // The same number for each block. What is left is shared out key by key.
+    const std::size_t batches =
+        (size - head) / Packet<Bits>::size / batchVectors / gridDim.x * gridDim.x;
 
     for (std::size_t batch = blockIdx.x; batch < batches; batch += gridDim.x) {
         Packet<Bits> loaded[inFlight];
@@ -43,8 +45,18 @@ __device__ void forEachKey(const Bits* keys, std::size_t size, Visit visit) {
         visit(keys[globalThread()]);
     }
     const std::size_t tail = head + batches * batchVectors * Packet<Bits>::size;
-    for (std::size_t i = tail + globalThread(); i < size; i += gridThreads()) {
-        visit(keys[i]);
+    for (std::size_t i = tail + globalThread(); i < size; i += inFlight * gridThreads()) {
+        Bits loaded[inFlight];
+#pragma unroll
+        for (unsigned v = 0; v < inFlight; ++v) {
+            loaded[v] = i + v * gridThreads() < size ? keys[i + v * gridThreads()] : 0;
+        }
+#pragma unroll
+        for (unsigned v = 0; v < inFlight; ++v) {
+            if (i + v * gridThreads() < size) {
+                visit(loaded[v]);
+            }
+        }
     }
 }
 
@@ -122,17 +134,6 @@ __device__ T sumOfLowerDigits(T value) {
         }
     }
     return sum - value;
-}
-
-/// Turns each pass's counts into the place where each digit starts, and sets the pass's bit of
-/// `*varying` unless one digit has all the keys. One block a pass.
-static __global__ void __launch_bounds__(radix)
-    countsToStarts(Count* counts, Count size, Count* varying) {
-    const Count count = counts[globalThread()];
-    counts[globalThread()] = sumOfLowerDigits(count);
-    if (!__syncthreads_or(count == size) && threadIdx.x == 0) {
-        atomicAdd(varying, Count{1} << blockIdx.x);
-    }
 }
 
 } // namespace StreamCompaction::detail

@@ -1,298 +1,190 @@
-// One pass of the tuned sort: every key is read once and written once, to its place in the order of
-// one 8-bit digit (Adinets and Merrill's Onesweep).
+// The passes of the tuned sort. In each, every key is read once and written once, to its place in
+// the order of one 8-bit digit (Adinets and Merrill's Onesweep). One kernel makes them all: only
+// the GPU knows which are needed, and on a short input a launch costs as much as a pass.
 #pragma once
 
 #include "sort/digit_look_back.cuh"
-#include "sort/histogram.cuh"
 #include "sort/rungs.h"
-#include "sort/tuning.cuh"
-#include "sort/warp_rank.cuh"
-#include <stream_compaction/detail/packed.cuh>
+#include "sort/tile.cuh"
+#include "sort/tile_queue.cuh"
 
 namespace StreamCompaction::detail {
 
-/// The counts of the digits say which passes are needed, and only the GPU has them. So each pass
-/// is queued, and finds out for itself whether it runs, and from where to where.
-struct Route {
-    enum End : unsigned { Spare, Output, Input };
-
-    End from;
-    End to;
-    bool decodes; ///< The first pass turns keys into codes, and the last turns them back.
-
-    __device__ Route(Schedule schedule, unsigned pass)
-        : from(schedule.isFirst(pass)        ? Input
-               : schedule.endsInOutput(pass) ? Spare
-                                             : Output),
-          to(schedule.endsInOutput(pass) ? Output : Spare), decodes(schedule.isLast(pass)) {}
-
-    __device__ bool encodes() const { return from == Input; }
+/// What the kernels of one sort tell each other. It starts as zeros.
+template <class Bits>
+struct Tallies {
+    Count digitCounts[sizeof(Bits)][radix];
+    Count nextStarts[2][radix]; ///< Where each digit's keys of the next portion go.
+    Count hasIgnoredBits;       ///< Whether any key has bits above keyBits.
+    TileQueue::Counters tiles;
 };
 
 template <class Bits, class Value>
-struct Pass {
-    Columns<const Bits, const Value> sources[3]; ///< By Route::End, from this portion on.
+struct Sweeps {
+    enum End : unsigned { Spare, Output, Input };
+
+    Columns<const Bits, const Value> sources[3]; ///< By End.
     Columns<Bits, Value> targets[2];
-    Digit digit;
+    std::size_t size;
+    std::size_t portion; ///< Whole tiles. A longer input takes several sweeps a pass.
     KeyOrder<Bits> order;
     bool isInPlace;
     bool onlyIfIgnoredBits;
-    const Count* hasIgnoredBits;
-    const Count* varyingDigits;
-    Count* starts;     ///< Where each digit's keys of this portion go.
-    Count* nextStarts; ///< Receives the same for the next portion.
-    unsigned size = 0; ///< Below 2^30: a longer input takes several launches, a portion each.
-    unsigned* nextTile = nullptr;
-    DigitBoard board{};
+    Tallies<Bits>* tallies;
+    unsigned* board;
 };
 
-/// The same as digit(code), by another instruction. Otherwise the compiler keeps every digit from
-/// the counting phase in a register, and spills.
-template <class Bits>
-__device__ unsigned digitAgain(Digit digit, Bits code) {
-    const auto high = static_cast<unsigned>(static_cast<Count>(code) >> 32);
-    return __byte_perm(static_cast<unsigned>(code), high, digit.shift / digitBits) & digit.mask;
-}
-
-/// The phases of one tile. Between them its keys stay in registers.
+/// One pass over one portion, as a block sees it.
 template <class Bits, class Value>
-class SortTile {
-    using Tuning = SortTuning<Bits, Value>;
+struct Sweep {
+    Columns<const Bits, const Value> from;
+    Columns<Bits, Value> to;
+    unsigned size;
+    Digit digit;
+    bool encodes; ///< The first pass turns keys into codes,
+    bool decodes; ///< and the last turns them back.
+    bool equalCodesAreIdentical;
+    DigitBoard board;
+    Count* nextStarts;
+};
 
-public:
-    static constexpr unsigned threads = Tuning::threads;
-    static constexpr unsigned rows = Tuning::rows;
-    static constexpr unsigned warps = threads / warpLanes;
-    static constexpr unsigned items = threads * rows;
-    static_assert(threads >= radix, "thread d looks after digit d");
+template <class Tile>
+struct SweepShared {
+    typename Tile::Shared tile;
+    Count starts[radix];        ///< Where each digit's keys of this portion go.
+    Count shiftToOutput[radix]; ///< A place in the sorted tile plus this is a place in the output.
+};
 
-    struct Shared {
-        union {
-            Bits keys[items];
-            Value values[items]; ///< They follow when the keys have left.
-        };
-        unsigned counters[warps][radix];
-        Count shiftToOutput[radix]; ///< A place in the tile plus this is a place in the output.
+/// Moves the tile that `queue` holds, and takes the next.
+template <class Shape, class Bits, class Value>
+__device__ void moveTile(const Sweep<Bits, Value>& sweep, const KeyOrder<Bits>& order,
+                         TileQueue& queue) {
+    using Tile = SortTile<Bits, Value, Shape>;
+    auto& shared = *dynamicShared<SweepShared<Tile>>();
+    const unsigned index = queue.tile();
+    const unsigned first = index * Tile::items;
+    Tile tile(shared.tile, sweep.digit, min(Tile::items, sweep.size - first));
+
+    Bits codes[Tile::rows];
+    tile.load(sweep.from.keys + first, codes, sweep.encodes ? order.decode(~Bits{0}) : ~Bits{0});
+    if (sweep.encodes) {
+#pragma unroll
+        for (Bits& code : codes) {
+            code = order.encode(code);
+        }
+    }
+    const unsigned digitCount = tile.countDigits(codes);
+    if (threadIdx.x < radix) {
+        sweep.board.publishCount(index, digitCount);
+    }
+    const unsigned digitStart = tile.countsToPlaces(digitCount);
+    tile.reorderKeys(codes, !hasValues<Value> && sweep.equalCodesAreIdentical);
+
+    // The values arrive, in the keys' registers, while the block waits for the tiles before it.
+    Value values[Tile::rows];
+    if constexpr (hasValues<Value>) {
+        tile.load(sweep.from.values + first, values, Value{});
+    }
+    if (threadIdx.x < radix) {
+        const Count start = shared.starts[threadIdx.x] +
+                            sweep.board.template countBefore<Shape::window>(index, digitCount);
+        shared.shiftToOutput[threadIdx.x] = start - digitStart;
+        if (first + Tile::items >= sweep.size) {
+            sweep.nextStarts[threadIdx.x] = start + digitCount;
+        }
+    }
+    queue.takeNext();
+
+    // Neighbours in the sorted tile mostly go to neighbouring places, so these stores coalesce.
+    Packed<8, Tile::rows> digits;
+    const auto storeKeys = [&](auto convert) {
+        Bits* const own = sweep.to.keys + threadIdx.x;
+        tile.forEachSortedRow([&](unsigned r) {
+            const Bits code = shared.tile.keys[r * Tile::threads + threadIdx.x];
+            const unsigned digit = sweep.digit(code);
+            (own + shared.shiftToOutput[digit])[r * Tile::threads] = convert(code);
+            digits.set(r, digit);
+        });
     };
-    static_assert(sizeof(Shared) < 63 * 1024, "sm_75 gives a block 64 KB");
-
-    __device__ SortTile(const Pass<Bits, Value>& pass, const Route& route, unsigned index)
-        : pass_(pass), route_(route), shared_(*dynamicShared<Shared>()), index_(index),
-          valid_(min(items, pass.size - index * items)) {}
-
-    /// A short last tile is padded with the highest code, which sorts to its end.
-    __device__ void loadKeys() {
-        loadRows(pass_.sources[route_.from].keys, keys_,
-                 route_.encodes() ? pass_.order.decode(~Bits{0}) : ~Bits{0});
-        if (route_.encodes()) {
-#pragma unroll
-            for (Bits& key : keys_) {
-                key = pass_.order.encode(key);
-            }
-        }
+    if (sweep.decodes) {
+        storeKeys([&](Bits code) { return order.decode(code); });
+    } else {
+        storeKeys([](Bits code) { return code; });
     }
-
-    /// Counts each warp's digits, and publishes the tile's counts before later tiles need them.
-    __device__ void countDigits() {
-        unsigned* counters = shared_.counters[warpIndex()];
-#pragma unroll
-        for (unsigned digit = 0; digit < radix; digit += warpLanes) {
-            counters[digit + laneIndex()] = 0;
-        }
-        __syncwarp();
-#pragma unroll
-        for (const Bits key : keys_) {
-            atomicAdd(counters + pass_.digit(key), 1);
-        }
-        __syncthreads();
-        if (threadIdx.x < radix) {
-#pragma unroll
-            for (unsigned warp = 0; warp < warps; ++warp) {
-                digitCount_ += shared_.counters[warp][threadIdx.x];
-            }
-            pass_.board.publishCount(index_, digitCount_);
-        }
-    }
-
-    /// Turns each counter into the place in the tile of that warp's first key with that digit.
-    __device__ void countsToPlaces() {
-        digitStart_ = sumOfLowerDigits(digitCount_);
-        if (threadIdx.x < radix) {
-            unsigned place = digitStart_;
-#pragma unroll
-            for (unsigned warp = 0; warp < warps; ++warp) {
-                const unsigned count = shared_.counters[warp][threadIdx.x];
-                shared_.counters[warp][threadIdx.x] = place;
-                place += count;
-            }
-        }
-        isSkewed_ = __syncthreads_or(digitCount_ > items / 3) != 0;
-    }
-
-    /// Sorts the tile by the digit, into shared memory.
-    ///
-    /// A pass must keep the order that the earlier passes made. But where a warp's keys all agree
-    /// in the earlier digits there is no order to keep, and one atomic a key can replace eight
-    /// votes, unless so many keys share a digit that the atomics would queue.
-    __device__ void reorderKeys(bool equalCodesAreIdentical) {
-        unsigned* nextPlace = shared_.counters[warpIndex()];
-        if (equalCodesAreIdentical && valid_ == items && !isSkewed_ && sharesEarlierDigits()) {
-            scatterKeys([&](unsigned digit) { return atomicAdd(nextPlace + digit, 1); });
-        } else {
-            scatterKeys([&](unsigned digit) { return takePlaceInLaneOrder(nextPlace, digit); });
-        }
-    }
-
-    __device__ void lookBack() {
-        if (threadIdx.x < radix) {
-            const Count start =
-                pass_.starts[threadIdx.x] + pass_.board.countBefore(index_, digitCount_);
-            shared_.shiftToOutput[threadIdx.x] = start - digitStart_;
-            if (index_ * items + valid_ == pass_.size) {
-                pass_.nextStarts[threadIdx.x] = start + digitCount_;
-            }
-        }
-    }
-
-    /// Neighbours in the sorted tile mostly go to neighbouring places, so these stores coalesce.
-    __device__ void storeKeys() {
-        if (route_.decodes) {
-            storeKeysAs([&](Bits code) { return pass_.order.decode(code); });
-        } else {
-            storeKeysAs([](Bits code) { return code; });
-        }
-    }
-
-    /// Sends the values the way that their keys went.
-    __device__ void moveValues() {
-        Value values[rows];
-        loadRows(pass_.sources[route_.from].values, values, Value{});
-        __syncthreads();
-#pragma unroll
-        for (unsigned r = 0; r < rows; ++r) {
-            shared_.values[places_[r]] = values[r];
-        }
-        __syncthreads();
-        Value* const own = pass_.targets[route_.to].values + threadIdx.x;
-        forEachSortedRow([&](unsigned r) {
-            (own + shared_.shiftToOutput[digits_[r]])[r * threads] =
-                shared_.values[r * threads + threadIdx.x];
+    if constexpr (hasValues<Value>) {
+        tile.reorderValues(values);
+        Value* const own = sweep.to.values + threadIdx.x;
+        tile.forEachSortedRow([&](unsigned r) {
+            (own + shared.shiftToOutput[digits[r]])[r * Tile::threads] =
+                shared.tile.values[r * Tile::threads + threadIdx.x];
         });
     }
-
-private:
-    /// Each warp takes a contiguous run of the tile, a row of 32 at a time.
-    template <class T>
-    __device__ void loadRows(const T* array, T (&loaded)[rows], T padding) const {
-        const unsigned first = warpIndex() * rows * warpLanes + laneIndex();
-        const T* own = array + index_ * items + first;
-        if (valid_ == items) {
-#pragma unroll
-            for (unsigned r = 0; r < rows; ++r) {
-                loaded[r] = own[r * warpLanes];
-            }
-            return;
-        }
-#pragma unroll
-        for (unsigned r = 0; r < rows; ++r) {
-            loaded[r] = first + r * warpLanes < valid_ ? own[r * warpLanes] : padding;
-        }
-    }
-
-    /// The earlier passes sorted those digits, so it is enough to compare the ends of the run.
-    __device__ bool sharesEarlierDigits() const {
-        const Bits difference = __shfl_sync(allLanes, keys_[0], 0) ^ fromLastLane(keys_[rows - 1]);
-        return (difference & ((Bits{1} << pass_.digit.shift) - 1)) == 0;
-    }
-
-    template <class TakePlace>
-    __device__ void scatterKeys(TakePlace takePlace) {
-#pragma unroll
-        for (unsigned r = 0; r < rows; ++r) {
-            const unsigned place = takePlace(digitAgain(pass_.digit, keys_[r]));
-            shared_.keys[place] = keys_[r];
-            places_.set(r, place);
-        }
-    }
-
-    /// Calls visit(r) for each place r * threads + threadIdx.x of the sorted tile that is not
-    /// padding.
-    template <class Visit>
-    __device__ void forEachSortedRow(Visit visit) const {
-        if (valid_ == items) {
-#pragma unroll
-            for (unsigned r = 0; r < rows; ++r) {
-                visit(r);
-            }
-            return;
-        }
-#pragma unroll
-        for (unsigned r = 0; r < rows; ++r) {
-            if (r * threads + threadIdx.x < valid_) {
-                visit(r);
-            }
-        }
-    }
-
-    template <class Convert>
-    __device__ void storeKeysAs(Convert convert) {
-        Bits* const own = pass_.targets[route_.to].keys + threadIdx.x;
-        forEachSortedRow([&](unsigned r) {
-            const Bits code = shared_.keys[r * threads + threadIdx.x];
-            const unsigned digit = pass_.digit(code);
-            (own + shared_.shiftToOutput[digit])[r * threads] = convert(code);
-            digits_.set(r, digit);
-        });
-    }
-
-    const Pass<Bits, Value>& pass_;
-    const Route& route_;
-    Shared& shared_;
-    unsigned index_;
-    unsigned valid_;
-    Bits keys_[rows];
-    Packed<16, rows> places_; ///< For the values: where each loaded key went,
-    Packed<8, rows> digits_;  ///< and the digit of each stored key.
-    unsigned digitCount_ = 0;
-    unsigned digitStart_ = 0;
-    bool isSkewed_ = false;
-};
-
-/// The next tile that no block has, so that a tile only ever waits for tiles that are running.
-/// Also a barrier. The last thread asks, since the first ones are busy looking back.
-__device__ inline unsigned takeTile(unsigned* nextTile) {
-    __shared__ unsigned tile;
-    if (threadIdx.x == blockDim.x - 1) {
-        tile = atomicAdd(nextTile, 1);
-    }
-    __syncthreads();
-    return tile;
 }
 
-template <class Bits, class Value>
-__global__ void __launch_bounds__(SortTuning<Bits, Value>::threads,
-                                  SortTuning<Bits, Value>::blocksPerSm)
-    sortPass(const __grid_constant__ Pass<Bits, Value> pass) {
-    using Tile = SortTile<Bits, Value>;
-    const bool hasIgnoredBits = *pass.hasIgnoredBits != 0;
-    const Schedule schedule(static_cast<unsigned>(*pass.varyingDigits), pass.isInPlace);
-    const unsigned number = pass.digit.shift / digitBits;
-    if ((pass.onlyIfIgnoredBits && !hasIgnoredBits) || !schedule.has(number)) {
+/// A bit for each pass in which no one digit has all the keys.
+template <class Bits>
+__device__ unsigned varyingDigits(const Tallies<Bits>& tallies, std::size_t size) {
+    Count counts[sizeof(Bits)];
+#pragma unroll
+    for (unsigned pass = 0; pass < sizeof(Bits); ++pass) {
+        counts[pass] = tallies.digitCounts[pass][threadIdx.x % radix];
+    }
+    unsigned varying = 0;
+#pragma unroll
+    for (unsigned pass = 0; pass < sizeof(Bits); ++pass) {
+        varying |= __syncthreads_or(counts[pass] == size) ? 0 : 1U << pass;
+    }
+    return varying;
+}
+
+template <class Bits, class Value, class Shape>
+__global__ void __launch_bounds__(Shape::threads, Shape::blocksPerSm)
+    sortPasses(const __grid_constant__ Sweeps<Bits, Value> all) {
+    using Tile = SortTile<Bits, Value, Shape>;
+    using End = typename Sweeps<Bits, Value>::End;
+    Tallies<Bits>& tallies = *all.tallies;
+    const bool hasIgnoredBits = tallies.hasIgnoredBits != 0;
+    if (all.onlyIfIgnoredBits && !hasIgnoredBits) {
         return;
     }
-    const Route route(schedule, number);
-    unsigned index = takeTile(pass.nextTile);
-    while (index * Tile::items < pass.size) {
-        Tile tile(pass, route, index);
-        tile.loadKeys();
-        tile.countDigits();
-        tile.countsToPlaces();
-        tile.reorderKeys(!hasValues<Value> && !hasIgnoredBits);
-        tile.lookBack();
-        index = takeTile(pass.nextTile);
-        tile.storeKeys();
-        if constexpr (hasValues<Value>) {
-            tile.moveValues();
+    TileQueue queue(tallies.tiles);
+    const Schedule schedule(varyingDigits(tallies, all.size), all.isInPlace);
+    __shared__ Sweep<Bits, Value> sweep; // The registers are for the keys.
+    unsigned number = 0;
+    for (unsigned pass = 0; pass < sizeof(Bits); ++pass) {
+        for (std::size_t done = 0; done < all.size && schedule.has(pass); done += all.portion) {
+            const auto size = static_cast<unsigned>(min(all.portion, all.size - done));
+            ++number;
+            if (!queue.startSweep((size + Tile::items - 1) / Tile::items)) {
+                continue;
+            }
+            const End to = schedule.endsInOutput(pass) ? End::Output : End::Spare;
+            const End from = schedule.isFirst(pass) ? End::Input
+                             : to == End::Output    ? End::Spare
+                                                    : End::Output;
+            const Sweep<Bits, Value> own{.from = all.sources[from].after(done),
+                                         .to = all.targets[to],
+                                         .size = size,
+                                         .digit = Digit::ofPass(all.order, pass),
+                                         .encodes = schedule.isFirst(pass),
+                                         .decodes = schedule.isLast(pass),
+                                         .equalCodesAreIdentical = !hasIgnoredBits,
+                                         .board = {all.board, number},
+                                         .nextStarts = tallies.nextStarts[number % 2]};
+            if (threadIdx.x == 0) {
+                sweep = own;
+            }
+            const unsigned digit = threadIdx.x % radix;
+            const Count start = sumOfLowerDigits(tallies.digitCounts[pass][digit]);
+            queue.waitForEarlierSweeps();
+            if (threadIdx.x < radix) {
+                dynamicShared<SweepShared<Tile>>()->starts[digit] =
+                    done == 0 ? start : tallies.nextStarts[(number - 1) % 2][digit];
+            }
+            do {
+                moveTile<Shape>(sweep, all.order, queue);
+            } while (queue.hasTile());
+            queue.finishSweep();
         }
     }
 }

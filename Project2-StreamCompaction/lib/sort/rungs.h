@@ -1,6 +1,8 @@
 // Sorting. The rungs put ints in ascending order.
 #pragma once
 
+#include <string>
+
 #include "job.h"
 #include "sort/key_order.h"
 #include "sort/schedule.h"
@@ -16,14 +18,19 @@ void thrustSort(const GpuJob& job);
 void cubSort(const GpuJob& job);
 /// Of the benchmark's types: int, int64 or float keys, and with integers perhaps uint32 values.
 void cubSortOfAnyType(const Arrays& keys, const Arrays& values);
+/// Such as "CUB 3.0.1".
+std::string describeCub();
 
 /// Keys as uint32 or uint64 bit patterns, with values of either size or NoValue.
 template <class Bits, class Value>
 struct Columns {
-    Bits* keys = nullptr;
-    Value* values = nullptr;
+    Bits* keys;
+    Value* values;
 
     Columns<const Bits, const Value> readOnly() const { return {keys, values}; }
+    GPULAB_HOST_DEVICE Columns after(std::size_t count) const {
+        return {keys + count, hasValues<Value> ? values + count : values};
+    }
 };
 
 /// An input array may equal its output.
@@ -46,7 +53,10 @@ struct SortTask {
 
 inline SortTask<unsigned, NoValue> intSortTask(const int* in, int* out, std::size_t size,
                                                unsigned keyBits) {
-    return {{asUnsigned(in)}, {asUnsigned(out)}, size, KeyOrder<unsigned>::of<int>(keyBits)};
+    return {{asUnsigned(in), nullptr},
+            {asUnsigned(out), nullptr},
+            size,
+            KeyOrder<unsigned>::of<int>(keyBits)};
 }
 
 // The threaded and the tuned rung for the library's types. Both are stable.

@@ -2,10 +2,10 @@
 // times. Here a pass takes eight bits and goes over the array once (onesweep.cuh), with the digit
 // counts of all passes taken up front (histogram.cuh): 32-bit keys are read five times and written
 // four. Those counts also show which digits never vary, and need no pass. Keys that are said to
-// have few bits are not moved at all (counting.cuh). This file queues those kernels.
+// have few bits are not moved at all (counting.cuh), and a few thousand keys never leave their
+// block (single_tile.cuh). This file queues those kernels.
 #include <algorithm>
 #include <bit>
-#include <utility>
 
 #include <gpulab/transfer.h>
 
@@ -13,11 +13,13 @@
 #include "sort/counting.cuh"
 #include "sort/onesweep.cuh"
 #include "sort/rungs.h"
+#include "sort/single_tile.cuh"
+#include "sort/tuning.cuh"
 
 namespace StreamCompaction::detail {
 namespace {
 
-// A launch's counts must fit the look-back's 30 bits; a smaller portion also bounds its scratch.
+// A sweep's counts must fit the look-back's 29 bits; a smaller portion also bounds its scratch.
 // It is whole tiles, since the padding of a short tile is counted too.
 template <class Tile>
 constexpr std::size_t maxPortion = ((std::size_t{1} << 28) / Tile::items + 1) * Tile::items;
@@ -31,29 +33,20 @@ std::size_t histogramBytes() {
 }
 
 unsigned histogramBlocks(std::size_t size) {
-    return std::min(GpuLab::gpuInfo().multiprocessors, blocksFor(size, 16 * histogramThreads));
+    return std::min(GpuLab::gpuInfo().multiprocessors, blocksFor(size, 4 * histogramThreads));
 }
 
-// The counters that start at zero, in one allocation.
-struct Tallies {
-    Count* hasIgnoredBits; // Whether any key has bits above keyBits.
-    Count* varyingDigits;  // A bit for each pass.
-    Count* starts;         // radix for each pass
-    Count* spareStarts;    // radix
-};
-
 template <class Bits>
-void findDigitStarts(const Bits* keys, std::size_t size, KeyOrder<Bits> order, bool counted,
-                     const Tallies& tallies, Stream stream) {
-    constexpr unsigned counters = KeyOrder<Bits>::width / digitBits * radix;
-    constexpr std::size_t copyBytes = counters * sizeof(unsigned);
+void countAllDigits(const Bits* keys, std::size_t size, KeyOrder<Bits> order, bool counted,
+                    Tallies<Bits>* tallies, Stream stream) {
+    constexpr std::size_t copyBytes = sizeof(Bits) * radix * sizeof(unsigned);
     // On a short input, clearing and adding up many copies would cost more than they save.
     const std::size_t bytes = size < (std::size_t{1} << 22) ? copyBytes : histogramBytes();
     allowSharedBytes(countDigits<Bits>, histogramBytes());
     countDigits<<<histogramBlocks(size), histogramThreads, bytes, stream>>>(
         keys, size, order, static_cast<unsigned>(bytes / copyBytes),
-        counted ? tallies.hasIgnoredBits : nullptr, tallies.starts, tallies.hasIgnoredBits);
-    countsToStarts<<<sizeof(Bits), radix, 0, stream>>>(tallies.starts, size, tallies.varyingDigits);
+        counted ? &tallies->hasIgnoredBits : nullptr, &tallies->digitCounts[0][0],
+        &tallies->hasIgnoredBits);
     GpuLab::checkLaunch("countDigits");
 }
 
@@ -72,81 +65,72 @@ void sortByCounting(const Bits* in, Bits* out, std::size_t size, unsigned mask, 
     GpuLab::checkLaunch("fillKeys");
 }
 
-// Runs `pass` over `size` elements, a portion at a time. The first row of `board` holds the tile
-// counter.
-template <class Bits, class Value>
-void launchPass(Pass<Bits, Value> pass, std::size_t size, GpuLab::DeviceSpan<unsigned> board,
-                Stream stream) {
-    using Tile = SortTile<Bits, Value>;
-    constexpr std::size_t sharedBytes = sizeof(typename Tile::Shared);
-    const unsigned resident =
-        GpuLab::gpuInfo().multiprocessors * SortTuning<Bits, Value>::blocksPerSm;
-    allowSharedBytes(sortPass<Bits, Value>, sharedBytes);
-    pass.nextTile = board.data();
-    pass.board = {board.data() + radix};
-    for (std::size_t done = 0; done < size; done += pass.size) {
-        pass.size = static_cast<unsigned>(std::min(maxPortion<Tile>, size - done));
-        GpuLab::fillBytes(board, 0, stream);
-        sortPass<<<std::min(resident, blocksFor(pass.size, Tile::items)), Tile::threads,
-                   sharedBytes, stream>>>(pass);
-        GpuLab::checkLaunch("sortPass");
-        for (auto& source : pass.sources) {
-            source.keys += pass.size;
-            source.values += hasValues<Value> ? pass.size : 0;
-        }
-        std::swap(pass.starts, pass.nextStarts);
-    }
+template <class Shape, class Bits, class Value>
+void sortInOneBlock(const SortTask<Bits, Value>& task, Stream stream) {
+    constexpr std::size_t sharedBytes = sizeof(typename SortTile<Bits, Value, Shape>::Shared);
+    allowSharedBytes(sortSingleTile<Bits, Value, Shape>, sharedBytes);
+    sortSingleTile<Bits, Value, Shape><<<1, Shape::threads, sharedBytes, stream>>>(task);
+    GpuLab::checkLaunch("sortSingleTile");
 }
 
-} // namespace
-
-template <class Bits, class Value>
-void sortOnGpu(const SortTask<Bits, Value>& task, Stream stream) {
+template <class Shape, class Bits, class Value>
+void sortInTiles(const SortTask<Bits, Value>& task, Stream stream) {
+    using Tile = SortTile<Bits, Value, Shape>;
     const std::size_t size = task.size;
-    if (size == 0) {
-        return;
-    }
     const std::size_t distinctKeys = std::size_t{1} << std::min(task.order.keyBits, 31U);
     const bool counted =
         !hasValues<Value> && task.order.keyBits <= maxCountingBits && task.order.flipAlways == 0 &&
         distinctKeys * sizeof(unsigned) <= histogramBytes() && size >= 32 * distinctKeys;
 
     // All scratch first, so that running out of memory leaves the arrays as they were.
-    constexpr std::size_t startCounts = (sizeof(Bits) + 1) * radix;
-    using Tile = SortTile<Bits, Value>;
-    const std::size_t tiles = blocksFor(std::min(size, maxPortion<Tile>), Tile::items);
-    const DeviceScratch<Count> counts(2 + startCounts, stream);
-    const DeviceScratch<unsigned> board((1 + tiles) * radix, stream);
+    const unsigned tiles = blocksFor(std::min(size, maxPortion<Tile>), Tile::items);
+    const DeviceScratch<std::byte> zeros(sizeof(Tallies<Bits>) + tiles * sizeof(unsigned[radix]),
+                                         stream);
     const DeviceScratch<Bits> spareKeys(size, stream);
     const DeviceScratch<Value> spareValues(hasValues<Value> ? size : 0, stream);
-    const Tallies tallies{.hasIgnoredBits = counts.data(),
-                          .varyingDigits = counts.data() + 1,
-                          .starts = counts.data() + 2,
-                          .spareStarts = counts.data() + 2 + startCounts - radix};
-    GpuLab::fillBytes(counts.span(), 0, stream);
+    auto* const tallies = reinterpret_cast<Tallies<Bits>*>(zeros.data());
+    GpuLab::fillBytes(zeros.span(), 0, stream);
 
     // Counting would lose any bits above keyBits. Only the GPU finds out whether there are some,
     // so the passes are queued as well, and return at once if there are none. Until they start,
     // the spare array is free to hold the counts.
     if (counted) {
         sortByCounting(task.in.keys, task.out.keys, size, static_cast<unsigned>(distinctKeys - 1),
-                       reinterpret_cast<Count*>(spareKeys.data()), tallies.hasIgnoredBits, stream);
+                       reinterpret_cast<Count*>(spareKeys.data()), &tallies->hasIgnoredBits,
+                       stream);
     }
-    findDigitStarts(task.in.keys, size, task.order, counted, tallies, stream);
+    countAllDigits(task.in.keys, size, task.order, counted, tallies, stream);
 
     const Columns<Bits, Value> spare{spareKeys.data(), spareValues.data()};
-    for (unsigned pass = 0; task.fullSchedule().has(pass); ++pass) {
-        launchPass(Pass<Bits, Value>{.sources = {spare.readOnly(), task.out.readOnly(), task.in},
+    const Sweeps<Bits, Value> sweeps{.sources = {spare.readOnly(), task.out.readOnly(), task.in},
                                      .targets = {spare, task.out},
-                                     .digit = Digit::ofPass(task.order, pass),
+                                     .size = size,
+                                     .portion = maxPortion<Tile>,
                                      .order = task.order,
                                      .isInPlace = task.isInPlace(),
                                      .onlyIfIgnoredBits = counted,
-                                     .hasIgnoredBits = tallies.hasIgnoredBits,
-                                     .varyingDigits = tallies.varyingDigits,
-                                     .starts = tallies.starts + std::size_t{pass} * radix,
-                                     .nextStarts = tallies.spareStarts},
-                   size, board.span(), stream);
+                                     .tallies = tallies,
+                                     .board = reinterpret_cast<unsigned*>(tallies + 1)};
+    constexpr std::size_t sharedBytes = sizeof(SweepShared<Tile>);
+    static_assert(sharedBytes < 63 * 1024, "sm_75 gives a block 64 KB");
+    const unsigned blocks = std::min(tiles, GpuLab::gpuInfo().multiprocessors * Shape::blocksPerSm);
+    allowSharedBytes(sortPasses<Bits, Value, Shape>, sharedBytes);
+    sortPasses<Bits, Value, Shape><<<blocks, Shape::threads, sharedBytes, stream>>>(sweeps);
+    GpuLab::checkLaunch("sortPasses");
+}
+
+} // namespace
+
+template <class Bits, class Value>
+void sortOnGpu(const SortTask<Bits, Value>& task, Stream stream) {
+    using Wide = WideTile<Bits, Value>;
+    const std::size_t wideTiles = blocksFor(task.size, Wide::threads * Wide::rows);
+    if (wideTiles == 1) {
+        sortInOneBlock<Wide>(task, stream);
+    } else if (wideTiles > Wide::blocksPerSm * GpuLab::gpuInfo().multiprocessors) {
+        sortInTiles<DeepTile<Bits, Value>>(task, stream);
+    } else if (wideTiles > 0) {
+        sortInTiles<Wide>(task, stream);
     }
 }
 

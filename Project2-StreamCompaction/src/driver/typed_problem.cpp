@@ -47,19 +47,31 @@ struct Answer {
 
 template <class Key>
 Answer<Key> sorted(std::span<const Key> keys, bool hasValues) {
-    Answer<Key> answer{bufferOf(keys), HostBuffer<Index>(hasValues ? keys.size() : 0)};
     if (!hasValues) {
+        Answer<Key> answer{bufferOf(keys), {}};
         sortInParallel(answer.keys.span());
         return answer;
     }
-    std::vector<std::pair<Key, Index>> pairs(keys.size());
-    for (std::size_t i = 0; i < keys.size(); ++i) {
-        pairs[i] = {keys[i], static_cast<Index>(i)};
-    }
-    sortInParallel(std::span(pairs));
-    for (std::size_t i = 0; i < keys.size(); ++i) {
-        std::tie(answer.keys.data()[i], answer.values.data()[i]) = pairs[i];
-    }
+    struct Pair {
+        Key key;
+        Index index;
+
+        auto operator<=>(const Pair&) const = default;
+    };
+    HostBuffer<Pair> pairs(keys.size());
+    parallelRanges(keys.size(), [&](std::size_t begin, std::size_t end) {
+        for (std::size_t i = begin; i < end; ++i) {
+            pairs.data()[i] = {keys[i], static_cast<Index>(i)};
+        }
+    });
+    sortInParallel(pairs.span());
+    Answer<Key> answer{HostBuffer<Key>(keys.size()), HostBuffer<Index>(keys.size())};
+    parallelRanges(keys.size(), [&](std::size_t begin, std::size_t end) {
+        for (std::size_t i = begin; i < end; ++i) {
+            answer.keys.data()[i] = pairs.data()[i].key;
+            answer.values.data()[i] = pairs.data()[i].index;
+        }
+    });
     return answer;
 }
 
