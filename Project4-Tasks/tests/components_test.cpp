@@ -39,7 +39,7 @@ TEST_P(Components, EveryRungLabelsSmallGraphsOfEveryShape) {
 TEST_P(Components, SmallDirectedGraphsAndEdgeListsGiveTheSameLabels) {
     constexpr std::size_t size = 3000;
     for (const Shape shape :
-         {Shape::Sparse, Shape::Rmat, Shape::Path, Shape::Star, Shape::NoEdges}) {
+         {Shape::Sparse, Shape::Uniform, Shape::Rmat, Shape::Path, Shape::Star, Shape::NoEdges}) {
         std::vector<Edge> edges = makeEdges(shape, size, 2);
         const Labels expected = labelsByReference(edges, size);
         Labels labels(size, 7);
@@ -68,6 +68,21 @@ TEST_P(Components, SmallGraphWithMoreRepeatedEdgesThanRoomForPieces) {
     Labels labels(4);
     EXPECT_EQ(components({Offsets{0, 0, 0, 9000, 9000}, neighbours}, labels, GetParam()), 2U);
     EXPECT_EQ(labels, (Labels{0, 1, 1, 1}));
+}
+
+// The sample finds one of them, and the marks must not spread to the others.
+TEST_P(Components, SmallEdgeListOfSeveralDenseComponentsKeepsThemApart) {
+    constexpr Vertex each = 700;
+    constexpr Vertex parts = 3;
+    std::vector<Edge> edges;
+    for (const Edge edge : makeEdges(Shape::Uniform, each, 5)) {
+        for (Vertex part = 0; part < parts; ++part) {
+            edges.push_back({edge.from * parts + part, edge.to * parts + part});
+        }
+    }
+    Labels labels(std::size_t{each} * parts + 5);
+    EXPECT_EQ(components(edges, labels, GetParam()), parts + 5);
+    EXPECT_EQ(labels, labelsByReference(edges, labels.size()));
 }
 
 // Many chunks of edges, with roots that all the threads want at once.

@@ -1,7 +1,8 @@
-#include "components/passes.h"
+#include "components/passes.cuh"
 
 #include <gpulab/detail/launch.cuh>
 #include <gpulab/detail/memory.h>
+#include <gpulab/philox.h>
 
 #include "components/forest.h"
 
@@ -27,9 +28,25 @@ __global__ void flatten(GraphJob job) {
     }
 }
 
-void forEachVertex(void (*kernel)(GraphJob), const GraphJob& job) {
-    kernel<<<blocksFor(job.vertexCount, graphBlockSize), graphBlockSize, 0, job.stream>>>(job);
-    GpuLab::checkLaunch("a pass over the vertices");
+__global__ void voteForGiant(GraphJob job, Vertex* giant) {
+    __shared__ Vertex sample[graphBlockSize];
+    __shared__ unsigned long long best;
+    const Vertex mine =
+        job.labels[GpuLab::philox(0, 0, threadIdx.x).word[0] * job.vertexCount >> 32];
+    sample[threadIdx.x] = mine;
+    if (threadIdx.x == 0) {
+        best = 0;
+    }
+    __syncthreads();
+    unsigned long long count = 0;
+    for (const Vertex other : sample) {
+        count += other == mine ? 1 : 0;
+    }
+    atomicMax(&best, count << 32 | mine);
+    __syncthreads();
+    if (threadIdx.x == 0) {
+        *giant = static_cast<Vertex>(best);
+    }
 }
 
 } // namespace
@@ -40,15 +57,19 @@ bool startResult(const GraphJob& job) {
 }
 
 void plantForest(const GraphJob& job) {
-    forEachVertex(plant, job);
+    launchFor(job, job.vertexCount, plant);
 }
 
 void flattenForest(const GraphJob& job) {
-    forEachVertex(flatten<false>, job);
+    launchFor(job, job.vertexCount, flatten<false>);
 }
 
 void finishForest(const GraphJob& job) {
-    forEachVertex(flatten<true>, job);
+    launchFor(job, job.vertexCount, flatten<true>);
+}
+
+void findGiant(const GraphJob& job, Vertex* giant) {
+    launchFor(job, graphBlockSize, voteForGiant, giant);
 }
 
 } // namespace Tasks::detail

@@ -6,7 +6,7 @@
 #include <gpulab/detail/scratch.h>
 #include <gpulab/transfer.h>
 
-#include "components/passes.h"
+#include "components/passes.cuh"
 
 namespace Tasks::detail {
 namespace {

@@ -1,13 +1,12 @@
 // The tuned rung, after Afforest (Sutton, Ben-Nun and Barak, 2018). Most graphs have one giant
 // component, and two edges of each vertex are enough to gather nearly all of it. Its vertices can
 // then be skipped: an edge that leaves it is listed at its other end too. So most edges are never
-// read.
+// read. An edge list has no vertex's edges together, and goes to tuned_list.cu.
 #include <gpulab/detail/launch.cuh>
 #include <gpulab/detail/scratch.h>
-#include <gpulab/philox.h>
 
 #include "components/adjacency.cuh"
-#include "components/passes.h"
+#include "components/passes.cuh"
 
 namespace Tasks::detail {
 namespace {
@@ -39,64 +38,33 @@ __global__ void uniteSeconds(GraphJob job, const Vertex* seconds) {
     }
 }
 
-// The commonest label among a block's worth of random vertices.
-__global__ void findGiant(GraphJob job, Vertex* giant) {
-    __shared__ Vertex sample[graphBlockSize];
-    __shared__ unsigned long long best;
-    const Vertex mine =
-        job.labels[GpuLab::philox(0, 0, threadIdx.x).word[0] * job.vertexCount >> 32];
-    sample[threadIdx.x] = mine;
-    if (threadIdx.x == 0) {
-        best = 0;
-    }
-    __syncthreads();
-    unsigned long long count = 0;
-    for (const Vertex other : sample) {
-        count += other == mine ? 1 : 0;
-    }
-    atomicMax(&best, count << 32 | mine);
-    __syncthreads();
-    if (threadIdx.x == 0) {
-        *giant = static_cast<Vertex>(best);
-    }
-}
-
-__global__ void uniteListed(GraphJob job) {
-    for (std::size_t i = globalThread(); i < job.edgeCount; i += gridThreads()) {
-        if (const Edge edge = job.edges[i]; isVertex(job, max(edge.from, edge.to))) {
-            Forest(job.labels).unite(edge.from, edge.to);
-        }
-    }
+void uniteAdjacent(const GraphJob& job) {
+    const DeviceScratch<Vertex> seconds(job.vertexCount, job.stream);
+    const DeviceScratch<Vertex> giant(1, job.stream);
+    launchFor(job, job.vertexCount, plantAtNeighbours, seconds.data());
+    flattenForest(job);
+    launchFor(job, job.vertexCount, uniteSeconds, seconds.data());
+    flattenForest(job);
+    findGiant(job, giant.data());
+    uniteEdges(job, job.isSymmetric ? giant.data() : nullptr);
 }
 
 } // namespace
 
 void tunedComponents(const GraphJob& job) {
-    const auto launch = [&](auto* kernel, unsigned blocks, auto... more) {
-        kernel<<<blocks, graphBlockSize, 0, job.stream>>>(job, more...);
-        GpuLab::checkLaunch("tunedComponents");
-    };
-    const bool hasVertices = startResult(job);
-    if (job.offsets ==
-        nullptr) { // An edge list has no vertex's edges together, so none are skipped.
-        if (hasVertices) {
-            plantForest(job);
+    if (!startResult(job)) {
+        if (job.offsets == nullptr) {
+            uniteListed(job); // Without vertices, any edge is a wrong one.
         }
-        launch(uniteListed, 8 * GpuLab::gpuInfo().multiprocessors);
-    } else if (hasVertices) {
-        const unsigned perVertex = blocksFor(job.vertexCount, graphBlockSize);
-        const DeviceScratch<Vertex> seconds(job.vertexCount, job.stream);
-        const DeviceScratch<Vertex> giant(1, job.stream);
-        launch(plantAtNeighbours, perVertex, seconds.data());
-        flattenForest(job);
-        launch(uniteSeconds, perVertex, seconds.data());
-        flattenForest(job);
-        launch(findGiant, 1, giant.data());
-        uniteEdges(job, job.isSymmetric ? giant.data() : nullptr);
+        return;
     }
-    if (hasVertices) {
-        finishForest(job);
+    if (job.offsets == nullptr) {
+        plantForest(job);
+        uniteListed(job);
+    } else {
+        uniteAdjacent(job);
     }
+    finishForest(job);
 }
 
 } // namespace Tasks::detail

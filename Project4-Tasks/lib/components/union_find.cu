@@ -8,7 +8,7 @@
 #include <gpulab/detail/warp.cuh>
 
 #include "components/adjacency.cuh"
-#include "components/passes.h"
+#include "components/passes.cuh"
 
 namespace Tasks::detail {
 namespace {
