@@ -137,7 +137,8 @@ function(gpulab_test_verdict name driver module pattern)
 endfunction()
 
 # The right submissions must pass. Each planted mistake has the line "// Run: DRIVER FLAGS". It must
-# fail with output that matches "// Says: PATTERN", and on the emulator "// Emulated: PATTERN".
+# fail with output that matches "// Says: PATTERN", on the emulator "// Emulated: PATTERN", and with
+# --sanitize "// Sanitizer: PATTERN".
 function(gpulab_test_submissions driver)
     get_property(root GLOBAL PROPERTY GPULAB_ROOT)
     set(directory "${CMAKE_BINARY_DIR}/submissions")
@@ -167,6 +168,10 @@ function(gpulab_test_submissions driver)
         add_dependencies(test_submissions course_submission)
         gpulab_test_verdict(${driver}.course ${driver} course_submission
                             "my CPU::compactWithScan.*${all_pass}" --only "my " -N ${size})
+        gpulab_module(empty_timer "${root}/submissions/tests/empty_timer" "${directory}" none)
+        add_dependencies(test_submissions empty_timer)
+        gpulab_test_verdict(${driver}.empty_timer ${driver} empty_timer "times the speed of a copy${some_fail}"
+                            --only "my CPU::scan" -N 2^23)
         if(GPULAB_HAS_EMULATOR)
             gpulab_test_verdict(${driver}.emulated.course ${driver} course_submission
                                 "\"device\": \"emulated\",[^}]*\"passed\": true,[^}]*\"ms\": null,[^}]*\"launches\": 12,"
@@ -195,6 +200,14 @@ function(gpulab_test_submissions driver)
         gpulab_test_verdict(${driver}.in_process ${driver} example_submission "${all_pass}"
                             --only "my " -N ${size} --in-process)
     endif()
+    if(driver MATCHES "tasks" AND GPULAB_HAS_CUDA)
+        gpulab_module(other_stream "${root}/submissions/tests/other_stream.cu" "${directory}" nvcc)
+        add_dependencies(test_submissions other_stream)
+        gpulab_test_verdict(${driver}.other_stream ${driver} other_stream
+                            "elapsed time: ([3-9]|[1-9][0-9]+)[0-9][.m].*${all_pass}" --only "my " -N 32 --device gpu)
+        gpulab_test_verdict(${driver}.sanitized.right ${driver} right_submission "${all_pass}"
+                            --only "my gpu sum" -N ${size} --device gpu --sanitize)
+    endif()
     gpulab_test_verdict(${driver}.right ${driver} right_submission "${all_pass}" --only "my " -N ${size})
     if(NOT driver MATCHES "robust_gd")
         gpulab_test_verdict(${driver}.example ${driver} example_submission "${all_pass}" --only "my " -N ${size})
@@ -216,6 +229,12 @@ function(gpulab_test_submissions driver)
         if((GPULAB_HAS_CUDA OR device STREQUAL "cpu") AND text MATCHES "// Says: ([^\r\n]*)")
             gpulab_test_verdict(${driver}.${name} ${driver} ${name} "${CMAKE_MATCH_1}${some_fail}"
                                 --only "my " --device ${device} ${flags})
+        endif()
+        if(GPULAB_HAS_CUDA AND text MATCHES "// Sanitizer: ([^\r\n]*)")
+            gpulab_test_verdict(${driver}.sanitized.${name} ${driver} ${name} "${CMAKE_MATCH_1}${some_fail}"
+                                --only "my " --device gpu --sanitize ${flags})
+        endif()
+        if(TEST ${driver}.${name} OR TEST ${driver}.sanitized.${name})
             gpulab_module(${name} "${file}" "${directory}" nvcc)
             add_dependencies(test_submissions ${name})
         endif()

@@ -24,7 +24,7 @@ constexpr std::size_t wordBytes = sizeof(std::uint32_t);
 GuardedWords::GuardedWords(Processor processor, std::size_t size, std::size_t offset, bool isInput)
     : processor_(processor), size_(size), before_(guardWords + offset) {
     if (processor == Processor::Gpu) {
-        device_ = DeviceBuffer<std::uint32_t>(before_ + size + guardWords);
+        device_ = DeviceBuffer<std::uint32_t>(before_ + size + (guardsEndsOnGpu ? guardWords : 0));
         data_ = device_.data() + before_;
     } else {
         const bool isFenced = isInput && fencesInputs;
@@ -113,7 +113,8 @@ Verdict GuardedWords::checkGuards() const {
     if (!isWhole(data_ - before_, before_)) {
         return {Verdict::Kind::WrongValue, "wrote before the start of the array"};
     }
-    if (!fence_ && !isWhole(data_ + size_, guardWords)) {
+    const bool hasEndGuard = processor_ == Processor::Gpu ? guardsEndsOnGpu : !fence_;
+    if (hasEndGuard && !isWhole(data_ + size_, guardWords)) {
         return {Verdict::Kind::WrongValue, "wrote past the end of the array"};
     }
     return {};

@@ -126,8 +126,12 @@ void declareLadderFlags(CLI::App& app, Options& options, const std::string& grou
     add("--submission", "FILE",
         "A built submission to add as rungs (default: this build's, if any)",
         [&](const std::string& text) { options.submission = text; });
-    app.add_flag("--in-process", options.inProcess,
-                 "Call a submission in this process, for a debugger")
+    CLI::Option* const inProcess = app.add_flag("--in-process", options.inProcess,
+                                                "Call a submission in this process, for a debugger")
+                                       ->group(group);
+    app.add_flag("--sanitize", options.sanitizes,
+                 "First run a submission's GPU functions under the four compute-sanitizer tools")
+        ->excludes(inProcess)
         ->group(group);
     add("--timeout", "S", "Seconds for one call of a submission's function (default: 10)",
         [&](const std::string& text) {
@@ -177,6 +181,9 @@ int parseAndRun(const Program& program, Options& options, int argc, const char* 
     if (ownEmulator() != nullptr && (!options.inProcess || !app.get_subcommands().empty())) {
         throw InputError("this is the emulated twin; run the program in the folder above it");
     }
+    if (options.sanitizes && choosesEmulation(options)) {
+        throw DeviceError("--sanitize needs a GPU. The emulator makes such checks by itself");
+    }
     if (app.get_subcommands().empty()) {
         if (options.inProcess && ownEmulator() == nullptr && choosesEmulation(options)) {
             std::vector<std::string> words(argv, argv + argc);
@@ -220,7 +227,9 @@ int run(const Program& program, int argc, const char* const* argv) {
     const Utf8Console console;
     Options options;
     options.program = program.name;
-    options.libraries = program.describeLibraries != nullptr ? program.describeLibraries() : "";
+    if (program.describeLibraries != nullptr && ownEmulator() == nullptr) {
+        options.libraries = program.describeLibraries();
+    }
     options.invokedAs = argc > 0 ? argv[0] : program.name;
     try {
         if (argc == 3 && argv[1] == std::string_view(workerFlag)) {

@@ -21,6 +21,8 @@ public:
 
     /// While set, an input on the CPU ends at a page that cannot be read, wherever it then starts.
     static inline bool fencesInputs = false;
+    /// Unless set, an array on the GPU ends with its allocation, where compute-sanitizer watches.
+    static inline bool guardsEndsOnGpu = true;
 
     std::uint32_t* data() const { return data_; }
     /// Fills the words and the guards with a pattern that is NaN as float and as double.

@@ -32,6 +32,7 @@ struct Options {
     std::string submission; ///< A module, if not the one beside the executable.
     double timeoutSeconds = 10;
     bool inProcess = false;
+    bool sanitizes = false;
     std::string invokedAs;
 };
 

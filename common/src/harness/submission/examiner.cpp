@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "../emulation.h"
+#include "sanitizer.h"
 #include "system.h"
 
 namespace GpuLab::Harness {
@@ -133,6 +134,8 @@ Examination Examiner::emulate(const Ladder& ladder, std::size_t rung, const Case
 
 Examination Examiner::examine(const Ladder& ladder, Errand errand, bool isAwkward) const {
     const std::string name = ladder.rungs[errand.rung].name;
+    const bool isSanitized =
+        options_.sanitizes && ladder.rungs[errand.rung].processor == Processor::Gpu;
     errand.variant = ladder.rungs[errand.rung].variant;
     errand.rung = ladder.rowOf(errand.rung);
     errand.triesOtherData = !isAwkward && !errand.module.empty() && !errand.runsOnce;
@@ -140,11 +143,40 @@ Examination Examiner::examine(const Ladder& ladder, Errand errand, bool isAwkwar
         errand.sizes = awkwardSizesUpTo(std::min(size, std::max<std::size_t>(33, size / 2)));
         errand.repeats.reset();
     }
+    if (const auto failed = isSanitized ? failureUnderSanitizer(ladder, errand) : std::nullopt) {
+        return {*failed};
+    }
     Examination found{run(errand)};
     if (!found.logbook.measured.verdict.passed() && !options_.inProcess && !errand.module.empty()) {
         found.reproduction = reproduce(ladder, name, errand, found.logbook);
     }
     return found;
+}
+
+// The tools are slow, so they get the emulator's sizes. A tool's finding names a line, and is
+// preferred to a wrong value.
+std::optional<Logbook> Examiner::failureUnderSanitizer(const Ladder& ladder, Errand errand) const {
+    for (std::size_t& size : errand.sizes) {
+        size = std::min(size, ladder.emulatedSize);
+    }
+    errand.repeats.reset();
+    errand.runsOnce = true;
+    errand.triesOtherData = false;
+    std::optional<Logbook> failed;
+    for (const char* const tool : sanitizerTools) {
+        errand.sanitizerTool = tool;
+        Logbook tried = sendWorker(errand);
+        if (!tried.sanitizerFinding.empty()) {
+            tried.measured.verdict =
+                Verdict::wrong(fmt::format("{}: {}", tool, tried.sanitizerFinding));
+            return tried;
+        }
+        if (!failed && !tried.measured.verdict.passed()) {
+            tried.measured.verdict.detail.insert(0, fmt::format("under {}, ", tool));
+            failed = tried;
+        }
+    }
+    return failed;
 }
 
 // The first failure among the awkward sizes and the powers of two, and then ever closer below that.

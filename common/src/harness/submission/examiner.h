@@ -42,6 +42,7 @@ public:
 private:
     Logbook run(const Errand& errand) const;
     Examination examine(const Ladder& ladder, Errand errand, bool isAwkward) const;
+    std::optional<Logbook> failureUnderSanitizer(const Ladder& ladder, Errand errand) const;
     Reproduction reproduce(const Ladder& ladder, const std::string& name, Errand errand,
                            Logbook failed) const;
 

@@ -26,8 +26,8 @@
 namespace GpuLab::Harness {
 namespace {
 
-[[noreturn]] void failToStart(int error) {
-    throw Error(std::string("cannot start a worker process: ") + std::strerror(error));
+[[noreturn]] void failToStart(const std::string& program, int error) {
+    throw Error(fmt::format("cannot start {}: {}", program, std::strerror(error)));
 }
 
 // The words and a null pointer.
@@ -51,17 +51,17 @@ std::filesystem::path ownExecutable() {
     return path;
 }
 
-void becomeExecutable(std::vector<std::string>) {
-    failToStart(ENOSYS); // Only a twin is ever asked to, and Windows has none.
+void becomeExecutable(std::vector<std::string> words) {
+    failToStart(words.front(), ENOSYS); // Only a twin is ever asked to, and Windows has none.
 }
 
 std::string runExecutable(std::vector<std::string> words) {
     const std::string program = words.front();
     errno = 0;
     const std::intptr_t status =
-        _spawnv(_P_WAIT, program.c_str(), commandLineOf(words, "\"").data());
+        _spawnvp(_P_WAIT, program.c_str(), commandLineOf(words, "\"").data());
     if (status == -1 && errno != 0) {
-        failToStart(errno);
+        failToStart(program, errno);
     }
     const auto code = static_cast<std::uint32_t>(status);
     return code >> 28 == 0xC
@@ -119,14 +119,14 @@ std::filesystem::path ownExecutable() {
 void becomeExecutable(std::vector<std::string> words) {
     const std::vector<char*> line = commandLineOf(words, "");
     execv(line[0], line.data());
-    failToStart(errno);
+    failToStart(words.front(), errno);
 }
 
 std::string runExecutable(std::vector<std::string> words) {
     const std::vector<char*> line = commandLineOf(words, "");
     pid_t child = 0;
-    if (const int error = posix_spawn(&child, line[0], nullptr, nullptr, line.data(), environ)) {
-        failToStart(error);
+    if (const int error = posix_spawnp(&child, line[0], nullptr, nullptr, line.data(), environ)) {
+        failToStart(words.front(), error);
     }
     int status = 0;
     while (waitpid(child, &status, 0) < 0 && errno == EINTR) {

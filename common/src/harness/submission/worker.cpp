@@ -12,6 +12,7 @@
 
 #include "../emulation.h"
 #include "call.h"
+#include "sanitizer.h"
 #include "system.h"
 
 namespace GpuLab::Harness {
@@ -35,6 +36,7 @@ void forEachField(Errand& errand, Visit visit) {
     visit("block", errand.blockSize);
     visit("variant", errand.variant);
     visit("other data", errand.triesOtherData);
+    visit("sanitizer", errand.sanitizerTool);
 }
 
 template <class Visit>
@@ -225,6 +227,7 @@ private:
         info.variant = errand_.variant;
         const SubmittedFunction function(module_, info, errand_.blockSize, watchdog_);
         GuardedWords::fencesInputs = info.isSubmitted();
+        GuardedWords::guardsEndsOnGpu = errand_.sanitizerTool.empty();
         if (errand_.isEmulated) {
             ownEmulator()->allowGlobalRaces(ladder.racesByDesign);
         }
@@ -293,9 +296,17 @@ Logbook sendWorker(const Errand& errand) {
     writeMessage(mailbox.path() / "errand", errand);
     writeMessage(mailbox.path() / "logbook", Logbook{});
     const fs::path program = errand.isEmulated ? twinOf(ownExecutable()) : ownExecutable();
-    const std::string ending =
-        runExecutable({program.string(), workerFlag, mailbox.path().string()});
+    const std::string report = (mailbox.path() / "report").string();
+    std::vector<std::string> words;
+    if (!errand.sanitizerTool.empty()) {
+        words = sanitizerCommand(errand.sanitizerTool, report);
+    }
+    words.insert(words.end(), {program.string(), workerFlag, mailbox.path().string()});
+    const std::string ending = runExecutable(words);
     auto logbook = readMessage<Logbook>(mailbox.path() / "logbook");
+    if (!errand.sanitizerTool.empty()) {
+        logbook.sanitizerFinding = firstFinding(Files::readFile(report));
+    }
     if (!logbook.isWhole) {
         logbook.measured.verdict =
             Verdict::wrong("it " + ending +

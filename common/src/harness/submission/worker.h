@@ -31,6 +31,7 @@ struct Errand {
     unsigned blockSize = defaultBlockSize;
     std::optional<unsigned> variant{};
     bool triesOtherData = false; ///< Once more after each size, which a remembered answer fails.
+    std::string sanitizerTool{}; ///< To run it under, if any.
 };
 
 struct Logbook {
@@ -45,6 +46,7 @@ struct Logbook {
     std::string refusal{};    ///< Why the emulator's first failed call of that size failed.
     std::string notCovered{}; ///< Why the case was skipped, by the emulator or the function.
     bool isWhole = false;
+    std::string sanitizerFinding{}; ///< Not from the worker, but from the tool around it.
 };
 
 /// Starts a worker, and waits. If it dies, the verdict says how.

@@ -1,0 +1,3 @@
+#pragma once
+
+#include "../course/stream_compaction/common.h"
