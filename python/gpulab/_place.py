@@ -2,6 +2,7 @@
 
 import sys
 from contextlib import AbstractContextManager, nullcontext
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,16 @@ from numpy.typing import DTypeLike
 from . import _arrays
 
 _DEFAULT_STREAM = 1  # DLPack's number for it.
+
+
+@cache
+def _from_torch(dtype: object) -> np.dtype[Any]:
+    return np.dtype(str(dtype).removeprefix("torch."))
+
+
+@cache
+def _to_torch(dtype: Any) -> Any:
+    return getattr(sys.modules["torch"], np.dtype(dtype).name)
 
 
 class Place:
@@ -65,13 +76,11 @@ class Place:
         return values
 
     def dtype_of(self, array: Any) -> np.dtype[Any]:
-        dtype: np.dtype[Any] = (
-            np.dtype(str(array.dtype).removeprefix("torch.")) if self._is_torch else array.dtype
-        )
+        dtype: np.dtype[Any] = _from_torch(array.dtype) if self._is_torch else array.dtype
         return dtype
 
     def _own(self, dtype: DTypeLike) -> Any:
-        return getattr(self.library, np.dtype(dtype).name) if self._is_torch else dtype
+        return _to_torch(dtype) if self._is_torch else dtype
 
     def packed(self, array: Any, dtype: DTypeLike) -> Any:
         """In C order and of that type. It is copied only if it must be."""
@@ -93,6 +102,8 @@ class Place:
             return array
         if _arrays.is_torch(array):
             array = array.detach().resolve_neg()
+            if self._is_torch:  # The call is on its stream, and __dlpack__ takes long to see that.
+                return self.library.to_dlpack(array)
         return array.__dlpack__(stream=(self.where[2] or _DEFAULT_STREAM) if self.on_gpu else None)
 
     def give(self, result: Any) -> Any:

@@ -108,6 +108,21 @@ def _components(scale: float) -> Iterator[_Contest]:
     )
 
 
+def _calls(scale: float, name: str = "numpy") -> Iterator[_Contest]:
+    """With nothing to compute, the ms of 1000 calls are the microseconds that one call costs."""
+    library = importlib.import_module(name)
+    count = max(1, round(1000 * scale))
+    values = library.arange(8, device="cuda") if name == "torch" else library.arange(8)
+    yield _Contest(
+        f"{count} scans of 8 values",
+        name,
+        lambda: [gpulab.scan(values) for _ in range(count)],
+        lambda: [library.cumsum(values, 0) for _ in range(count)],
+        lambda found: found[-1][-1],
+        lambda: int(values[0]),  # Waits for the stream.
+    )
+
+
 def _gpu_arrays(scale: float, name: str) -> Iterator[_Contest]:
     """The figure is the result's last entry, in size."""
     library = importlib.import_module(name)
@@ -139,6 +154,7 @@ def _gpu_arrays(scale: float, name: str) -> Iterator[_Contest]:
     ):
         title = f"{work}, {' x '.join(map(str, array.shape))}"
         yield _Contest(title, name, partial(ours, array), partial(theirs, array), last, wait)
+    yield from _calls(scale, name)
 
 
 def _time(call: Callable[[], Any], contest: _Contest) -> tuple[float, float]:
@@ -157,6 +173,7 @@ _SECTIONS: dict[str, tuple[Callable[[float], Iterator[_Contest]], list[str], boo
     "decompositions": (_decompositions, ["tensorly"], False),
     "robust": (_robust, ["statsmodels"], False),
     "components": (_components, ["scipy"], False),
+    "calls": (_calls, [], False),
     "decompositions-gpu": (partial(_decompositions, on_gpu=True), ["tensorly", "torch"], True),
     "cupy": (partial(_gpu_arrays, name="cupy"), ["cupy"], True),
     "torch": (partial(_gpu_arrays, name="torch"), ["torch"], True),
