@@ -74,7 +74,8 @@ function(gpulab_set_up target)
         RUNTIME_OUTPUT_DIRECTORY "${output}")
 
     if(MSVC)
-        set(host_flags /W3 /bigobj /Zc:preprocessor /Zc:__cplusplus /utf-8)
+        # C4190: lapacke.h declares C functions that return std::complex. We call none of them.
+        set(host_flags /W3 /wd4190 /bigobj /Zc:preprocessor /Zc:__cplusplus /utf-8)
         target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr>")
         target_compile_definitions(${target} PRIVATE NOMINMAX _CRT_SECURE_NO_WARNINGS)
     else()

@@ -84,10 +84,10 @@ TEST_P(Rungs, PassAtSmallSizesAroundEveryTile) {
 
 TEST_P(Rungs, PassAtRandomSizes) {
     for (std::uint64_t i = 0; i < 6; ++i) {
-        expectAllPass(
-            examplePoints(static_cast<std::size_t>(std::pow(10, 4.5 + 0.3 * (i + uniform(3, i)))),
-                          i),
-            i % 2, 256);
+        expectAllPass(examplePoints(static_cast<std::size_t>(std::pow(
+                                        10, 4.5 + 0.3 * (static_cast<double>(i) + uniform(3, i)))),
+                                    i),
+                      i % 2, 256);
     }
 }
 

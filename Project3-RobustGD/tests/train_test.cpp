@@ -236,7 +236,7 @@ TEST_F(DeviceCall, TrainsSmallModelsInPlaceAndReportsTheBadOnes) {
                            Status::BadOffsets}));
     const std::vector<float> found = GpuLab::toHost(weights, stream.get());
     for (std::size_t i = 0; i < found.size(); ++i) {
-        EXPECT_NEAR(found[i], i < 2 ? 2 + i : 0, 1e-5);
+        EXPECT_NEAR(found[i], i < 2 ? 2 + static_cast<double>(i) : 0, 1e-5);
     }
     EXPECT_TRUE(GpuLab::Testing::throwsWith<GpuLab::InputError>(
         [&] { train(models, weights.span().first(9), statuses.span()); }, "2 weights for each"));

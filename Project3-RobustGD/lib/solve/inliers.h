@@ -63,7 +63,7 @@ ROBUST_GD_INLINE bool isNear(const Regression<Team>& model, std::size_t i, doubl
     const double size = fabs(model.residual(i));
     const double limit = size <= band ? band : fmax(band, model.roundingAt(i));
     if (size <= limit || model.has(i, Inlier) || model.remoteness(i) > wildX) {
-        return size <= limit && limit < HUGE_VAL;
+        return size <= limit && limit < infinity;
     }
     // Near them, the fit's whole variance would let in too many wrong samples of a small model. Far
     // off, one right sample is worth many.

@@ -138,7 +138,7 @@ ROBUST_GD_SOLVER unsigned pinDependentColumns(const Regression<Team>& model) {
         const bool isPredictor = model.firstTerm == 0 && j > 0 && j < model.columnCount();
         const double rounding =
             isPredictor ? 2 * model.resolutions[j] * fabs(model.triangle[0]) : 0;
-        if (diagonal <= fmax(rankTolerance * length, rounding) && length < HUGE_VAL) {
+        if (diagonal <= fmax(rankTolerance * length, rounding) && length < infinity) {
             dependent = dependent < j ? dependent : j;
             team.forEach(p + 1,
                          [&](std::size_t k) { model.tile[k * height] = k == j ? 1 + length : 0; });

@@ -35,14 +35,14 @@ template <class Team>
 ROBUST_GD_SOLVER Concentrated concentrate(const Regression<Team>& model, std::size_t keep,
                                           unsigned steps) {
     chooseSubset(model, keep);
-    Concentrated result{HUGE_VAL, false, false};
+    Concentrated result{infinity, false, false};
     for (unsigned step = 0; step < steps && !result.isSettled; ++step) {
         result.isDetermined = leastSquares(model, {Rows::Flagged, InSubset}) == model.p;
         const bool isSame = chooseSubset(model, keep) == 0;
         const double loss = sumOfSquares(model, InSubset);
         // Tied residuals can change places for ever.
         result.isSettled = isSame || !(loss < result.loss * (1 - 1e-9));
-        result.loss = loss < HUGE_VAL ? loss : HUGE_VAL;
+        result.loss = loss < infinity ? loss : infinity;
     }
     return result;
 }

@@ -81,7 +81,7 @@ ROBUST_GD_INLINE Outcome judgeDescent(const Regression<Team>& model, double epsi
     const double allowed = 0.7 * sqrt(sumOfSquares(model, InSubset)) +
                            1e-3 * sqrt(static_cast<double>(model.keepCount(epsilon)));
     model.copy(model.saved, model.weights);
-    return {Status::Ok, 0, scale, isDetermined && lastMove(model) <= allowed && scale < HUGE_VAL};
+    return {Status::Ok, 0, scale, isDetermined && lastMove(model) <= allowed && scale < infinity};
 }
 
 /// The first column that depends on those before it, or p. More samples cannot lower the rank, so

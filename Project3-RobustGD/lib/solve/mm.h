@@ -32,7 +32,7 @@ ROBUST_GD_SOLVER double mScale(const Regression<Team>& model, double guess) {
     double scale = guess;
     double limit = 1;
     double move = 0;
-    for (unsigned step = 0; step < 40 && scale > least && scale < HUGE_VAL; ++step) {
+    for (unsigned step = 0; step < 40 && scale > least && scale < infinity; ++step) {
         const double perReach = 1 / (robustReach * scale);
         const Sums<2> sums = model.team.sum(model.n, [&](std::size_t i) {
             const Bisquare at(model.residual(i) * perReach);
@@ -54,7 +54,7 @@ ROBUST_GD_SOLVER double mScale(const Regression<Team>& model, double guess) {
 template <class Team>
 ROBUST_GD_SOLVER double lowerScale(const Regression<Team>& model, unsigned steps) {
     double scale = model.sizeOfResidual(model.majority()) / normalMedian;
-    for (unsigned step = 0; step < steps && scale < HUGE_VAL; ++step) {
+    for (unsigned step = 0; step < steps && scale < infinity; ++step) {
         const double last = scale;
         leastSquares(model, bisquareRows(robustReach * workingScale(model, scale)));
         scale = mScale(model, scale);

@@ -76,7 +76,7 @@ ROBUST_GD_INLINE void searchStarts(const Regression<Team>& whole, std::uint64_t 
                                    const Search& search, Improve improve) {
     const unsigned width = whole.p + 1;
     whole.team.forEach(search.finalists * width,
-                       [&](std::size_t i) { whole.finalists[i] = i % width == 0 ? HUGE_VAL : 0; });
+                       [&](std::size_t i) { whole.finalists[i] = i % width == 0 ? infinity : 0; });
     const Regression<Team> few = whole.subsample(search.subsample);
     for (unsigned start = 0; start < search.starts; ++start) {
         if (start == 0) {
@@ -94,10 +94,10 @@ ROBUST_GD_INLINE void searchStarts(const Regression<Team>& whole, std::uint64_t 
 
     const Regression<Team> many = whole.subsample(16 * search.subsample);
     const double* best = whole.finalists + 1;
-    double leastLoss = HUGE_VAL;
+    double leastLoss = infinity;
     for (unsigned k = 0; k < search.finalists; ++k) {
         double* const finalist = whole.finalists + k * width + 1;
-        if (finalist[-1] < HUGE_VAL) {
+        if (finalist[-1] < infinity) {
             whole.copy(finalist, whole.weights);
             const double loss = improve(many, search.finalSteps);
             whole.copy(whole.weights, finalist);

@@ -3,9 +3,9 @@
 // The solvers are written once, for a team that shares one model's loops: a CPU thread alone
 // (cpu.cpp) or a warp (gpu.cu). All members of a team take the same branches. It offers:
 //   forEach(n, f)     calls f(i) for each i below n; afterwards all members see what it wrote
-//   sum(n, f)         the same, and gives every member the sum of what f returned: a double, or
-//   Sums once(f)           one member calls f() select(n, k, f)   the k-th smallest, from 1, of the
-//   distinct integers f(i)
+//   sum(n, f)         the same, and gives every member the sum of the doubles or Sums from f
+//   once(f)           one member calls f()
+//   select(n, k, f)   the k-th smallest, from 1, of the distinct integers f(i)
 #pragma once
 
 #include <robust_gd/fit.h>

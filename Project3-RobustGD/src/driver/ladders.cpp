@@ -150,6 +150,7 @@ Ladder scenarioLadder() {
     ladder.emulatedCases = [](std::size_t models) { return std::vector{caseOf(models)}; };
     ladder.unit = "models";
     ladder.benchSizes = {100, 1000, 10'000};
+    ladder.headlines = {{.key = "auto-1000", .size = 1000, .rung = "gpu auto fit", .peers = {}}};
     ladder.summary = Summary{{}, "error over the oracle's"};
     ladder.pictures = drawScenarios;
     return ladder;

@@ -42,7 +42,9 @@ struct FloatTotal {
         low += other.low;
     }
     /// After an infinity the errors are NaN.
-    GPULAB_HOST_DEVICE double result() const { return fabs(high) < HUGE_VAL ? high + low : high; }
+    GPULAB_HOST_DEVICE double result() const {
+        return fabs(high) < GpuLab::detail::infinity ? high + low : high;
+    }
 };
 
 template <Number T>

@@ -60,7 +60,7 @@ private:
         for (std::size_t i = 0; i < count; ++i) {
             const T guess = model[i];
             values[i] = std::isnan(x[i]) ? guess : x[i];
-            gaps[i] = std::isnan(x[i]) ? 1 : 0;
+            gaps[i] = std::isnan(x[i]) ? T{1} : T{0};
         }
         for (std::size_t i = 0; i < count; ++i) {
             const double difference = static_cast<double>(values[i]) - model[i];

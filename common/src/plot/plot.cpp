@@ -87,9 +87,9 @@ void drawSeries(Canvas& canvas, Style style, std::size_t index, const Polyline& 
                       colourOf(index));
     }
     canvas.stroke(marks,
-                  style == Style::Points    ? 6
-                  : style == Style::Crosses ? 3
-                                            : 4,
+                  style == Style::Points    ? 6.0F
+                  : style == Style::Crosses ? 3.0F
+                                            : 4.0F,
                   colourOf(index));
 }
 
