@@ -185,6 +185,17 @@ TEST(EdgeList, KeepsNamesWholeOrSaysSo) {
               "edges 4: a \"x\" b-c C:\\-e");
 }
 
+TEST(EdgeList, TellsApartNamesOfAnyLengthByTheirLastByte) {
+    std::string text = "from,to\n";
+    std::set<std::string> names;
+    for (std::size_t length = 0; length < 70; ++length) {
+        const std::string stem(length, 'n');
+        text += stem + "a," + stem + "b\n\"" + stem + "b\"," + stem + "a\n";
+        names.insert({stem + "a", stem + "b"});
+    }
+    EXPECT_EQ(parseGraph(text, "g").ids.names, std::vector(names.begin(), names.end()));
+}
+
 TEST(EdgeList, NamesTheFormatThatFits) {
     for (const char* text : {"1\t2,3\n2\t1\n4\t5,6\n", "from,to\n1,\"[2, 3]\"\n4,\"[5]\"\n",
                              "from,to\n1,2;3\n2,4\n", "a b;\nb c;\n", "a: b\nb: a\nc: d\n"}) {

@@ -60,9 +60,9 @@ public:
             plan_ = {plan_.dialect};
         }
         Graph graph;
-        reader_.scan<IdTable::Batch>(
-            plan_, [&](BlockRows& rows, IdTable::Batch& batch) { parse(rows, batch); },
-            [&](BlockRows&, IdTable::Batch& batch) { reader_.append(graph.edges, batch.edges); });
+        reader_.scan<IdBatch>(
+            plan_, [&](BlockRows& rows, IdBatch& batch) { parse(rows, batch); },
+            [&](BlockRows&, IdBatch& batch) { reader_.append(graph.edges, batch.edges); });
         graph.ids = ids_.finish(graph.edges);
         graph.dropped = reader_.sighting(Sight::Missing).count;
         if (graph.edges.empty() && graph.dropped > 0) {
@@ -192,7 +192,7 @@ private:
     }
 
     // Among names, NA may be one, and so may #WOW! where there are hashtags.
-    bool isNoEnd(const Row& row, std::string_view cell) const {
+    bool isNoEnd(const Row& row, const std::string_view& cell) const {
         if (cell.empty() || isDigit(cell[0])) {
             return cell.empty();
         }
@@ -202,23 +202,22 @@ private:
                          (options_.text.hasComments || cell.find_first_of("!?") == nowhere);
     }
 
-    void parse(BlockRows& rows, IdTable::Batch& batch) {
-        ids_.start(batch);
+    void parse(BlockRows& rows, IdBatch& batch) {
+        batch.clear();
         const std::size_t usual = std::max(layout_.usedWidth, needed_);
         while (const Row* row = rows.next()) {
             const std::vector<std::string_view>& cells = row->cells;
             if (cells.size() != usual) {
                 checkWidth(*row, rows);
             }
-            const std::string_view from = cells[from_];
-            const std::string_view to = cells[to_];
-            if (isNoEnd(*row, from) || isNoEnd(*row, to)) {
+            if (isNoEnd(*row, cells[from_]) || isNoEnd(*row, cells[to_])) {
                 rows.sight(Sight::Missing, "");
                 continue;
             }
-            if (!ids_.add(batch, idOf(*row, from, batch), idOf(*row, to, batch)) &&
-                startsWithIntegers_ && !rows.hasSighted(Sight::Name)) {
-                rows.sight(Sight::Name, integerId(from) ? to : from);
+            for (const std::size_t end : {from_, to_}) {
+                if (!addEnd(*row, cells[end], batch) && startsWithIntegers_) {
+                    rows.sight(Sight::Name, cells[end]);
+                }
             }
             for (std::size_t i = 0; cells.size() > 2 && i < cells.size(); ++i) {
                 const bool isNamed =

@@ -11,9 +11,10 @@ inline bool isArrow(std::string_view cell) {
     return !cell.empty() && isMadeOf(cell, "<->=:");
 }
 
-inline std::string_view idOf(const Row& row, std::string_view cell, IdTable::Batch& batch) {
-    return row.isQuoted(cell) && cell.find('"') != nowhere ? IdTable::keep(batch, unescape(cell))
-                                                           : cell;
+/// Adds a cell that is not empty as the next end. Returns whether it is an integer.
+inline bool addEnd(const Row& row, const std::string_view& cell, IdBatch& batch) {
+    return row.isQuoted(cell) && cell.find('"') != nowhere ? batch.addCopy(unescape(cell))
+                                                           : batch.add(cell);
 }
 
 } // namespace GpuLab::Files

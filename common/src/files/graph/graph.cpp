@@ -37,11 +37,10 @@ Graph graphOfPairs(const std::vector<T>& values, bool isByRow, const std::string
     };
     IdTable ids(name);
     detail::parallelRanges(graph.edges.size(), [&](std::size_t begin, std::size_t end) {
-        IdTable::Batch batch;
-        ids.start(batch);
+        IdBatch batch;
         for (std::size_t i = begin; i < end; ++i) {
-            ids.add(batch, idAt(isByRow ? 2 * i : i),
-                    idAt(isByRow ? 2 * i + 1 : graph.edges.size() + i));
+            batch.add(idAt(isByRow ? 2 * i : i));
+            batch.add(idAt(isByRow ? 2 * i + 1 : graph.edges.size() + i));
         }
         ids.lookUp(batch);
         std::ranges::copy(batch.edges, graph.edges.data() + begin);

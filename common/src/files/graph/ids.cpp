@@ -1,7 +1,6 @@
 #include "ids.h"
 
 #include <bit>
-#include <span>
 #include <utility>
 
 #include <gpulab/detail/host_memory.h>
@@ -9,10 +8,19 @@
 #include <gpulab/detail/wide_vectors.h>
 #include <gpulab/error.h>
 
-#include "../text/text.h"
+#include "../text/unicode.h"
 
 namespace GpuLab::Files {
 namespace {
+
+// A small integer has no key.
+std::string_view nameIn(const IdKey* key) {
+    return key != nullptr ? key->name() : "";
+}
+
+std::uint64_t joinHash(std::uint64_t hash, std::uint64_t word) {
+    return std::rotl(hash * 0x9E3779B97F4A7C15, 29) ^ word;
+}
 
 void prefetch([[maybe_unused]] const void* address) {
 #ifdef __GNUC__
@@ -28,25 +36,29 @@ std::vector<T> largeVector(std::size_t size) {
     return values;
 }
 
-std::uint64_t wordAt(const char* at) {
-    std::uint64_t word = 0;
-    std::memcpy(&word, at, sizeof(word));
-    return word;
-}
-
 // A bit for each number that is an end of some edge, and its rank among them.
 class UsedNumbers {
 public:
-    UsedNumbers(const std::vector<Edge>& edges, Vertex largest) : words_(largest / 64 + 1) {
-        detail::parallelRanges(edges.size(), [&](std::size_t begin, std::size_t end) {
-            for (std::size_t i = begin; i < end; ++i) {
-                mark(edges[i].from);
-                mark(edges[i].to);
+    UsedNumbers(const std::vector<Edge>& edges, Vertex largest) : before_(largest / 64 + 1) {
+        // Threads would fight over one bitmap, so each has its own, if the edges outweigh those.
+        const detail::Chunks runs{
+            edges.size(), std::max(edges.size() / detail::threadCount(), before_.size()) + 1};
+        std::vector<std::vector<std::uint64_t>> maps(runs.count());
+        detail::parallelFor(maps.size(), [&](std::size_t run, std::size_t) {
+            maps[run] = largeVector<std::uint64_t>(before_.size());
+            for (const Edge& edge :
+                 std::span(edges).first(runs.end(run)).subspan(runs.begin(run))) {
+                maps[run][edge.from / 64] |= bitOf(edge.from);
+                maps[run][edge.to / 64] |= bitOf(edge.to);
             }
         });
-        for (std::size_t i = 0; i < words_.size(); ++i) {
-            words_[i].before = static_cast<Vertex>(all_.size());
-            for (std::uint64_t bits = words_[i].bits; bits != 0; bits &= bits - 1) {
+        bits_.resize(before_.size());
+        for (const std::vector<std::uint64_t>& map : maps) {
+            std::ranges::transform(bits_, map, bits_.begin(), std::bit_or());
+        }
+        for (std::size_t i = 0; i < bits_.size(); ++i) {
+            before_[i] = static_cast<Vertex>(all_.size());
+            for (std::uint64_t bits = bits_[i]; bits != 0; bits &= bits - 1) {
                 all_.push_back(static_cast<Vertex>(64 * i) +
                                static_cast<Vertex>(std::countr_zero(bits)));
             }
@@ -54,26 +66,19 @@ public:
     }
 
     const std::vector<Vertex>& all() const { return all_; }
-    bool has(Vertex number) const { return (words_[number / 64].bits & bitOf(number)) != 0; }
+    bool has(Vertex number) const {
+        return number / 64 < bits_.size() && (bits_[number / 64] & bitOf(number)) != 0;
+    }
     Vertex rankOf(Vertex number) const {
-        const Word& word = words_[number / 64];
-        return word.before + static_cast<Vertex>(std::popcount(word.bits & (bitOf(number) - 1)));
+        return before_[number / 64] +
+               static_cast<Vertex>(std::popcount(bits_[number / 64] & (bitOf(number) - 1)));
     }
 
 private:
-    struct Word {
-        std::atomic<std::uint64_t> bits = 0;
-        Vertex before = 0;
-    };
-
     static std::uint64_t bitOf(Vertex number) { return std::uint64_t{1} << number % 64; }
-    void mark(Vertex number) {
-        if (!has(number)) { // Reading leaves the line in every core's cache.
-            words_[number / 64].bits |= bitOf(number);
-        }
-    }
 
-    std::vector<Word> words_;
+    std::vector<std::uint64_t> bits_;
+    std::vector<Vertex> before_;
     std::vector<Vertex> all_;
 };
 
@@ -99,37 +104,35 @@ std::uint64_t sortKeyOf(std::string_view text, std::size_t at) {
     return key;
 }
 
-// `texts` is by rank, and empty for a small integer.
-std::vector<SortedId> sortIds(const std::vector<std::string_view>& texts,
+// Both are by rank.
+std::vector<SortedId> sortIds(const std::vector<const IdKey*>& keys,
                               const std::vector<Vertex>& numbers) {
-    // Names such as URLs start alike.
-    std::optional<std::string_view> shared;
-    for (std::size_t i = 0; i < texts.size() && shared != ""; ++i) {
-        prefetch(texts[std::min(i + 16, texts.size() - 1)].data());
-        if (const std::string_view text = texts[i]; !text.empty()) {
-            const auto end = std::ranges::mismatch(text, shared.value_or(text)).in1;
-            shared = std::string_view(text.begin(), end);
+    std::optional<std::string_view> shared; // Names such as URLs start alike.
+    for (std::size_t i = 0; i < keys.size() && shared != ""; ++i) {
+        prefetch(keys[std::min(i + 16, keys.size() - 1)]);
+        if (const std::string_view name = nameIn(keys[i]); !name.empty()) {
+            shared = {name.begin(), std::ranges::mismatch(name, shared.value_or(name)).in1};
         }
     }
     const std::size_t skip = shared.value_or("").size();
 
-    std::vector<SortedId> ids = largeVector<SortedId>(texts.size());
+    std::vector<SortedId> ids = largeVector<SortedId>(keys.size());
     const auto isBefore = [&](const SortedId& a, const SortedId& b) {
         const auto order = std::tie(a.kind, a.high, a.low) <=> std::tie(b.kind, b.high, b.low);
-        return order != 0 ? order < 0 : texts[a.rank] < texts[b.rank];
+        return order != 0 ? order < 0 : nameIn(keys[a.rank]) < nameIn(keys[b.rank]);
     };
     const detail::Chunks runs{ids.size(), ids.size() / detail::threadCount() + 4096};
     const auto startOf = [&](std::size_t run) { return ids.data() + runs.begin(run); };
     detail::parallelFor(runs.count(), [&](std::size_t run, std::size_t) {
         for (std::size_t i = runs.begin(run); i < runs.end(run); ++i) {
-            prefetch(texts[std::min(i + 16, texts.size() - 1)].data());
-            const std::string_view text = texts[i];
-            const auto value = text.empty() ? std::int64_t{numbers[i] / 2} : integerId(text);
+            prefetch(keys[std::min(i + 16, keys.size() - 1)]);
+            const std::string_view name = nameIn(keys[i]);
             ids[i] =
-                value ? SortedId{static_cast<std::uint64_t>(*value) ^ SortedId::bias}
-                : std::ranges::all_of(text, isDigit)
-                    ? SortedId{text.size(), sortKeyOf(text, skip), SortedId::Digits}
-                    : SortedId{sortKeyOf(text, skip), sortKeyOf(text, skip + 8), SortedId::Name};
+                name.empty() ? SortedId{(keys[i] != nullptr ? keys[i]->words[1] : numbers[i] / 2) ^
+                                        SortedId::bias}
+                : std::ranges::all_of(name, isDigit)
+                    ? SortedId{name.size(), sortKeyOf(name, skip), SortedId::Digits}
+                    : SortedId{sortKeyOf(name, skip), sortKeyOf(name, skip + 8), SortedId::Name};
             ids[i].rank = static_cast<Vertex>(i);
         }
         std::sort(startOf(run), startOf(run + 1), isBefore);
@@ -147,177 +150,198 @@ std::vector<SortedId> sortIds(const std::vector<std::string_view>& texts,
 
 } // namespace
 
-std::string_view IdTable::Key::text() const {
+std::string_view IdKey::name() const {
     if (isLong()) {
-        return {std::bit_cast<const char*>(tail), static_cast<std::uint32_t>(head >> 8)};
+        return {std::bit_cast<const char*>(words[1]), words[0] >> 8};
     }
-    const std::string_view padded(reinterpret_cast<const char*>(this), 2 * sizeof(head));
+    const std::string_view padded(reinterpret_cast<const char*>(words.data()), sizeof(words));
     return padded.substr(0, padded.find('\0'));
+}
+
+bool IdBatch::addOther(std::string_view id) {
+    if (const auto value = isDigit(id[0]) || id[0] == '-' ? integerId(id) : std::nullopt) {
+        add(*value);
+        return true;
+    }
+    // With zeros past the end.
+    const auto wordAt = [&](std::size_t at) {
+        std::uint64_t word = 0;
+        std::memcpy(&word, id.data() + at, sizeof(word));
+        const std::size_t count = std::clamp(id.size(), at, at + 8) - at;
+        return word & ~(~std::uint64_t{0} << 4 * count << 4 * count);
+    };
+    if (id.size() <= sizeof(IdKey::words)) {
+        addKey(wordAt(0), wordAt(8), wordAt(16));
+        return false;
+    }
+    std::uint64_t hash = 0;
+    for (std::size_t at = 0; at < id.size(); at += 8) {
+        hash = joinHash(hash, wordAt(at));
+    }
+    addKey(id.size() << 8, std::bit_cast<std::uint64_t>(id.data()), hash);
+    return false;
+}
+
+void IdBatch::clear() {
+    edges.clear();
+    keys_.clear();
+    copies_.clear();
+    ends_ = 0;
+}
+
+inline IdKey& IdTable::Shard::slotFor(const IdKey& key) {
+    for (std::size_t place = key.hash;; ++place) {
+        Line& line = lineAt(place);
+        // Which of the two it is cannot be foreseen, so nothing branches on that.
+        IdKey& likely = line[line[1].hash == key.hash ? 1 : 0];
+        if (likely.number != 0 &&
+            ((likely.words[0] ^ key.words[0]) | (likely.words[1] ^ key.words[1]) |
+             (likely.words[2] ^ key.words[2])) == 0) {
+            return likely;
+        }
+        for (IdKey& slot : line) {
+            if (slot.number == 0 ||
+                (slot.hash == key.hash &&
+                 (key.isLong() ? slot.name() == key.name() : slot.words == key.words))) {
+                return slot;
+            }
+        }
+    }
 }
 
 // With several shards to a thread, few threads wait for one.
 IdTable::IdTable(std::string name)
     : name_(std::move(name)), shards_(std::bit_ceil(2 * detail::threadCount())) {}
 
-void IdTable::start(Batch& batch) const {
-    batch.edges.clear();
-    batch.texts.clear();
-    batch.largest = 0;
-    batch.keysByShard.resize(shards_.size());
-    for (std::vector<Key>& keys : batch.keysByShard) {
-        keys.clear();
-    }
-}
-
-std::string_view IdTable::keep(Batch& batch, std::string text) {
-    const std::size_t size = text.size();
-    return {batch.texts.emplace_back(std::move(text.append(sizeof(Key), ' '))).data(), size};
-}
-
-void IdTable::add(Batch& batch, std::int64_t from, std::int64_t to) const {
-    if (static_cast<std::uint64_t>(from | to) >= smallLimit) {
-        add(batch, keep(batch, std::to_string(from)), keep(batch, std::to_string(to)));
-        return;
-    }
-    const Edge edge{static_cast<Vertex>(2 * from), static_cast<Vertex>(2 * to)};
-    batch.edges.push_back(edge);
-    batch.largest = std::max({batch.largest, edge.from, edge.to});
-}
-
-void IdTable::addKey(Batch& batch, std::string_view id, std::uint32_t end) const {
-    Key key{.number = end};
-    std::uint64_t hash = id.size();
-    if (id.size() <= 16) {
-        const auto firstBytes = [](std::uint64_t word, std::size_t count) {
-            return word & ~(~std::uint64_t{0} << 4 * count << 4 * count);
-        };
-        const std::size_t inHead = std::min<std::size_t>(id.size(), 8);
-        key.head = firstBytes(wordAt(id.data()), inHead);
-        key.tail = firstBytes(wordAt(id.data() + 8), id.size() - inHead);
-        hash = mixBits(key.head ^ std::rotl(key.tail * 0x9E3779B97F4A7C15, 29));
-    } else {
-        for (std::size_t at = 0; at < id.size(); at += 8) {
-            hash = mixBits(hash ^ wordAt(id.data() + std::min(at, id.size() - 8)));
-        }
-        key.head = hash >> 40 << 40 | id.size() << 8;
-        key.tail = std::bit_cast<std::uint64_t>(id.data());
-    }
-    key.hash = static_cast<std::uint32_t>(hash);
-    batch.keysByShard[hash >> 32 & (shards_.size() - 1)].push_back(key);
-}
-
 void IdTable::grow(Shard& shard) const {
-    const std::size_t size = std::max<std::size_t>(2 * shard.slots.size(), 64);
-    if (size * shards_.size() > maxVertices / 2 + 1) {
+    const std::size_t size = std::max<std::size_t>(2 * shard.lines.size(), 32);
+    if (size * shards_.size() > maxVertices / 4 + 1) {
         throw InputError(name_ + ": a graph may have at most a billion names or large ids");
     }
-    detail::requireHostMemory(size * shards_.size() * sizeof(Key), name_);
-    for (const Key& key : std::exchange(shard.slots, largeVector<Key>(size))) {
-        if (key.head != 0) {
-            shard.slotFor(key) = key;
+    detail::requireHostMemory(size * shards_.size() * sizeof(Line), name_);
+    for (const Line& line : std::exchange(shard.lines, largeVector<Line>(size))) {
+        for (const IdKey& key : line) {
+            if (key.number != 0) {
+                shard.slotFor(key) = key;
+            }
         }
     }
 }
 
-// Slots are far apart in memory, so each is asked for well before it is needed,
-// and then the long name that it points to.
-void IdTable::lookUpIn(std::size_t index, Batch& batch) {
-    constexpr std::size_t ahead = 12;
+// Lines are far apart in memory, so a key takes three steps, each well after the last: ask for its
+// line; ask for the next lines if it is not in that one, or else for its long name; and look it up.
+void IdTable::lookUpIn(std::size_t index, std::span<const IdKey* const> keys, IdBatch& batch) {
+    constexpr std::size_t ahead = 24;
     Shard& shard = shards_[index];
-    const std::vector<Key>& keys = batch.keysByShard[index];
-    for (std::size_t i = 0; i < keys.size(); ++i) {
-        if (2 * shard.count >= shard.slots.size()) {
+    for (std::size_t first = 0; first < keys.size() + 2 * ahead; ++first) {
+        if (shard.count >= shard.lines.size()) {
             grow(shard);
         }
-        const std::size_t mask = shard.slots.size() - 1;
-        if (i + 2 * ahead < keys.size()) {
-            const Key* const home = &shard.slots[keys[i + 2 * ahead].hash & mask];
-            prefetch(home);
-            prefetch(reinterpret_cast<const char*>(home + 1) + sizeof(Key) - 1);
-            if (keys[i + ahead].isLong()) {
-                prefetch(std::bit_cast<const char*>(shard.slots[keys[i + ahead].hash & mask].tail));
+        if (first < keys.size()) {
+            prefetch(&shard.lineAt(keys[first]->hash));
+        }
+        if (first - ahead < keys.size()) {
+            const IdKey& next = *keys[first - ahead];
+            const Line& line = shard.lineAt(next.hash);
+            const IdKey& likely = line[line[1].hash == next.hash ? 1 : 0];
+            const std::size_t step = likely.hash != next.hash ? 1 : 0;
+            prefetch(&shard.lineAt(next.hash + step));
+            prefetch(&shard.lineAt(next.hash + 2 * step));
+            if (next.isLong() && likely.isLong()) {
+                prefetch(&likely.name().front());
+                prefetch(&likely.name().back());
             }
         }
-        const Key& key = keys[i];
-        Key& slot = shard.slotFor(key);
-        if (slot.head == 0) {
-            slot = {key.head, key.tail, key.hash, numberOf(index, shard.count++)};
+        if (first < 2 * ahead) {
+            continue;
+        }
+        const IdKey& key = *keys[first - 2 * ahead];
+        IdKey& slot = shard.slotFor(key);
+        if (slot.number == 0) {
+            slot = key;
+            slot.number = static_cast<Vertex>(2 * (shard.count++ * shards_.size() + index) + 1);
             if (key.isLong()) {
-                const std::string_view text = key.text();
-                slot.tail = std::bit_cast<std::uint64_t>(std::memcpy(
-                    shard.longNames.allocate(text.size(), 1), text.data(), text.size()));
+                const std::string_view name = key.name();
+                slot.words[1] = std::bit_cast<std::uint64_t>(std::memcpy(
+                    shard.longNames.allocate(name.size(), 1), name.data(), name.size()));
             }
         }
         Edge& edge = batch.edges[key.number / 2];
-        (key.number % 2 == 0 ? edge.from : edge.to) = slot.number;
+        *std::array{&edge.from, &edge.to}[key.number % 2] = slot.number;
     }
-    batch.largest = std::max(batch.largest, numberOf(index, shard.count));
 }
 
-void IdTable::lookUp(Batch& batch) {
+void IdTable::lookUp(IdBatch& batch) {
+    std::vector<std::vector<const IdKey*>> keysByShard(shards_.size());
+    for (std::vector<const IdKey*>& keys : keysByShard) {
+        keys.reserve(batch.keys_.size() / shards_.size() * 5 / 4);
+    }
+    for (IdKey& key : batch.keys_) {
+        const auto [first, second, third] = key.words;
+        key.hash = static_cast<std::uint32_t>(
+            mixBits(key.isLong() ? third : joinHash(joinHash(first, second), third)));
+    }
+    for (const IdKey& key : batch.keys_) { // The hash's low bits are for the line.
+        keysByShard[key.hash * shards_.size() >> 32].push_back(&key);
+    }
     // First the shards that are free, and then the others.
     for (const bool waits : {false, true}) {
         for (std::size_t index = 0; index < shards_.size(); ++index) {
             std::unique_lock lock(shards_[index].mutex, std::defer_lock);
-            if (!batch.keysByShard[index].empty() &&
-                (waits ? lock.lock(), true : lock.try_lock())) {
-                lookUpIn(index, batch);
-                batch.keysByShard[index].clear();
+            if (!keysByShard[index].empty() && (waits ? lock.lock(), true : lock.try_lock())) {
+                lookUpIn(index, std::exchange(keysByShard[index], {}), batch);
             }
         }
     }
-    for (Vertex seen = largest_;
-         seen < batch.largest && !largest_.compare_exchange_weak(seen, batch.largest);) {
+    Vertex bits = 0;
+    for (const Edge& edge : batch.edges) {
+        bits |= edge.from | edge.to;
     }
+    bits_ |= bits;
 }
 
 VertexIds IdTable::finish(std::vector<Edge>& edges) const {
-    const UsedNumbers used(edges, largest_);
+    const UsedNumbers used(edges, bits_);
     const std::vector<Vertex>& numbers = used.all();
-    VertexIds ids;
+    VertexIds ids{numbers.size()};
     std::vector<Vertex> vertexOfRank;
     if (std::ranges::all_of(numbers, [](Vertex number) { return number % 2 == 0; })) {
-        ids.numbers.resize(numbers.size());
+        ids.numbers.resize(ids.count);
         std::ranges::transform(numbers, ids.numbers.begin(), [](Vertex one) { return one / 2; });
     } else {
-        auto texts = largeVector<std::string_view>(numbers.size());
+        auto keys = largeVector<const IdKey*>(ids.count);
         detail::parallelFor(shards_.size(), [&](std::size_t index, std::size_t) {
-            for (const Key& key : shards_[index].slots) {
-                if (key.head != 0 && key.number <= largest_ && used.has(key.number)) {
-                    texts[used.rankOf(key.number)] = key.text();
+            for (const Line& line : shards_[index].lines) {
+                for (const IdKey& key : line) {
+                    if (key.number != 0 && used.has(key.number)) {
+                        keys[used.rankOf(key.number)] = &key;
+                    }
                 }
             }
         });
-        std::vector<SortedId> sorted = sortIds(texts, numbers);
-        // An integer may have had several spellings.
-        vertexOfRank = largeVector<Vertex>(sorted.size());
-        std::size_t count = 0;
-        for (const SortedId& id : sorted) {
-            if (count == 0 || id.kind != SortedId::Integer || id.high != sorted[count - 1].high) {
-                sorted[count++] = id;
-            }
-            vertexOfRank[id.rank] = static_cast<Vertex>(count - 1);
-        }
-        if (sorted[count - 1].kind == SortedId::Integer) {
-            ids.numbers.resize(count);
+        const std::vector<SortedId> sorted = sortIds(keys, numbers);
+        vertexOfRank = largeVector<Vertex>(ids.count);
+        if (sorted.back().kind == SortedId::Integer) {
+            ids.numbers = largeVector<std::int64_t>(ids.count);
         } else {
-            ids.names = largeVector<std::string>(count);
+            ids.names = largeVector<std::string>(ids.count);
         }
-        detail::parallelRanges(count, [&](std::size_t begin, std::size_t end) {
+        detail::parallelRanges(ids.count, [&](std::size_t begin, std::size_t end) {
             for (std::size_t i = begin; i < end; ++i) {
-                prefetch(&texts[sorted[std::min(i + 32, end - 1)].rank]);
-                prefetch(texts[sorted[std::min(i + 16, end - 1)].rank].data());
+                const SortedId& id = sorted[i];
+                vertexOfRank[id.rank] = static_cast<Vertex>(i);
                 if (!ids.areNames()) {
-                    ids.numbers[i] = sorted[i].value();
-                } else if (sorted[i].kind == SortedId::Integer) {
-                    ids.names[i] = std::to_string(sorted[i].value());
+                    ids.numbers[i] = id.value();
+                } else if (id.kind == SortedId::Integer) {
+                    ids.names[i] = std::to_string(id.value());
                 } else {
-                    ids.names[i] = texts[sorted[i].rank];
+                    prefetch(&keys[sorted[std::min(i + 32, end - 1)].rank]);
+                    prefetch(keys[sorted[std::min(i + 16, end - 1)].rank]);
+                    ids.names[i] = std::string(nameIn(keys[id.rank]));
                 }
             }
         });
     }
-    ids.count = ids.numbers.size() + ids.names.size();
     detail::parallelRanges(edges.size(), [&](std::size_t begin, std::size_t end) {
         const std::span<Edge> part = std::span(edges).subspan(begin, end - begin);
         detail::withWideVectors([&] { // For its instruction that counts bits.

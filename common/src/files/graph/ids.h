@@ -9,6 +9,7 @@
 #include <deque>
 #include <memory_resource>
 #include <mutex>
+#include <span>
 
 #include <gpulab/files/graph.h>
 
@@ -23,98 +24,94 @@ inline std::uint64_t mixBits(std::uint64_t bits) {
     return bits ^ bits >> 33;
 }
 
-class IdTable {
-    // A name of up to 16 bytes is its own key, padded with zeros. A longer one's `head` has a zero
-    // byte, its length and some of its hash, and `tail` points to it.
-    struct Key {
-        std::uint64_t head = 0; // 0 in an empty slot.
-        std::uint64_t tail = 0;
-        std::uint32_t hash = 0;
-        std::uint32_t number = 0; // In a batch, the end that it is for.
+/// An id in the table. It fills half a cache line, so that a look-up waits for memory just once.
+struct alignas(32) IdKey {
+    /// A name that fits, padded with zeros. Otherwise the first byte is zero, and they are 0 and an
+    /// integer, or 256 times a long name's length, its address and its hash.
+    std::array<std::uint64_t, 3> words{};
+    std::uint32_t hash = 0;
+    std::uint32_t number = 0; ///< 0 in an empty slot. In a batch, the end that it is for.
 
-        bool isLong() const { return (head & 0xFF) == 0; }
-        std::string_view text() const;
-    };
+    bool isLong() const { return words[0] != 0 && (words[0] & 0xFF) == 0; }
+    /// Empty for an integer.
+    std::string_view name() const;
+};
 
+/// One thread's edges, whose ids are looked up together. Ends are added in turn: from, and then to.
+class IdBatch {
 public:
-    /// One thread's edges, whose names are looked up together.
-    struct Batch {
-        std::vector<Edge> edges;
-        std::vector<std::vector<Key>> keysByShard;
-        std::deque<std::string> texts; ///< That are not in the file as they stand.
-        Vertex largest = 0;
-    };
+    std::vector<Edge> edges;
 
+    void clear();
+    /// The id is a Block's, and has no zero byte. Returns whether it is an integer.
+    bool add(std::string_view id) {
+        if (std::uint64_t value = 0; isDigit(id[0]) && id[0] != '0' && readDigits(id, value)) {
+            add(static_cast<std::int64_t>(value));
+            return true;
+        }
+        return addOther(id);
+    }
+    /// For any other text that is not empty.
+    bool addCopy(const std::string& id) {
+        return add({copies_.emplace_back(id + std::string(sizeof(IdKey), ' ')).data(), id.size()});
+    }
+    void add(std::int64_t id) {
+        const auto bits = static_cast<std::uint64_t>(id);
+        bits < smallLimit ? addEnd(static_cast<Vertex>(2 * bits)) : addKey(0, bits, 0);
+    }
+
+private:
+    friend class IdTable;
+
+    // The bitmap of these takes at most 32 MB.
+    static constexpr std::uint64_t smallLimit = std::uint64_t{1} << 27;
+
+    void addEnd(Vertex number) {
+        (ends_ % 2 == 0 ? edges.emplace_back().from : edges.back().to) = number;
+        ++ends_;
+    }
+    bool addOther(std::string_view id);
+    void addKey(std::uint64_t first, std::uint64_t second, std::uint64_t third) {
+        IdKey& key = keys_.emplace_back();
+        key.words = {first, second, third};
+        key.number = ends_;
+        addEnd(0);
+    }
+
+    std::vector<IdKey> keys_;
+    std::deque<std::string> copies_;
+    std::uint32_t ends_ = 0;
+};
+
+class IdTable {
+public:
     explicit IdTable(std::string name);
 
-    void start(Batch& batch) const;
-    /// The ids are not empty, and last until lookUp(). 16 bytes may be read from the start of each,
-    /// as in a Block. Returns whether both are integers.
-    bool add(Batch& batch, std::string_view from, std::string_view to) const {
-        const auto end = static_cast<std::uint32_t>(2 * batch.edges.size());
-        Edge& edge = batch.edges.emplace_back();
-        const bool isFromInteger = addEnd(batch, from, end, edge.from);
-        return addEnd(batch, to, end + 1, edge.to) && isFromInteger;
-    }
-    void add(Batch& batch, std::int64_t from, std::int64_t to) const;
-    /// For any other text: a copy that add() can take.
-    static std::string_view keep(Batch& batch, std::string text);
     /// Completes the batch's edges. Any thread may call it.
-    void lookUp(Batch& batch);
-
+    void lookUp(IdBatch& batch);
     /// Renumbers the edges of all batches. Ids that they lack are forgotten.
     VertexIds finish(std::vector<Edge>& edges) const;
 
 private:
-    // The bitmap of these takes at most 64 MB.
-    static constexpr std::uint64_t smallLimit = std::uint64_t{1} << 27;
+    struct alignas(64) Line : std::array<IdKey, 2> {};
 
     struct alignas(128) Shard {
         std::mutex mutex;
-        std::vector<Key> slots;
+        std::vector<Line> lines;
         std::size_t count = 0;
         std::pmr::monotonic_buffer_resource longNames;
 
+        Line& lineAt(std::size_t place) { return lines[place & (lines.size() - 1)]; }
         // Open addressing: the slot that has the key, or else the empty one where it belongs.
-        Key& slotFor(const Key& key) {
-            for (std::size_t place = key.hash;; ++place) {
-                Key& slot = slots[place & (slots.size() - 1)];
-                if (slot.head == key.head
-                        ? slot.tail == key.tail || (key.isLong() && slot.text() == key.text())
-                        : slot.head == 0) {
-                    return slot;
-                }
-            }
-        }
+        IdKey& slotFor(const IdKey& key);
     };
 
-    bool addEnd(Batch& batch, std::string_view id, std::uint32_t end, Vertex& number) const {
-        std::uint64_t value = 0;
-        bool isInteger =
-            isDigit(id[0]) && readDigits(id, value) && (id[0] != '0' || id.size() == 1);
-        if (!isInteger && (isDigit(id[0]) || id[0] == '-')) {
-            const std::optional<std::int64_t> other = integerId(id);
-            isInteger = other.has_value();
-            value = static_cast<std::uint64_t>(other.value_or(0));
-        }
-        if (isInteger && value < smallLimit) {
-            number = static_cast<Vertex>(2 * value);
-            batch.largest = std::max(batch.largest, number);
-        } else {
-            addKey(batch, id, end);
-        }
-        return isInteger;
-    }
-    void addKey(Batch& batch, std::string_view id, std::uint32_t end) const;
-    void lookUpIn(std::size_t shard, Batch& batch);
-    Vertex numberOf(std::size_t shard, std::size_t index) const {
-        return static_cast<Vertex>(2 * (index * shards_.size() + shard) + 1);
-    }
     void grow(Shard& shard) const;
+    void lookUpIn(std::size_t index, std::span<const IdKey* const> keys, IdBatch& batch);
 
     std::string name_;
     std::vector<Shard> shards_;
-    std::atomic<Vertex> largest_ = 0;
+    std::atomic<Vertex> bits_ = 0; // At least the largest number, and less than twice that.
 };
 
 } // namespace GpuLab::Files

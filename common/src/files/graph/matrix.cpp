@@ -207,11 +207,11 @@ Graph readMatrix(Reader& reader) {
     }
 
     IdTable table(reader.name());
-    IdTable::Batch loops;
-    table.start(loops);
+    IdBatch loops;
     for (const std::string& name : square.names) {
-        if (const std::string_view id = IdTable::keep(loops, name); !id.empty()) {
-            table.add(loops, id, id);
+        if (!name.empty()) {
+            loops.addCopy(name);
+            loops.addCopy(name);
         }
     }
     table.lookUp(loops);

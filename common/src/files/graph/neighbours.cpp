@@ -52,12 +52,11 @@ Plan planOfNeighbours(Reader& reader, bool isSif) {
 }
 
 struct Neighbours {
-    IdTable::Batch edges;
-    IdTable::Batch loners; // As loops.
+    IdBatch edges;
+    IdBatch loners; // As loops.
 };
 
-void addNeighbours(const Row& row, bool isSif, const IdTable& ids, BlockRows& rows,
-                   Neighbours& part) {
+void addNeighbours(const Row& row, bool isSif, BlockRows& rows, Neighbours& part) {
     std::vector<std::string_view> cells(row.cells.begin(), row.cells.end());
     if (isSif && row.usedWidth() == 2) {
         rows.refuse(quote(row.text) + " has a source and an interaction, but no target");
@@ -91,12 +90,13 @@ void addNeighbours(const Row& row, bool isSif, const IdTable& ids, BlockRows& ro
             }
         }
         if (cell.data() != cells[0].data()) {
-            ids.add(part.edges, idOf(row, cells[0], part.edges), idOf(row, cell, part.edges));
+            addEnd(row, cells[0], part.edges);
+            addEnd(row, cell, part.edges);
         }
     }
     if (part.edges.edges.size() == before) {
-        const std::string_view id = idOf(row, cells[0], part.loners);
-        ids.add(part.loners, id, id);
+        addEnd(row, cells[0], part.loners);
+        addEnd(row, cells[0], part.loners);
     }
 }
 
@@ -126,10 +126,10 @@ Graph readNeighbours(Reader& reader, GraphFormat format) {
     reader.scan<Neighbours>(
         plan,
         [&](BlockRows& rows, Neighbours& part) {
-            ids.start(part.edges);
-            ids.start(part.loners);
+            part.edges.clear();
+            part.loners.clear();
             while (const Row* row = rows.next()) {
-                addNeighbours(*row, isSif, ids, rows, part);
+                addNeighbours(*row, isSif, rows, part);
             }
             ids.lookUp(part.edges);
             ids.lookUp(part.loners);

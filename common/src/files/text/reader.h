@@ -50,7 +50,7 @@ public:
             const Row& row = splitter_.row();
             if ((row.kind == Row::Kind::Cells && row.quotes == Row::Quotes::Closed &&
                  row.lineCount == 1 && !row.isCut && row.line >= linesAbove_ &&
-                 !isWord(row.cells[0], headerStart_)) ||
+                 !mayBeHeader(row.cells[0])) ||
                 isData(row)) {
                 endOfData_ = row.line + row.lineCount;
                 return &row;
@@ -82,6 +82,9 @@ public:
 private:
     friend class Reader;
 
+    bool mayBeHeader(std::string_view first) const {
+        return (first.empty() || (first[0] | ' ') == headerLetter_) && isWord(first, headerStart_);
+    }
     bool isData(const Row& row);
     bool mayBeGap(const Row& row) const;
 
@@ -92,6 +95,7 @@ private:
     Splitter splitter_;
     std::uint64_t linesAbove_;     // The data.
     std::string_view headerStart_; // Its first cell.
+    int headerLetter_ = headerStart_.empty() ? 0 : headerStart_[0] | ' ';
     std::uint32_t endOfData_ = 0;
     std::optional<std::uint32_t> openLine_; // Of a row whose quote goes on in the next block.
     std::string_view openText_;
