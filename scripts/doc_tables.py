@@ -385,6 +385,20 @@ def tensorly(run: Json) -> str:
     )
 
 
+def reading(run: Json) -> str:
+    """A run of bench_files.py."""
+    table: dict[str, list[str]] = {}
+    for row in run["rows"]:
+        cells = table.setdefault(row["work"], [row["work"], f"{row['bytes'] / 1e6:.0f}"])
+        cells += [digits(row["seconds"]), digits(row["peer_seconds"])]
+    counts = dict.fromkeys(row["cores"] for row in run["rows"])
+    sides = [side for count in counts for side in (f"{count} cores, s", "pyarrow, s")]
+    return (
+        f"{markdown(['Work', 'MB', *sides], list(table.values()))}\n"
+        f"{run['cpu']}, pyarrow {run['pyarrow']}, NumPy {run['numpy']}, {run['date']}.\n"
+    )
+
+
 KINDS: dict[str, Callable[..., str]] = {
     "machine": machine,
     "headlines": headlines,
@@ -400,6 +414,7 @@ KINDS: dict[str, Callable[..., str]] = {
     "contests": python_contests,
     "peers": tensor_peers,
     "tensorly": tensorly,
+    "reading": reading,
 }
 
 
