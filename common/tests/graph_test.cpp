@@ -196,6 +196,23 @@ TEST(EdgeList, TellsApartNamesOfAnyLengthByTheirLastByte) {
     EXPECT_EQ(parseGraph(text, "g").ids.names, std::vector(names.begin(), names.end()));
 }
 
+TEST(EdgeList, SaysWhenAnIdMayHaveThousands) {
+    const std::string text = "5 7\n1.000 2\n1 3\n";
+    const GraphOptions comma{.text = {DecimalMark::Comma}};
+    EXPECT_EQ(outline(text), "edges 5: 5-7 1-2 1-3");
+    EXPECT_TRUE(Testing::holds(notesOn(text), "g:2: took the id \"1.000\""));
+    EXPECT_TRUE(Testing::holds(notesOn(text, {GraphFormat::Adjacency}), "--decimal comma"));
+    EXPECT_EQ(notesOn(text, {.text = {DecimalMark::Point}}), "");
+    EXPECT_EQ(outline(text, comma), "edges 6: 5-7 1.000-2 1-3");
+    const VertexIds ids = parseGraph(text, "g", comma).ids;
+    EXPECT_EQ(ids.find("1.000"), 5U);
+    EXPECT_EQ(ids.find("1.0"), 0U);
+
+    const std::string floats = "1.0 1.000000\n0.000 1000.000\n1 1000\n";
+    EXPECT_EQ(outline(floats), "edges 3: 1-1 0-1000 1-1000");
+    EXPECT_EQ(notesOn(floats), "");
+}
+
 TEST(EdgeList, NamesTheFormatThatFits) {
     for (const char* text : {"1\t2,3\n2\t1\n4\t5,6\n", "from,to\n1,\"[2, 3]\"\n4,\"[5]\"\n",
                              "from,to\n1,2;3\n2,4\n", "a b;\nb c;\n", "a: b\nb: a\nc: d\n"}) {

@@ -252,6 +252,11 @@ TEST(Reader, AFewLettersAreEnoughInEachEncoding) {
     };
     EXPECT_EQ(lastName("a,m\xB2\n"), "m²");
     EXPECT_EQ(lastName("a,ni\xF1o \x80\n"), "niño €");
+    EXPECT_EQ(lastName("m\xB2,\x80\na,m\xB2\n"), "€");
+    EXPECT_EQ(lastName("a,\x84gro\xDF\x93\n"), "„groß“"); // It ends as UTF-8 could.
+    const std::u16string_view russian = u"N\tТемпература\nN\tДавление\n";
+    EXPECT_EQ(lastName({reinterpret_cast<const char*>(russian.data()), 2 * russian.size()}),
+              "Температура");
     EXPECT_EQ(lastName("a,längd\n"), "längd");
     EXPECT_EQ(lastName("a\0,\0\x0D\x54\n\0"s), "名");
     EXPECT_EQ(lastName("\0a\0,\x54\x0D\0\n"s), "名");

@@ -22,14 +22,9 @@
 namespace GpuLab::Files {
 namespace {
 
-namespace fs = std::filesystem;
-
-std::error_code lastError() {
-    return {errno, std::generic_category()};
-}
-
-[[noreturn]] void failToRead(const std::string& name, std::error_code error) {
-    throw InputError("cannot read " + name + ": " + error.message());
+[[noreturn]] void failToRead(const std::string& path, int code) {
+    throw InputError("cannot read " + displayName(path) + ": " +
+                     std::generic_category().message(code));
 }
 
 std::FILE* openStandardInput() {
@@ -44,14 +39,14 @@ std::FILE* openStandardInput() {
 ByteSource openBytes(const std::string& path) {
     std::FILE* const file = path == "-" ? openStandardInput() : std::fopen(path.c_str(), "rb");
     if (file == nullptr) {
-        failToRead(displayName(path), lastError());
+        failToRead(path, errno);
     }
     return [path, shared = std::shared_ptr<std::FILE>(file, [](std::FILE* open) {
                       std::fclose(open);
                   })](char* to, std::size_t count) {
         const std::size_t found = std::fread(to, 1, count, shared.get());
-        if (const std::error_code reason = lastError(); std::ferror(shared.get()) != 0) {
-            failToRead(displayName(path), reason);
+        if (std::ferror(shared.get()) != 0) {
+            failToRead(path, errno);
         }
         return found;
     };
@@ -65,7 +60,7 @@ std::string displayName(const std::string& path) {
 
 InputFile::InputFile(const std::string& path) : name_(displayName(path)), source_(openBytes(path)) {
     std::error_code notRegular;
-    const std::uintmax_t size = fs::file_size(path, notRegular);
+    const std::uintmax_t size = std::filesystem::file_size(path, notRegular);
     if (peek(gzipMagic.size()) == gzipMagic) {
         peeked_.clear();
         source_ = unpackGzip(std::move(source_), name_);

@@ -47,7 +47,7 @@ public:
         for (const SampleRow& row : layout.above) {
             if (layout.header.empty() && !reader.options().headerLine && !row.isFiller() &&
                 row.count(CellKind::Word) == 0 && !rows.empty()) {
-                refuse(*rows[0], isTableRow); // Numbers are no title.
+                reader_.refuse(*rows[0], isTableRow); // Numbers are no title.
             }
         }
         if (rows.empty() && !layout.header.empty()) {
@@ -118,17 +118,13 @@ private:
         std::optional<std::uint32_t> firstLine;
     };
 
-    [[noreturn]] void refuse(const Row& row, const char* cause) const {
-        reader_.refuse(row.line, quote(row.text) + cause);
-    }
-
     void chooseRow(const SampleRow& row) {
         plan_.isOneRow = true;
         const bool isNamed = row.kinds[0] == CellKind::Word && !startsLikeValue(row.cells[0]) &&
                              !holdsNumber(row.cells[0]) && plan_.dialect.separator != blanks;
         const bool hasColumns = plan_.header.size() > 1;
         if (isNamed && hasColumns) {
-            refuse(row, isTableRow);
+            reader_.refuse(row, isTableRow);
         }
         if (isNamed && row.filledCount() > 2) { // "weight,3,1,2"
             rowName_ = row.cells[0];
@@ -137,11 +133,13 @@ private:
         if (plan_.dialect.separator == ',' && row.cells.size() == 2 && !hasColumns &&
             reader_.options().mark == DecimalMark::Detect && !reader_.options().separator &&
             isNumber(trim(row.text))) {
-            refuse(row, " may be two numbers or one; pass --decimal point or --decimal comma");
+            reader_.refuse(row,
+                           " may be two numbers or one; pass --decimal point or --decimal comma");
         }
         if (!reader_.options().separator && splitsNumbers(row, plan_.dialect.separator)) {
-            refuse(row, " may have separators inside its numbers; part them with semicolons or "
-                        "line ends, or give --separator");
+            reader_.refuse(row,
+                           " may have separators inside its numbers; part them with semicolons or "
+                           "line ends, or give --separator");
         }
     }
 

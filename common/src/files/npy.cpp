@@ -2,14 +2,11 @@
 
 #include <algorithm>
 #include <bit>
-#include <cmath>
-#include <cstring>
 #include <fstream>
 #include <functional>
-#include <limits>
-#include <optional>
 
 #include <fmt/ranges.h>
+#include <glm/gtc/packing.hpp>
 
 #include <gpulab/detail/host_memory.h>
 #include <gpulab/error.h>
@@ -33,31 +30,25 @@ std::string typeCode() {
     return fmt::format("{}{}", kind, sizeof(T));
 }
 
-// An empty vector of the type with this code, if there is one.
-template <std::size_t Index = 0>
-std::optional<Values> valuesOfType(std::string_view code) {
-    if constexpr (Index == std::variant_size_v<Values>) {
-        return std::nullopt;
-    } else {
-        using Vector = std::variant_alternative_t<Index, Values>;
-        return code == typeCode<typename Vector::value_type>() ? Values(Vector())
-                                                               : valuesOfType<Index + 1>(code);
-    }
-}
-
 std::string codeOf(const NpyHeader& header) {
     return header.type.substr(header.type.find_first_of("<>|=") == 0 ? 1 : 0);
 }
 
+// An empty vector of the type that the data is stored in.
+template <std::size_t Index = 0>
 Values valuesFor(const NpyHeader& header, const std::string& name) {
-    const std::string code = codeOf(header);
-    std::optional<Values> values = valuesOfType(code == "b1" ? "u1" : code == "f2" ? "u2" : code);
-    if (!values) {
+    if constexpr (Index == std::variant_size_v<Values>) {
         throw InputError(fmt::format("{}: the array's type is {}, which is not read; save it as "
                                      "integers, or as floats of up to 64 bits",
                                      name, quote(header.type)));
+    } else {
+        using Vector = std::variant_alternative_t<Index, Values>;
+        const std::string code = codeOf(header);
+        const std::string stored = code == "b1" ? "u1" : code == "f2" ? "u2" : code;
+        return stored == typeCode<typename Vector::value_type>()
+                   ? Vector()
+                   : valuesFor<Index + 1>(header, name);
     }
-    return std::move(*values);
 }
 
 // Copies the next so many bytes of the data.
@@ -109,17 +100,6 @@ void readValues(std::vector<T>& values, const NpyHeader& header, std::size_t siz
     }
 }
 
-float fromHalf(std::uint16_t half) {
-    const int exponent = half >> 10 & 0x1F;
-    const int fraction = half & 0x3FF;
-    float magnitude = fraction == 0 ? HUGE_VALF : std::numeric_limits<float>::quiet_NaN();
-    if (exponent < 0x1F) {
-        const int significand = exponent == 0 ? fraction : fraction + 0x400;
-        magnitude = std::ldexp(static_cast<float>(significand), std::max(exponent, 1) - 25);
-    }
-    return (half & 0x8000) != 0 ? -magnitude : magnitude;
-}
-
 Values readAll(const NpyHeader& header, std::size_t size, const std::string& name,
                const ReadNext& readNext) {
     Values values = valuesFor(header, name);
@@ -127,7 +107,7 @@ Values readAll(const NpyHeader& header, std::size_t size, const std::string& nam
     if (codeOf(header) == "f2") {
         const auto& halves = std::get<std::vector<std::uint16_t>>(values);
         std::vector<float> floats(halves.size());
-        std::ranges::transform(halves, floats.begin(), fromHalf);
+        std::ranges::transform(halves, floats.begin(), glm::unpackHalf1x16);
         return floats;
     }
     return values;

@@ -1,12 +1,22 @@
-// The data after a .npy header, whole or in pieces. Calls throw InputError for a type that is not
-// read, and for a size that does not match the shape.
+// A .npy header, and the data after it, whole or in pieces. Calls throw InputError for a type that
+// is not read, and for a size that does not match the shape.
 #pragma once
 
 #include <gpulab/files/npy.h>
 
-#include "npy_header.h"
-
 namespace GpuLab::Files {
+
+inline constexpr std::string_view npyMagic = "\x93NUMPY";
+
+struct NpyHeader {
+    std::string type; ///< As NumPy writes it: "<f8".
+    bool fortranOrder = false;
+    std::vector<std::size_t> shape{};
+    std::size_t dataOffset = 0;
+};
+
+NpyHeader parseNpyHeader(std::string_view bytes, const std::string& name);
+std::string formatNpyHeader(const std::string& type, const std::vector<std::size_t>& shape);
 
 class NpyFile {
 public:

@@ -1,12 +1,12 @@
 // The header is a Python dictionary: {'descr': '<f8', 'fortran_order': False, 'shape': (3, 4), }
-#include "npy_header.h"
-
 #include <algorithm>
 
 #include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
 #include <gpulab/error.h>
+
+#include "npy_file.h"
 
 namespace GpuLab::Files {
 namespace {

@@ -74,6 +74,7 @@ public:
         checkComments(graph);
         reader_.noteSighting(Sight::Name,
                              "{0} is no plain integer, so it is read as a vertex's name");
+        reader_.noteSighting(Sight::Grouped, decimalIdNote);
         noteUnused();
         doubtNames(graph);
         doubtFirstRow(graph);
@@ -82,10 +83,6 @@ public:
     }
 
 private:
-    [[noreturn]] void refuse(const Row& row, const char* cause) const {
-        reader_.refuse(row.line, quote(row.text) + cause);
-    }
-
     std::size_t columnNamed(const std::string& wanted) const {
         const auto named = std::ranges::find(names_, foldName(tidyText(wanted)), foldName);
         if (named != names_.end()) {
@@ -144,9 +141,10 @@ private:
             if (areAllMarked ||
                 (to.find_first_of(",;|[ ") != nowhere && isMadeOf(to, "0123456789,;|[] ") &&
                  integerId(row->cellAt(from_)))) {
-                refuse(*row, " has a mark that is no separator here. For an adjacency list, part "
-                             "all cells with one separator and pass --format adjacency; --format "
-                             "edges takes the mark as part of a name");
+                reader_.refuse(*row,
+                               " has a mark that is no separator here. For an adjacency list, part "
+                               "all cells with one separator and pass --format adjacency; --format "
+                               "edges takes the mark as part of a name");
             }
         }
     }
@@ -215,7 +213,8 @@ private:
                 continue;
             }
             for (const std::size_t end : {from_, to_}) {
-                if (!addEnd(*row, cells[end], batch) && startsWithIntegers_) {
+                if (!addEnd(*row, cells[end], options_.text.mark, rows, batch) &&
+                    startsWithIntegers_) {
                     rows.sight(Sight::Name, cells[end]);
                 }
             }
@@ -334,9 +333,9 @@ private:
                     isWord(row->cells[ends->first], names_[named->first]) &&
                     std::minmax(ends->first, ends->second) !=
                         std::minmax(named->first, named->second)) {
-                    refuse(*row,
-                           " looks like a header with the ends in other columns; give each part "
-                           "the same columns, or read it as an edge with --format edges");
+                    reader_.refuse(
+                        *row, " looks like a header with the ends in other columns; give each part "
+                              "the same columns, or read it as an edge with --format edges");
                 }
                 reader_.note("took " + quote(row->text) +
                                  " as an edge, though it looks like a header",

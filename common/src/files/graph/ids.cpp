@@ -39,7 +39,9 @@ std::vector<T> largeVector(std::size_t size) {
 // A bit for each number that is an end of some edge, and its rank among them.
 class UsedNumbers {
 public:
-    UsedNumbers(const std::vector<Edge>& edges, Vertex largest) : before_(largest / 64 + 1) {
+    // Lists half of each in `halves`, which for a small integer is its value.
+    UsedNumbers(const std::vector<Edge>& edges, Vertex largest, std::vector<std::int64_t>& halves)
+        : before_(largest / 64 + 1) {
         // Threads would fight over one bitmap, so each has its own, if the edges outweigh those.
         const detail::Chunks runs{
             edges.size(), std::max(edges.size() / detail::threadCount(), before_.size()) + 1};
@@ -57,15 +59,13 @@ public:
             std::ranges::transform(bits_, map, bits_.begin(), std::bit_or());
         }
         for (std::size_t i = 0; i < bits_.size(); ++i) {
-            before_[i] = static_cast<Vertex>(all_.size());
+            before_[i] = static_cast<Vertex>(halves.size());
             for (std::uint64_t bits = bits_[i]; bits != 0; bits &= bits - 1) {
-                all_.push_back(static_cast<Vertex>(64 * i) +
-                               static_cast<Vertex>(std::countr_zero(bits)));
+                halves.push_back(static_cast<std::int64_t>(32 * i) + std::countr_zero(bits) / 2);
             }
         }
     }
 
-    const std::vector<Vertex>& all() const { return all_; }
     bool has(Vertex number) const {
         return number / 64 < bits_.size() && (bits_[number / 64] & bitOf(number)) != 0;
     }
@@ -79,7 +79,6 @@ private:
 
     std::vector<std::uint64_t> bits_;
     std::vector<Vertex> before_;
-    std::vector<Vertex> all_;
 };
 
 // Integers come first, by value; then names of digits alone, shortest first; then the rest.
@@ -106,7 +105,7 @@ std::uint64_t sortKeyOf(std::string_view text, std::size_t at) {
 
 // Both are by rank.
 std::vector<SortedId> sortIds(const std::vector<const IdKey*>& keys,
-                              const std::vector<Vertex>& numbers) {
+                              const std::vector<std::int64_t>& numbers) {
     std::optional<std::string_view> shared; // Names such as URLs start alike.
     for (std::size_t i = 0; i < keys.size() && shared != ""; ++i) {
         prefetch(keys[std::min(i + 16, keys.size() - 1)]);
@@ -128,8 +127,10 @@ std::vector<SortedId> sortIds(const std::vector<const IdKey*>& keys,
             prefetch(keys[std::min(i + 16, keys.size() - 1)]);
             const std::string_view name = nameIn(keys[i]);
             ids[i] =
-                name.empty() ? SortedId{(keys[i] != nullptr ? keys[i]->words[1] : numbers[i] / 2) ^
-                                        SortedId::bias}
+                name.empty()
+                    ? SortedId{(keys[i] != nullptr ? keys[i]->words[1]
+                                                   : static_cast<std::uint64_t>(numbers[i])) ^
+                               SortedId::bias}
                 : std::ranges::all_of(name, isDigit)
                     ? SortedId{name.size(), sortKeyOf(name, skip), SortedId::Digits}
                     : SortedId{sortKeyOf(name, skip), sortKeyOf(name, skip + 8), SortedId::Name};
@@ -158,11 +159,7 @@ std::string_view IdKey::name() const {
     return padded.substr(0, padded.find('\0'));
 }
 
-bool IdBatch::addOther(std::string_view id) {
-    if (const auto value = isDigit(id[0]) || id[0] == '-' ? integerId(id) : std::nullopt) {
-        add(*value);
-        return true;
-    }
+void IdBatch::addName(std::string_view id) {
     // With zeros past the end.
     const auto wordAt = [&](std::size_t at) {
         std::uint64_t word = 0;
@@ -172,14 +169,13 @@ bool IdBatch::addOther(std::string_view id) {
     };
     if (id.size() <= sizeof(IdKey::words)) {
         addKey(wordAt(0), wordAt(8), wordAt(16));
-        return false;
+        return;
     }
     std::uint64_t hash = 0;
     for (std::size_t at = 0; at < id.size(); at += 8) {
         hash = joinHash(hash, wordAt(at));
     }
     addKey(id.size() << 8, std::bit_cast<std::uint64_t>(id.data()), hash);
-    return false;
 }
 
 void IdBatch::clear() {
@@ -301,14 +297,11 @@ void IdTable::lookUp(IdBatch& batch) {
 }
 
 VertexIds IdTable::finish(std::vector<Edge>& edges) const {
-    const UsedNumbers used(edges, bits_);
-    const std::vector<Vertex>& numbers = used.all();
-    VertexIds ids{numbers.size()};
+    VertexIds ids;
+    const UsedNumbers used(edges, bits_, ids.numbers);
+    ids.count = ids.numbers.size();
     std::vector<Vertex> vertexOfRank;
-    if (std::ranges::all_of(numbers, [](Vertex number) { return number % 2 == 0; })) {
-        ids.numbers.resize(ids.count);
-        std::ranges::transform(numbers, ids.numbers.begin(), [](Vertex one) { return one / 2; });
-    } else {
+    if (bits_ % 2 == 1 && ids.count > 0) {
         auto keys = largeVector<const IdKey*>(ids.count);
         detail::parallelFor(shards_.size(), [&](std::size_t index, std::size_t) {
             for (const Line& line : shards_[index].lines) {
@@ -319,11 +312,10 @@ VertexIds IdTable::finish(std::vector<Edge>& edges) const {
                 }
             }
         });
-        const std::vector<SortedId> sorted = sortIds(keys, numbers);
+        const std::vector<SortedId> sorted = sortIds(keys, ids.numbers);
         vertexOfRank = largeVector<Vertex>(ids.count);
-        if (sorted.back().kind == SortedId::Integer) {
-            ids.numbers = largeVector<std::int64_t>(ids.count);
-        } else {
+        if (sorted.back().kind != SortedId::Integer) {
+            ids.numbers = std::vector<std::int64_t>();
             ids.names = largeVector<std::string>(ids.count);
         }
         detail::parallelRanges(ids.count, [&](std::size_t begin, std::size_t end) {
@@ -366,8 +358,10 @@ std::optional<Vertex> VertexIds::find(std::string_view id) const {
     const std::optional<std::int64_t> value = integerId(text);
     std::size_t place = count;
     if (areNames()) {
-        place = static_cast<std::size_t>(
-            std::ranges::find(names, value ? std::to_string(*value) : text) - names.begin());
+        auto found = std::ranges::find(names, text);
+        found = found == names.end() && value ? std::ranges::find(names, std::to_string(*value))
+                                              : found;
+        place = static_cast<std::size_t>(found - names.begin());
     } else if (value && !numbers.empty()) {
         place = static_cast<std::size_t>(std::ranges::find(numbers, *value) - numbers.begin());
     } else if (value >= first) {

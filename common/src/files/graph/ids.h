@@ -49,8 +49,11 @@ public:
             add(static_cast<std::int64_t>(value));
             return true;
         }
-        return addOther(id);
+        const auto value = isDigit(id[0]) || id[0] == '-' ? integerId(id) : std::nullopt;
+        value ? add(*value) : addName(id);
+        return value.has_value();
     }
+    void addName(std::string_view id);
     /// For any other text that is not empty.
     bool addCopy(const std::string& id) {
         return add({copies_.emplace_back(id + std::string(sizeof(IdKey), ' ')).data(), id.size()});
@@ -70,7 +73,6 @@ private:
         (ends_ % 2 == 0 ? edges.emplace_back().from : edges.back().to) = number;
         ++ends_;
     }
-    bool addOther(std::string_view id);
     void addKey(std::uint64_t first, std::uint64_t second, std::uint64_t third) {
         IdKey& key = keys_.emplace_back();
         key.words = {first, second, third};

@@ -56,7 +56,8 @@ struct Neighbours {
     IdBatch loners; // As loops.
 };
 
-void addNeighbours(const Row& row, bool isSif, BlockRows& rows, Neighbours& part) {
+void addNeighbours(const Row& row, bool isSif, DecimalMark mark, BlockRows& rows,
+                   Neighbours& part) {
     std::vector<std::string_view> cells(row.cells.begin(), row.cells.end());
     if (isSif && row.usedWidth() == 2) {
         rows.refuse(quote(row.text) + " has a source and an interaction, but no target");
@@ -90,13 +91,13 @@ void addNeighbours(const Row& row, bool isSif, BlockRows& rows, Neighbours& part
             }
         }
         if (cell.data() != cells[0].data()) {
-            addEnd(row, cells[0], part.edges);
-            addEnd(row, cell, part.edges);
+            addEnd(row, cells[0], mark, rows, part.edges);
+            addEnd(row, cell, mark, rows, part.edges);
         }
     }
     if (part.edges.edges.size() == before) {
-        addEnd(row, cells[0], part.loners);
-        addEnd(row, cells[0], part.loners);
+        addEnd(row, cells[0], mark, rows, part.loners);
+        addEnd(row, cells[0], mark, rows, part.loners);
     }
 }
 
@@ -129,7 +130,7 @@ Graph readNeighbours(Reader& reader, GraphFormat format) {
             part.edges.clear();
             part.loners.clear();
             while (const Row* row = rows.next()) {
-                addNeighbours(*row, isSif, rows, part);
+                addNeighbours(*row, isSif, reader.options().mark, rows, part);
             }
             ids.lookUp(part.edges);
             ids.lookUp(part.loners);
@@ -143,6 +144,7 @@ Graph readNeighbours(Reader& reader, GraphFormat format) {
     graph.edges.resize(graph.edges.size() - loners.size());
     graph.dropped = reader.sighting(Sight::Missing).count;
     reader.noteSighting(Sight::Name, "took {0} as one vertex's name");
+    reader.noteSighting(Sight::Grouped, decimalIdNote);
     doubtFirstNeighbours(reader, plan, graph);
     return graph;
 }

@@ -1,6 +1,5 @@
 #include "date.h"
 
-#include <algorithm>
 #include <array>
 #include <chrono>
 
@@ -8,10 +7,6 @@
 
 namespace GpuLab::Files {
 namespace {
-
-char asciiLower(char character) {
-    return static_cast<char>(character | 0x20);
-}
 
 // A number of a date or a time, or a month's name.
 struct Part {
@@ -42,7 +37,7 @@ public:
     }
 
     bool takeWord(std::string_view lower) {
-        const bool found = std::ranges::equal(rest_.substr(0, lower.size()), lower, {}, asciiLower);
+        const bool found = isWord(rest_.substr(0, lower.size()), lower);
         rest_.remove_prefix(found ? lower.size() : 0);
         return found;
     }
@@ -153,22 +148,17 @@ bool readUsualDate(std::string_view cell, double& days) {
         const auto tens = static_cast<unsigned>(cell[at] - '0');
         const auto ones = static_cast<unsigned>(cell[at + 1] - '0');
         isValid &= std::max(tens, ones) <= 9 && 10 * tens + ones <= most;
-        return isValid ? 10 * tens + ones : 1;
+        return isValid ? static_cast<int>(10 * tens + ones) : 1;
     };
-    unsigned seconds = 0;
+    int seconds = 0;
     if (cell.size() > 10) {
         isValid = (cell[10] == ' ' || cell[10] == 'T') && cell[13] == ':' && cell[16] == ':';
         seconds = 3600 * pairAt(11, 23) + 60 * pairAt(14, 59) + pairAt(17, 59);
     }
-    const std::chrono::year_month_day date{
-        std::chrono::year(static_cast<int>(100 * pairAt(0, 99) + pairAt(2, 99))),
-        std::chrono::month(pairAt(5, 12)), std::chrono::day(pairAt(8, 31))};
-    if (!isValid || !date.ok()) {
-        return false;
-    }
-    days = static_cast<double>(std::chrono::sys_days(date).time_since_epoch().count()) +
-           seconds / 86400.0;
-    return true;
+    const std::optional<double> found = daysOf({100 * pairAt(0, 99) + pairAt(2, 99), 4},
+                                               {pairAt(5, 12), 2}, {pairAt(8, 31), 2}, seconds);
+    days = found.value_or(0);
+    return isValid && found;
 }
 
 DateReadings readDate(std::string_view cell, DateOrder told) {

@@ -15,11 +15,6 @@ struct DateReadings {
     std::optional<double> monthFirst;
 
     bool any() const { return dayFirst || monthFirst; }
-    std::optional<double> under(DateOrder order) const {
-        return order == DateOrder::MonthFirst                           ? monthFirst
-               : order == DateOrder::DayFirst || dayFirst == monthFirst ? dayFirst
-                                                                        : std::nullopt;
-    }
     /// The order that the date must be in, if it reads under just one.
     DateOrder orderShown() const;
 };

@@ -1,4 +1,4 @@
-// Step 3b: the one decision about a file's separator, its header and its first row of data.
+// Step 3c: the one decision about a file's separator, its header and its first row of data.
 #pragma once
 
 #include <gpulab/files/table.h>
@@ -36,6 +36,10 @@ bool repeatsHeader(const Row& row, std::span<const std::string_view> header);
 
 /// Whether the rows' first cells count them, from 0 or 1.
 bool startsWithCount(std::span<const SampleRow* const> rows);
+
+/// Sets the lines, the widths and the columns' names from the layout's sample. Returns the row that
+/// gave the names, if any did.
+const SampleRow* findHeader(Layout& layout, std::optional<std::size_t> givenLine, Purpose purpose);
 
 /// `text` is the file's opening, and must outlive the result.
 Layout findLayout(std::string_view text, const std::string& name, const TextOptions& options,

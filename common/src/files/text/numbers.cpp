@@ -115,7 +115,8 @@ Conventions::Fault Conventions::toDays(std::string_view cell, BlockRows& rows, d
                    "month-first";
         }
     }
-    const std::optional<double> found = date.under(order_);
+    const std::optional<double> found =
+        order_ == DateOrder::MonthFirst ? date.monthFirst : date.dayFirst;
     days = found.value_or(0);
     return found                           ? nullptr
            : order_ == DateOrder::DayFirst ? "is not a date in a table with the day first"

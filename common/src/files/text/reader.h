@@ -115,6 +115,10 @@ public:
     [[noreturn]] void refuse(std::uint64_t line, const std::string& cause) const {
         refuseLine(name(), line, cause);
     }
+    /// The message is the row's text, and then `cause`.
+    [[noreturn]] void refuse(const SampleRow& row, const char* cause) const {
+        refuse(row.line, quote(row.text) + cause);
+    }
     /// The plan must outlive them.
     BlockRows openingRows(const Plan& plan) const { return {opening_, plan, name(), 1}; }
     const Layout& layout();

@@ -207,6 +207,19 @@ std::string stemOf(std::string_view cell) {
 
 } // namespace
 
+bool Sample::isText(std::size_t column, std::size_t firstRow) const {
+    bool hasWords = false;
+    for (const SampleRow& row : std::span(rows).subspan(firstRow)) {
+        if (const std::string_view cell = row.cellAt(column); !row.isFiller() && !isMissing(cell)) {
+            if ((row.kinds[column] == CellKind::Value && !isTruth(cell)) || startsLikeValue(cell)) {
+                return false;
+            }
+            hasWords = true;
+        }
+    }
+    return hasWords;
+}
+
 std::optional<std::pair<std::size_t, std::size_t>>
 namedEnds(std::span<const std::string_view> cells) {
     constexpr std::pair<std::string_view, std::string_view> usual[]{

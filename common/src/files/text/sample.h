@@ -32,6 +32,9 @@ struct Sample {
     Dialect dialect;
     std::size_t width = 1; ///< The cells of a usual row, empty ones at its end included.
     std::vector<SampleRow> rows{};
+
+    /// From that row on, the column has words and nothing like a number.
+    bool isText(std::size_t column, std::size_t firstRow) const;
 };
 
 /// From the header's line on, if the options give that.

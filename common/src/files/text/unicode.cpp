@@ -32,7 +32,8 @@ bool isUtf8(std::string_view bytes) {
 }
 
 // Line by line, so that files which were joined may differ, and no block's edge can matter. ICU's
-// detector is no use here: it judges by letter frequencies, and a table has few letters.
+// detector cannot choose here: a table has few letters to judge by, and one with the header "m²,€"
+// comes out as UTF-16.
 std::string decodeLines(std::string_view bytes) {
     std::string text;
     text.reserve(2 * bytes.size());
@@ -129,7 +130,7 @@ Decoder::Decoder(const char* encoding) : converter_(nullptr, ucnv_close) {
 }
 
 // Without a mark, UTF-16 shows by the zero half of its first, ASCII, character. ICU's detector
-// overlooks tabs, and takes a file of ASCII for UTF-16 if some was appended to it.
+// misses it where tabs or letters other than Latin follow, as in "N\tТемпература\tДавление".
 std::optional<Decoder> Decoder::ofUtf16(std::string_view start) {
     const char* encoding =
         ucnv_detectUnicodeSignature(start.data(), lengthOf(start), nullptr, icu::ErrorCode());
@@ -146,13 +147,9 @@ void Decoder::append(std::string_view bytes, std::string& text) {
     icu::ErrorCode status;
     ucnv_toUnicode(converter_.get(), &end, end + units_.size(), &from, from + bytes.size(), nullptr,
                    false, status);
-    const auto count = static_cast<std::int32_t>(end - units_.data());
-    const std::size_t had = text.size();
-    text.resize(had + 3 * static_cast<std::size_t>(count));
-    std::int32_t length = 0;
-    u_strToUTF8(text.data() + had, 3 * count, &length, units_.data(), count, status);
     requireSuccess(status);
-    text.resize(had + static_cast<std::size_t>(length));
+    icu::UnicodeString(false, units_.data(), static_cast<std::int32_t>(end - units_.data()))
+        .toUTF8String(text);
 }
 
 bool Decoder::isMidCharacter() const {
