@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <set>
 
+#include <fmt/format.h>
+
 #include <gpulab/error.h>
 #include <gpulab/files/graph.h>
 #include <gpulab/files/npy.h>
@@ -190,7 +192,7 @@ TEST(EdgeList, TellsApartNamesOfAnyLengthByTheirLastByte) {
     std::set<std::string> names;
     for (std::size_t length = 0; length < 70; ++length) {
         const std::string stem(length, 'n');
-        text += stem + "a," + stem + "b\n\"" + stem + "b\"," + stem + "a\n";
+        text += fmt::format("{0}a,{0}b\n\"{0}b\",{0}a\n", stem);
         names.insert({stem + "a", stem + "b"});
     }
     EXPECT_EQ(parseGraph(text, "g").ids.names, std::vector(names.begin(), names.end()));

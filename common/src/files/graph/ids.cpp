@@ -13,10 +13,11 @@
 namespace GpuLab::Files {
 namespace {
 
-// A small integer has no key.
-std::string_view nameIn(const IdKey* key) {
-    return key != nullptr ? key->name() : "";
-}
+struct Id {
+    const IdKey* key = nullptr; // A small integer has none.
+
+    std::string_view name() const { return key != nullptr ? key->name() : ""; }
+};
 
 std::uint64_t joinHash(std::uint64_t hash, std::uint64_t word) {
     return std::rotl(hash * 0x9E3779B97F4A7C15, 29) ^ word;
@@ -103,33 +104,33 @@ std::uint64_t sortKeyOf(std::string_view text, std::size_t at) {
     return key;
 }
 
-// Both are by rank.
-std::vector<SortedId> sortIds(const std::vector<const IdKey*>& keys,
+// `numbers` is by rank too, and has the small integers.
+std::vector<SortedId> sortIds(const std::vector<Id>& byRank,
                               const std::vector<std::int64_t>& numbers) {
     std::optional<std::string_view> shared; // Names such as URLs start alike.
-    for (std::size_t i = 0; i < keys.size() && shared != ""; ++i) {
-        prefetch(keys[std::min(i + 16, keys.size() - 1)]);
-        if (const std::string_view name = nameIn(keys[i]); !name.empty()) {
+    for (std::size_t i = 0; i < byRank.size() && shared != ""; ++i) {
+        prefetch(byRank[std::min(i + 16, byRank.size() - 1)].key);
+        if (const std::string_view name = byRank[i].name(); !name.empty()) {
             shared = {name.begin(), std::ranges::mismatch(name, shared.value_or(name)).in1};
         }
     }
     const std::size_t skip = shared.value_or("").size();
 
-    std::vector<SortedId> ids = largeVector<SortedId>(keys.size());
+    std::vector<SortedId> ids = largeVector<SortedId>(byRank.size());
     const auto isBefore = [&](const SortedId& a, const SortedId& b) {
         const auto order = std::tie(a.kind, a.high, a.low) <=> std::tie(b.kind, b.high, b.low);
-        return order != 0 ? order < 0 : nameIn(keys[a.rank]) < nameIn(keys[b.rank]);
+        return order != 0 ? order < 0 : byRank[a.rank].name() < byRank[b.rank].name();
     };
     const detail::Chunks runs{ids.size(), ids.size() / detail::threadCount() + 4096};
     const auto startOf = [&](std::size_t run) { return ids.data() + runs.begin(run); };
     detail::parallelFor(runs.count(), [&](std::size_t run, std::size_t) {
         for (std::size_t i = runs.begin(run); i < runs.end(run); ++i) {
-            prefetch(keys[std::min(i + 16, keys.size() - 1)]);
-            const std::string_view name = nameIn(keys[i]);
+            prefetch(byRank[std::min(i + 16, byRank.size() - 1)].key);
+            const std::string_view name = byRank[i].name();
             ids[i] =
                 name.empty()
-                    ? SortedId{(keys[i] != nullptr ? keys[i]->words[1]
-                                                   : static_cast<std::uint64_t>(numbers[i])) ^
+                    ? SortedId{(byRank[i].key != nullptr ? byRank[i].key->words[1]
+                                                         : static_cast<std::uint64_t>(numbers[i])) ^
                                SortedId::bias}
                 : std::ranges::all_of(name, isDigit)
                     ? SortedId{name.size(), sortKeyOf(name, skip), SortedId::Digits}
@@ -302,17 +303,17 @@ VertexIds IdTable::finish(std::vector<Edge>& edges) const {
     ids.count = ids.numbers.size();
     std::vector<Vertex> vertexOfRank;
     if (bits_ % 2 == 1 && ids.count > 0) {
-        auto keys = largeVector<const IdKey*>(ids.count);
+        auto byRank = largeVector<Id>(ids.count);
         detail::parallelFor(shards_.size(), [&](std::size_t index, std::size_t) {
             for (const Line& line : shards_[index].lines) {
                 for (const IdKey& key : line) {
                     if (key.number != 0 && used.has(key.number)) {
-                        keys[used.rankOf(key.number)] = &key;
+                        byRank[used.rankOf(key.number)].key = &key;
                     }
                 }
             }
         });
-        const std::vector<SortedId> sorted = sortIds(keys, ids.numbers);
+        const std::vector<SortedId> sorted = sortIds(byRank, ids.numbers);
         vertexOfRank = largeVector<Vertex>(ids.count);
         if (sorted.back().kind != SortedId::Integer) {
             ids.numbers = std::vector<std::int64_t>();
@@ -327,9 +328,9 @@ VertexIds IdTable::finish(std::vector<Edge>& edges) const {
                 } else if (id.kind == SortedId::Integer) {
                     ids.names[i] = std::to_string(id.value());
                 } else {
-                    prefetch(&keys[sorted[std::min(i + 32, end - 1)].rank]);
-                    prefetch(keys[sorted[std::min(i + 16, end - 1)].rank]);
-                    ids.names[i] = std::string(nameIn(keys[id.rank]));
+                    prefetch(&byRank[sorted[std::min(i + 32, end - 1)].rank]);
+                    prefetch(byRank[sorted[std::min(i + 16, end - 1)].rank].key);
+                    ids.names[i] = std::string(byRank[id.rank].name());
                 }
             }
         });

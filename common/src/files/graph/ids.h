@@ -26,8 +26,9 @@ inline std::uint64_t mixBits(std::uint64_t bits) {
 
 /// An id in the table. It fills half a cache line, so that a look-up waits for memory just once.
 struct alignas(32) IdKey {
-    /// A name that fits, padded with zeros. Otherwise the first byte is zero, and they are 0 and an
-    /// integer, or 256 times a long name's length, its address and its hash.
+    /// A name of up to 24 bytes: those, padded with zeros.
+    /// A longer name: 256 times its length, its address and its hash.
+    /// An integer: 0, its value and 0.
     std::array<std::uint64_t, 3> words{};
     std::uint32_t hash = 0;
     std::uint32_t number = 0; ///< 0 in an empty slot. In a batch, the end that it is for.
@@ -53,8 +54,9 @@ public:
         value ? add(*value) : addName(id);
         return value.has_value();
     }
+    /// As a name, even if it reads as an integer.
     void addName(std::string_view id);
-    /// For any other text that is not empty.
+    /// For text that is in no Block, and is not empty.
     bool addCopy(const std::string& id) {
         return add({copies_.emplace_back(id + std::string(sizeof(IdKey), ' ')).data(), id.size()});
     }
