@@ -11,9 +11,8 @@ inline bool isArrow(std::string_view cell) {
     return !cell.empty() && isMadeOf(cell, "<->=:");
 }
 
-/// Adds a cell that is not empty as the next end. Returns whether it is an integer.
-inline bool addEnd(const Row& row, const std::string_view& cell, DecimalMark mark, BlockRows& rows,
-                   IdBatch& batch) {
+inline bool addOtherEnd(const Row& row, const std::string_view& cell, DecimalMark mark,
+                        BlockRows& rows, IdBatch& batch) {
     // Unlike 1.0 and 1.000000, 1.000 may be a thousand.
     if (cell.ends_with(".000") && integerId(cell) && markShownBy(cell, ',') != DecimalMark::Point) {
         if (mark == DecimalMark::Comma) {
@@ -26,6 +25,12 @@ inline bool addEnd(const Row& row, const std::string_view& cell, DecimalMark mar
     }
     return row.isQuoted(cell) && cell.find('"') != nowhere ? batch.addCopy(unescape(cell))
                                                            : batch.add(cell);
+}
+
+/// Adds a cell that is not empty as the next end. Returns whether it is an integer.
+inline bool addEnd(const Row& row, const std::string_view& cell, DecimalMark mark, BlockRows& rows,
+                   IdBatch& batch) {
+    return batch.addDigits(cell) || addOtherEnd(row, cell, mark, rows, batch);
 }
 
 inline constexpr const char* decimalIdNote =

@@ -160,6 +160,19 @@ std::string_view IdKey::name() const {
     return padded.substr(0, padded.find('\0'));
 }
 
+void IdBatch::addKey(std::uint64_t first, std::uint64_t second, std::uint64_t third) {
+    IdKey& key = keys_.emplace_back();
+    key.words = {first, second, third};
+    key.number = ends_;
+    addEnd(0);
+}
+
+bool IdBatch::add(std::string_view id) {
+    const auto value = isDigit(id[0]) || id[0] == '-' ? integerId(id) : std::nullopt;
+    value ? add(*value) : addName(id);
+    return value.has_value();
+}
+
 void IdBatch::addName(std::string_view id) {
     // With zeros past the end.
     const auto wordAt = [&](std::size_t at) {

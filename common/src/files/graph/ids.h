@@ -45,14 +45,15 @@ public:
 
     void clear();
     /// The id is a Block's, and has no zero byte. Returns whether it is an integer.
-    bool add(std::string_view id) {
-        if (std::uint64_t value = 0; isDigit(id[0]) && id[0] != '0' && readDigits(id, value)) {
-            add(static_cast<std::int64_t>(value));
-            return true;
+    bool add(std::string_view id);
+    /// Adds nothing unless it is an integer as nearly every file writes one.
+    bool addDigits(std::string_view id) {
+        std::uint64_t value = 0;
+        if (!isDigit(id[0]) || id[0] == '0' || !readDigits(id, value)) {
+            return false;
         }
-        const auto value = isDigit(id[0]) || id[0] == '-' ? integerId(id) : std::nullopt;
-        value ? add(*value) : addName(id);
-        return value.has_value();
+        add(static_cast<std::int64_t>(value));
+        return true;
     }
     /// As a name, even if it reads as an integer.
     void addName(std::string_view id);
@@ -75,12 +76,7 @@ private:
         (ends_ % 2 == 0 ? edges.emplace_back().from : edges.back().to) = number;
         ++ends_;
     }
-    void addKey(std::uint64_t first, std::uint64_t second, std::uint64_t third) {
-        IdKey& key = keys_.emplace_back();
-        key.words = {first, second, third};
-        key.number = ends_;
-        addEnd(0);
-    }
+    void addKey(std::uint64_t first, std::uint64_t second, std::uint64_t third);
 
     std::vector<IdKey> keys_;
     std::deque<std::string> copies_;
