@@ -3,7 +3,7 @@
     python3 scripts/bench_files.py build/bin > docs/results/files.json
 
 It needs Linux, and 1.3 GB in the temporary folder, which TMPDIR chooses. Each side runs on two
-cores and on all, and must give the other's answer.
+cores and on all. Their sums, slopes and counts must agree.
 """
 
 import argparse
@@ -30,8 +30,10 @@ from pyarrow import csv
 
 ROWS = 10_000_000
 VERTICES = 1_000_000
-MOST_RUNS = 3
-SECONDS_A_CELL = 0.6  # No further run starts after this.
+MOST_ROUNDS = 3
+SECONDS = (
+    30  # Of the whole script. A round that would end later is left out, unless it is the first.
+)
 
 Columns = list[NDArray[Any]]
 Random = np.random.Generator
@@ -131,29 +133,38 @@ def run_peer(command: str, path: Path) -> float | None:
     return None
 
 
-def best_of(run: Callable[[], float | None]) -> tuple[float, float | None]:
-    """The least time, and the answer."""
-    times: list[float] = []
-    while len(times) < MOST_RUNS and sum(times) < SECONDS_A_CELL:
-        start = time.perf_counter()
-        answer = run()
-        times.append(time.perf_counter() - start)
-    return round(min(times), 4), answer
+def timed(run: Callable[[], float | None]) -> tuple[float, float]:
+    """The seconds, and the answer."""
+    start = time.perf_counter()
+    answer = run()
+    return round(time.perf_counter() - start, 4), answer or 0
 
 
-def measure(programs: Path, folder: Path) -> list[dict[str, Any]]:
-    cores = len(os.sched_getaffinity(0))
+def measure(programs: Path, folder: Path, deadline: float) -> list[dict[str, Any]]:
     run_peer("tasks sum", folder / "floats")  # Starts pyarrow's threads.
-    rows = []
-    for title, command, name in WORKS:
-        path = folder / name
-        seconds, answer = best_of(partial(run_ours, programs, command, path))
-        peer_seconds, peer_answer = best_of(partial(run_peer, command, path))
-        if not math.isclose(answer or 0, peer_answer or 0):
-            sys.exit(f"{command} gives {answer} for {name}, and the peer {peer_answer}")
-        row = {"work": title, "bytes": path.stat().st_size, "cores": cores}
-        rows.append(row | {"seconds": seconds, "peer_seconds": peer_seconds})
-    return rows
+    times: dict[Work, list[tuple[float, float]]] = {work: [] for work in WORKS}
+    for _ in range(MOST_ROUNDS):
+        start = time.monotonic()
+        for work, runs in times.items():
+            path = folder / work.input
+            seconds, answer = timed(partial(run_ours, programs, work.command, path))
+            peer_seconds, peer_answer = timed(partial(run_peer, work.command, path))
+            if not math.isclose(answer, peer_answer):
+                sys.exit(f"{work.title}: we get {answer}, and the peer {peer_answer}")
+            runs.append((seconds, peer_seconds))
+        if time.monotonic() - start > deadline - time.monotonic():
+            break
+    return [
+        {
+            "work": work.title,
+            "bytes": (folder / work.input).stat().st_size,
+            "cores": len(os.sched_getaffinity(0)),
+            "runs": len(runs),
+            "seconds": min(ours for ours, _ in runs),
+            "peer_seconds": min(peer for _, peer in runs),
+        }
+        for work, runs in times.items()
+    ]
 
 
 def main() -> None:
@@ -161,16 +172,17 @@ def main() -> None:
     parser.add_argument("bin", type=Path, help="the folder of linreg, stream_compaction and tasks")
     programs = parser.parse_args().bin.resolve()
     cores = sorted(os.sched_getaffinity(0))
-    rows = []
+    deadline = time.monotonic() + SECONDS
+    rows: list[dict[str, Any]] = []
     with tempfile.TemporaryDirectory() as folder:
         with ThreadPoolExecutor(len(cores)) as writers:
             list(writers.map(partial(write_input, Path(folder)), INPUTS))
         # Libraries count the cores when they load, so each count gets a new process.
-        for count in sorted({min(2, len(cores)), len(cores)}):
+        for count in sorted({min(2, len(cores)), len(cores)}, reverse=True):
             os.sched_setaffinity(0, cores[:count])
             os.environ["OMP_NUM_THREADS"] = str(count)
             with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
-                rows += process.submit(measure, programs, Path(folder)).result()
+                rows = process.submit(measure, programs, Path(folder), deadline).result() + rows
     model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     run = {
         "cpu": model[1] if model else os.uname().machine,

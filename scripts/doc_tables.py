@@ -391,11 +391,13 @@ def reading(run: Json) -> str:
     for row in run["rows"]:
         cells = table.setdefault(row["work"], [row["work"], f"{row['bytes'] / 1e6:.0f}"])
         cells += [digits(row["seconds"]), digits(row["peer_seconds"])]
-    counts = dict.fromkeys(row["cores"] for row in run["rows"])
+    counts = {row["cores"]: row["runs"] for row in run["rows"]}
+    runs = " and ".join(f"{tries} on {count} cores" for count, tries in counts.items())
     sides = [side for count in counts for side in (f"{count} cores, s", "pyarrow, s")]
     return (
         f"{markdown(['Work', 'MB', *sides], list(table.values()))}\n"
-        f"{run['cpu']}, pyarrow {run['pyarrow']}, NumPy {run['numpy']}, {run['date']}.\n"
+        f"{run['cpu']}, pyarrow {run['pyarrow']}, NumPy {run['numpy']}, {run['date']}. "
+        f"Each time is the best of {runs}.\n"
     )
 
 
