@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <set>
 
+#include <fmt/format.h>
+
 #include <gpulab/error.h>
 #include <gpulab/files/graph.h>
 #include <gpulab/files/npy.h>
@@ -183,6 +185,34 @@ TEST(EdgeList, KeepsNamesWholeOrSaysSo) {
     EXPECT_EQ(parseGraph("from,to\na\x81,a\x8D\n", "g").ids.count, 2U);
     EXPECT_EQ(outline("\"from\" \"to\"\n\"a \\\"x\\\" b\" \"c\"\n\"C:\\\" \"e\"\n"),
               "edges 4: a \"x\" b-c C:\\-e");
+}
+
+TEST(EdgeList, TellsApartNamesOfAnyLengthByTheirLastByte) {
+    std::string text = "from,to\n";
+    std::set<std::string> names;
+    for (std::size_t length = 0; length < 70; ++length) {
+        const std::string stem(length, 'n');
+        text += fmt::format("{0}a,{0}b\n\"{0}b\",{0}a\n", stem);
+        names.insert({stem + "a", stem + "b"});
+    }
+    EXPECT_EQ(parseGraph(text, "g").ids.names, std::vector(names.begin(), names.end()));
+}
+
+TEST(EdgeList, SaysWhenAnIdMayHaveThousands) {
+    const std::string text = "5 7\n1.000 2\n1 3\n";
+    const GraphOptions comma{.text = {DecimalMark::Comma}};
+    EXPECT_EQ(outline(text), "edges 5: 5-7 1-2 1-3");
+    EXPECT_TRUE(Testing::holds(notesOn(text), "g:2: took the id \"1.000\""));
+    EXPECT_TRUE(Testing::holds(notesOn(text, {GraphFormat::Adjacency}), "--decimal comma"));
+    EXPECT_EQ(notesOn(text, {.text = {DecimalMark::Point}}), "");
+    EXPECT_EQ(outline(text, comma), "edges 6: 5-7 1.000-2 1-3");
+    const VertexIds ids = parseGraph(text, "g", comma).ids;
+    EXPECT_EQ(ids.find("1.000"), 5U);
+    EXPECT_EQ(ids.find("1.0"), 0U);
+
+    const std::string floats = "1.0 1.000000\n0.000 1000.000\n1 1000\n";
+    EXPECT_EQ(outline(floats), "edges 3: 1-1 0-1000 1-1000");
+    EXPECT_EQ(notesOn(floats), "");
 }
 
 TEST(EdgeList, NamesTheFormatThatFits) {

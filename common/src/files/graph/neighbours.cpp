@@ -52,11 +52,11 @@ Plan planOfNeighbours(Reader& reader, bool isSif) {
 }
 
 struct Neighbours {
-    IdTable::Batch edges;
-    IdTable::Batch loners; // As loops.
+    IdBatch edges;
+    IdBatch loners; // As loops.
 };
 
-void addNeighbours(const Row& row, bool isSif, const IdTable& ids, BlockRows& rows,
+void addNeighbours(const Row& row, bool isSif, DecimalMark mark, BlockRows& rows,
                    Neighbours& part) {
     std::vector<std::string_view> cells(row.cells.begin(), row.cells.end());
     if (isSif && row.usedWidth() == 2) {
@@ -91,12 +91,13 @@ void addNeighbours(const Row& row, bool isSif, const IdTable& ids, BlockRows& ro
             }
         }
         if (cell.data() != cells[0].data()) {
-            ids.add(part.edges, idOf(row, cells[0], part.edges), idOf(row, cell, part.edges));
+            addEnd(row, cells[0], mark, rows, part.edges);
+            addEnd(row, cell, mark, rows, part.edges);
         }
     }
     if (part.edges.edges.size() == before) {
-        const std::string_view id = idOf(row, cells[0], part.loners);
-        ids.add(part.loners, id, id);
+        addEnd(row, cells[0], mark, rows, part.loners);
+        addEnd(row, cells[0], mark, rows, part.loners);
     }
 }
 
@@ -126,10 +127,10 @@ Graph readNeighbours(Reader& reader, GraphFormat format) {
     reader.scan<Neighbours>(
         plan,
         [&](BlockRows& rows, Neighbours& part) {
-            ids.start(part.edges);
-            ids.start(part.loners);
+            part.edges.clear();
+            part.loners.clear();
             while (const Row* row = rows.next()) {
-                addNeighbours(*row, isSif, ids, rows, part);
+                addNeighbours(*row, isSif, reader.options().mark, rows, part);
             }
             ids.lookUp(part.edges);
             ids.lookUp(part.loners);
@@ -143,6 +144,7 @@ Graph readNeighbours(Reader& reader, GraphFormat format) {
     graph.edges.resize(graph.edges.size() - loners.size());
     graph.dropped = reader.sighting(Sight::Missing).count;
     reader.noteSighting(Sight::Name, "took {0} as one vertex's name");
+    reader.noteSighting(Sight::Grouped, decimalIdNote);
     doubtFirstNeighbours(reader, plan, graph);
     return graph;
 }
