@@ -1,0 +1,1 @@
+"""The kinds of table that doc_tables.py writes."""
