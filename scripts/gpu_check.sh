@@ -2,7 +2,7 @@
 # Usage: gpu_check.sh BIN_FOLDER RECORD PROJECT DRIVER...
 # Runs the drivers, their test suites and common's, the small cases under compute-sanitizer, and the test submissions
 # on the GPU. The record is written only if all of it passes. With PROJECT empty it is written anew; otherwise that
-# subproject gets a paragraph of its own. JOBS checks run at once (default: 1).
+# subproject gets a paragraph of its own. JOBS checks run at once (default: 1), which takes a card of over 100 GB.
 set -euo pipefail
 
 bin=$1 record=$2 project=$3
@@ -48,7 +48,7 @@ if [ -z "$project" ]; then
     check pytest "$some_ran" "$(dirname "$0")/python_package.sh" "$(dirname "$bin")" -m pytest -q
 fi
 for suite in "${suites[@]}"; do
-    check "${suite##*/}" "$some_ran" flock "$logs/memory" "$suite" --gtest_brief=1 # Some tests take most of it.
+    check "${suite##*/}" "$some_ran" "$suite" --gtest_brief=1
 done
 
 # The tools spend most of their time on the CPU, and take little memory.

@@ -95,8 +95,8 @@ TEST_P(EveryRung, PassesSmallCases) {
 // A warp, a row, a block, a warp's part and a tile of the scan and the sort, a CPU chunk, and a
 // group of the look-back.
 TEST_P(EveryRung, PassesAroundEachBoundary) {
-    for (const std::size_t boundary : {3U, 32U, 64U, 128U, 256U, 512U, 1024U, 1216U, 2048U, 4096U,
-                                       8192U, 9728U, 16'384U, 19'456U, 65'536U, 262'144U}) {
+    for (const std::size_t boundary : {3U, 32U, 64U, 128U, 256U, 512U, 1024U, 2048U, 4096U, 8192U,
+                                       12'288U, 16'384U, 65'536U, 262'144U}) {
         for (const std::size_t size : {boundary - 1, boundary, boundary + 1}) {
             ASSERT_TRUE(passes(mixed(size)));
         }

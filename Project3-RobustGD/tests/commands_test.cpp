@@ -158,7 +158,7 @@ TEST_P(RealData, AutoAgreesWithLmrobAndOlsWithLmOnTextbookTables) {
     }
 }
 
-TEST_P(RealData, AutoFlagsFewRowsOfManySmallCategoriesAndWarnsOfAFloor) {
+TEST_P(RealData, AutoFlagsFewRowsOfManyRareCategoriesAndWarnsOfAFloor) {
     EXPECT_LE(fitFile("cases/levels.csv", {"--x", "."})["outliers"].size(), 8U);
     EXPECT_TRUE(holds(fitFile("cases/floor.csv", {})["warning"], "fit exactly"));
 }

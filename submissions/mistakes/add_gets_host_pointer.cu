@@ -1,7 +1,7 @@
 // The kernel is given an array of the host's.
+//
 // Run: tasks -N 1000
 // Emulated: add_gets_host_pointer.cu:10: in addPairs, .* a host pointer
-// Sanitizer: TBD
 #include <gpulab/submission.h>
 
 __global__ void addPairs(std::size_t n, float* out, const float* a, const float* b) {

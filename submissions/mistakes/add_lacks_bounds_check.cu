@@ -1,8 +1,8 @@
 // The last block writes past the end.
+//
 // Run: tasks -N 4096
 // Says: wrote past the end
 // Emulated: add_lacks_bounds_check.cu:10: in addPairs, thread 253 of block 15 .*: past the end
-// Sanitizer: TBD
 #include <gpulab/submission.h>
 
 __global__ void addPairs(float* out, const float* a, const float* b) {

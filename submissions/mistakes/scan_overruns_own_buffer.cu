@@ -1,7 +1,7 @@
 // The shift writes one element too many. cudaMalloc rounds up, so on a GPU nothing shows.
+//
 // Run: stream_compaction -N 1000
 // Emulated: scan_overruns_own_buffer.cu:10: .* at scan_overruns_own_buffer.cu:23 .* past the end
-// Sanitizer: TBD
 #include <gpulab/submission.h>
 
 __global__ void shiftRight(int n, int* shifted, const int* in) {

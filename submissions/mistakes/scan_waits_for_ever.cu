@@ -1,8 +1,8 @@
 // Each thread waits for the sum before its own, and the first has none.
+//
 // Run: stream_compaction -N 2 --timeout 1
 // Says: did not finish in 1 s
 // Emulated: scan_waits_for_ever.cu:11: in chainSums, thread 0 of block 0 waits for ever
-// Sanitizer: TBD
 #include <gpulab/submission.h>
 
 __global__ void chainSums(int n, volatile int* out, const int* in) {

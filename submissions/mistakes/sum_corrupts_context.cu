@@ -1,8 +1,8 @@
 // A kernel writes through a pointer that was never allocated, which ends the CUDA context.
+//
 // Run: tasks -N 4096
 // Says: illegal memory access.*my gpu add.*passed
 // Emulated: sum_corrupts_context.cu:10: in sumAll, .* through a null pointer.*my gpu add.*passed
-// Sanitizer: TBD
 #include <gpulab/submission.h>
 
 __global__ void sumAll(std::size_t n, const std::int32_t* values, std::int64_t* total) {

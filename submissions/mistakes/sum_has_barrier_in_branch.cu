@@ -1,7 +1,7 @@
 // Only the threads that add wait at the barrier.
 // Run: tasks -N 1000
 // Emulated: sum_has_barrier_in_branch.cu:15: .* a barrier that not all threads reach
-// Sanitizer: TBD
+// Sanitizer: synccheck: Barrier error .*sum_has_barrier_in_branch.cu:15
 #include <gpulab/submission.h>
 
 __global__ void sumBlocks(std::size_t n, const std::int32_t* values, unsigned long long* total) {

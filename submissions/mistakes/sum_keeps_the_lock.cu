@@ -1,7 +1,7 @@
 // The first block takes the lock, and never gives it back.
+//
 // Run: tasks -N 1000
 // Emulated: sum_keeps_the_lock.cu:12: in sumBlocks, thread 0 of block . waits for ever
-// Sanitizer: TBD
 #include <gpulab/submission.h>
 
 __device__ int lock;

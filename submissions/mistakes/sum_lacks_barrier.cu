@@ -1,8 +1,8 @@
 // The steps of the tree have no __syncthreads() between them.
+//
 // Run: tasks -N 2^16
 // Says: a.0. =
 // Emulated: sum_lacks_barrier.cu:17: .* sums .*sum_lacks_barrier.cu:17: a race in shared memory
-// Sanitizer: TBD
 #include <gpulab/submission.h>
 
 __device__ unsigned long long total;

@@ -1,7 +1,7 @@
 // The number of blocks is rounded down, to none for a short array.
+//
 // Run: tasks -N 256
 // Emulated: sum_launches_no_block.cu:18: invalid launch: a grid has from 1 to .* not 0
-// Sanitizer: TBD
 #include <gpulab/submission.h>
 
 __global__ void addEach(std::size_t n, const std::int32_t* values, unsigned long long* total) {

@@ -1,7 +1,7 @@
 // Fresh GPU memory is often zero, so on a GPU this may pass.
 // Run: tasks -N 1000
 // Emulated: sum_never_clears_total.cu:10: in addEach, .* which was never written
-// Sanitizer: TBD
+// Sanitizer: initcheck: Uninitialized __global__ memory read
 #include <gpulab/submission.h>
 
 __global__ void addEach(std::size_t n, const std::int32_t* values, unsigned long long* total) {

@@ -1,7 +1,7 @@
 // The launch gives the size of the shared array in elements, where it takes bytes.
+//
 // Run: tasks -N 1000
 // Emulated: sum_overruns_shared.cu:10: in sumBlocks, thread 64 .* dynamic shared .* past the end
-// Sanitizer: TBD
 #include <gpulab/submission.h>
 
 __global__ void sumBlocks(std::size_t n, const std::int32_t* values, unsigned long long* total) {

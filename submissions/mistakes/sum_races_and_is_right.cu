@@ -1,7 +1,7 @@
 // The last thread does not wait for the others. If they happen to run first, the sum is right.
 // Run: tasks -N 1000
 // Emulated: sum_races_and_is_right.cu:14: .* writes at sum_.*:10: a race in shared
-// Sanitizer: TBD
+// Sanitizer: racecheck: .*Race .*sum_races_and_is_right.cu:10
 #include <gpulab/submission.h>
 
 __global__ void sumBlocks(std::size_t n, const std::int32_t* values, unsigned long long* total) {

@@ -1,7 +1,7 @@
 // The host reads the total where it lies.
+//
 // Run: tasks -N 1000
 // Emulated: sum_reads_gpu_pointer.cu:20: the host reads .* through a GPU pointer
-// Sanitizer: TBD
 #include <gpulab/submission.h>
 
 __global__ void addEach(std::size_t n, const std::int32_t* values, unsigned long long* total) {

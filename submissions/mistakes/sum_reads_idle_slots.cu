@@ -1,7 +1,7 @@
 // The threads past the end leave their slots as they found them.
+//
 // Run: tasks -N 1000
 // Emulated: sum_reads_idle_slots.cu:17: .* the shared array tile .* never written
-// Sanitizer: TBD
 #include <gpulab/submission.h>
 
 __global__ void sumBlocks(std::size_t n, const std::int32_t* values, unsigned long long* total) {

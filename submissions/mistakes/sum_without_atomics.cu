@@ -1,7 +1,7 @@
 // Every thread adds to one word.
+//
 // Run: tasks -N 1000
 // Emulated: sum_without_atomics.cu:10: .* a race in global memory
-// Sanitizer: TBD
 #include <gpulab/submission.h>
 
 __global__ void addEach(std::size_t n, const std::int32_t* values, unsigned long long* total) {

@@ -28,7 +28,7 @@ struct DigitBoard {
     }
 
     /// Returns the count in all earlier tiles, and publishes the total that includes this one.
-    /// It asks for `window` words at a time, since each asking is a round trip to L2.
+    /// It asks for `window` words at a time. Each asking is a round trip, but more words crowd L2.
     template <int window>
     __device__ unsigned countBefore(unsigned tile, unsigned ownCount) const {
         const unsigned emptyTotal = sweep << sweepShift | isTotal;

@@ -7,6 +7,7 @@
 #include "sort/rungs.h"
 #include "sort/tile.cuh"
 #include "sort/tile_queue.cuh"
+#include <stream_compaction/detail/shared_tile.cuh>
 
 namespace StreamCompaction::detail {
 
@@ -55,6 +56,15 @@ struct SweepShared {
     Count shiftToOutput[radix]; ///< A place in the sorted tile plus this is a place in the output.
 };
 
+/// Asks for a whole tile's bytes, so that they are in L2 when the block loads them.
+template <class Tile, class T>
+__device__ void prefetchTile(const T* column, unsigned index, unsigned size) {
+    if (threadIdx.x == blockDim.x - 1 && index < size / Tile::items) {
+        const T* const tile = column + index * Tile::items;
+        prefetchToL2(tile + itemsBeforePackets(tile, Tile::items), Tile::items * sizeof(T) - 16);
+    }
+}
+
 /// Moves the tile that `queue` holds, and takes the next.
 template <class Shape, class Bits, class Value>
 __device__ void moveTile(const Sweep<Bits, Value>& sweep, const KeyOrder<Bits>& order,
@@ -65,6 +75,9 @@ __device__ void moveTile(const Sweep<Bits, Value>& sweep, const KeyOrder<Bits>& 
     const unsigned first = index * Tile::items;
     Tile tile(shared.tile, sweep.digit, min(Tile::items, sweep.size - first));
 
+    if constexpr (hasValues<Value>) {
+        prefetchTile<Tile>(sweep.from.values, index, sweep.size);
+    }
     Bits codes[Tile::rows];
     tile.load(sweep.from.keys + first, codes, sweep.encodes ? order.decode(~Bits{0}) : ~Bits{0});
     if (sweep.encodes) {
@@ -94,6 +107,7 @@ __device__ void moveTile(const Sweep<Bits, Value>& sweep, const KeyOrder<Bits>& 
         }
     }
     queue.takeNext();
+    prefetchTile<Tile>(sweep.from.keys, queue.tile(), sweep.size);
 
     // Neighbours in the sorted tile mostly go to neighbouring places, so these stores coalesce.
     Packed<8, Tile::rows> digits;

@@ -112,25 +112,39 @@ void sortInTiles(const SortTask<Bits, Value>& task, Stream stream) {
                                      .tallies = tallies,
                                      .board = reinterpret_cast<unsigned*>(tallies + 1)};
     constexpr std::size_t sharedBytes = sizeof(SweepShared<Tile>);
-    static_assert(sharedBytes < 63 * 1024, "sm_75 gives a block 64 KB");
     const unsigned blocks = std::min(tiles, GpuLab::gpuInfo().multiprocessors * Shape::blocksPerSm);
     allowSharedBytes(sortPasses<Bits, Value, Shape>, sharedBytes);
     sortPasses<Bits, Value, Shape><<<blocks, Shape::threads, sharedBytes, stream>>>(sweeps);
     GpuLab::checkLaunch("sortPasses");
 }
 
+template <class Shape, class Bits, class Value>
+constexpr std::size_t sharedBytesOf = sizeof(SweepShared<SortTile<Bits, Value, Shape>>) + 1024;
+
 } // namespace
 
 template <class Bits, class Value>
 void sortOnGpu(const SortTask<Bits, Value>& task, Stream stream) {
-    using Wide = WideTile<Bits, Value>;
+    using Shapes = Tuning<Bits, Value>;
+    using Wide = typename Shapes::Wide;
+    using Deepest = typename Shapes::Deepest;
+    static_assert(sharedBytesOf<typename Shapes::Deep, Bits, Value> <= 64 * 1024);
+    const GpuLab::GpuInfo& gpu = GpuLab::gpuInfo();
     const std::size_t wideTiles = blocksFor(task.size, Wide::threads * Wide::rows);
+    if (wideTiles == 0) {
+        return;
+    }
     if (wideTiles == 1) {
         sortInOneBlock<Wide>(task, stream);
-    } else if (wideTiles > Wide::blocksPerSm * GpuLab::gpuInfo().multiprocessors) {
-        sortInTiles<DeepTile<Bits, Value>>(task, stream);
-    } else if (wideTiles > 0) {
+    } else if (wideTiles == 2) {
+        sortInOneBlock<typename Shapes::Double>(task, stream);
+    } else if (wideTiles <= Wide::blocksPerSm * gpu.multiprocessors) {
         sortInTiles<Wide>(task, stream);
+    } else if (Deepest::blocksPerSm * sharedBytesOf<Deepest, Bits, Value> <=
+               gpu.sharedBytesPerBlock) {
+        sortInTiles<Deepest>(task, stream);
+    } else {
+        sortInTiles<typename Shapes::Deep>(task, stream);
     }
 }
 

@@ -5,27 +5,33 @@
 
 namespace StreamCompaction::detail {
 
-template <class Bits, class Value>
-inline constexpr unsigned wordsOfWidest = sizeof(Bits) == 8 || sizeof(Value) == 8 ? 2 : 1;
-
-/// For a long input. A larger tile gives each digit a longer run to write and fewer tiles to look
-/// back over; registers and shared memory set the limit.
-template <class Bits, class Value>
-struct DeepTile {
-    static constexpr unsigned threads = 256;
-    // Keys alone give up 3% on the H200, so that two tiles fit the 100 KB of sm_86 and sm_89.
-    static constexpr unsigned rows = (hasValues<Value> ? 48 : 38) / wordsOfWidest<Bits, Value>;
-    static constexpr unsigned blocksPerSm = hasValues<Value> ? 2 : 3;
-    static constexpr int window = 4;
+template <unsigned Threads, unsigned Rows, unsigned BlocksPerSm, int Window = 2>
+struct TileShape {
+    static constexpr unsigned threads = Threads;
+    static constexpr unsigned rows = Rows;
+    static constexpr unsigned blocksPerSm = BlocksPerSm;
+    static constexpr int window = Window; ///< Of the look-back.
 };
 
-/// For a short input, whose tiles all run at once. What counts is how soon one is done.
 template <class Bits, class Value>
-struct WideTile {
-    static constexpr unsigned threads = 512;
-    static constexpr unsigned rows = 16 / wordsOfWidest<Bits, Value>;
-    static constexpr unsigned blocksPerSm = 1;
-    static constexpr int window = 16;
+struct Tuning {
+    static constexpr unsigned words = sizeof(Bits) == 8 || sizeof(Value) == 8 ? 2 : 1;
+    static constexpr bool pairs = hasValues<Value>;
+
+    /// For a short input, whose tiles all run at once. What counts is how soon one is done.
+    using Wide = TileShape<512, 8 / words, 2, 4>;
+
+    /// Two of those are sorted sooner in one block, as one tile.
+    using Double = TileShape<512, 16 / words, 1>;
+
+    /// For a long input. A larger tile gives each digit a longer run to write and fewer tiles to
+    /// look back over. These fit the 64 KB of sm_75, and for keys alone, twice into sm_86's 100.
+    /// An odd count of rows keeps evenly spaced keys out of each other's banks.
+    using Deep = TileShape<256, (pairs ? 47 : 36) / words, pairs ? 2 : 3>;
+
+    /// The same where shared memory is plentiful, and registers set the limit.
+    using Deepest = std::conditional_t<pairs, TileShape<256, words == 1 ? 47 : 35, 2>,
+                                       TileShape<256, words == 1 ? 44 : 18, 3>>;
 };
 
 } // namespace StreamCompaction::detail

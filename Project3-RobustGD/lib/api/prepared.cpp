@@ -46,14 +46,29 @@ std::vector<Use> usesOf(const Data& data) {
 // Counts each group's samples, which tells whether it can have a fit, and then lists them.
 void sortIntoGroups(std::span<const Use> uses, std::span<const std::uint32_t> groups,
                     Prepared& prepared) {
-    const auto groupOf = [&](std::size_t row) { return groups.empty() ? 0 : groups[row]; };
-    for (std::size_t row = 0; row < uses.size(); ++row) {
-        Fit& fit = prepared.fits[groupOf(row)];
-        ++(uses[row] == Use::Dropped ? fit.dropped : fit.n);
-        if (uses[row] == Use::Infinite) {
-            fit.status = Status::Infinite;
+    // Neighbouring rows are often of one group, and then share one look at its counts.
+    const auto forEachRun = [&](auto visit) {
+        for (std::size_t begin = 0, end = 0; begin < uses.size(); begin = end) {
+            const std::uint32_t group = groups.empty() ? 0 : groups[begin];
+            end = groups.empty() ? uses.size() : begin + 1;
+            while (end < uses.size() && groups[end] == group) {
+                ++end;
+            }
+            visit(group, begin, uses.subspan(begin, end - begin));
         }
-    }
+    };
+    forEachRun([&](std::uint32_t group, std::size_t, std::span<const Use> run) {
+        std::size_t dropped = 0;
+        std::size_t infinite = 0;
+        for (const Use use : run) {
+            dropped += use == Use::Dropped ? 1 : 0;
+            infinite += use == Use::Infinite ? 1 : 0;
+        }
+        Fit& fit = prepared.fits[group];
+        fit.dropped += dropped;
+        fit.n += run.size() - dropped;
+        fit.status = infinite > 0 ? Status::Infinite : fit.status;
+    });
 
     prepared.offsets.assign(1, 0);
     prepared.memberOffsets.assign(1, 0);
@@ -70,9 +85,11 @@ void sortIntoGroups(std::span<const Use> uses, std::span<const std::uint32_t> gr
     }
     prepared.members = GpuLab::HostBuffer<std::uint64_t>(uses.size());
     std::vector<std::uint64_t> next = prepared.memberOffsets;
-    for (std::size_t row = 0; row < uses.size(); ++row) {
-        prepared.members.data()[next[groupOf(row)]++] = row;
-    }
+    forEachRun([&](std::uint32_t group, std::size_t begin, std::span<const Use> run) {
+        std::uint64_t* const to = prepared.members.data() + next[group];
+        std::iota(to, to + run.size(), begin);
+        next[group] += run.size();
+    });
 }
 
 // Every model draws the same numbers, so that its fit does not depend on the others.
@@ -98,18 +115,42 @@ void placeSamples(std::span<const Use> uses, std::size_t m, std::uint64_t seed,
     shuffle(places, seed);
 }
 
-Frame standardise(std::span<double> values, bool isCentred) {
+// The median distance of centred values from 0. If that is 0, the median of the distances that are
+// not; and if all are, 1.
+double spreadOf(std::span<const double> values) {
+    std::vector<double> sizes(std::min(values.size(), mostForMedian));
+    const auto sizeOf = [](double value) { return std::abs(value); };
+    std::ranges::transform(values.first(sizes.size()), sizes.begin(), sizeOf);
+    if (const double median = medianOf(sizes); median > 0) {
+        return median;
+    }
+    sizes.clear();
+    for (const double value : values) {
+        if (value != 0) {
+            sizes.push_back(std::abs(value));
+        }
+    }
+    return sizes.empty() ? 1 : medianOf(sizes);
+}
+
+struct Standardised {
+    Frame frame;
+    double spread; // In the new units.
+};
+
+Standardised standardise(std::span<double> values, bool isCentred) {
     const std::span<const double> some = values.first(std::min(values.size(), mostForMedian));
     std::vector<double> copy(some.begin(), some.end());
     const double centre = isCentred ? medianOf(copy) : 0;
     for (double& value : values) {
         value -= centre;
     }
-    const double unit = std::ldexp(1.0, std::clamp(std::ilogb(spreadOf(values)), -1000, 1000));
+    const double spread = spreadOf(values);
+    const double unit = std::ldexp(1.0, std::clamp(std::ilogb(spread), -1000, 1000));
     for (double& value : values) {
         value *= 1 / unit;
     }
-    return {centre, unit};
+    return {{centre, unit}, spread / unit};
 }
 
 // Ratings and counts take a few evenly spaced values. A flat line through the commonest would seem
@@ -144,10 +185,11 @@ void fillColumn(const Data& data, std::size_t m, std::size_t index, Prepared& pr
     }
     if (index == width) {
         std::ranges::transform(to, to.begin(), [](double weight) { return std::sqrt(weight); });
-        prepared.rootUnits[m] = standardise(to, false).unit;
+        prepared.rootUnits[m] = standardise(to, false).frame.unit;
         return;
     }
-    const Frame frame = standardise(to, !prepared.throughOrigin);
+    const auto [frame, spread] = standardise(to, !prepared.throughOrigin);
+    prepared.spreads[m * width + index] = spread;
     prepared.frames[m * width + index] = frame;
     prepared.resolutions[m * width + index] =
         0x1p-52 * std::abs(frame.centre) / frame.unit +
@@ -155,22 +197,6 @@ void fillColumn(const Data& data, std::size_t m, std::size_t index, Prepared& pr
 }
 
 } // namespace
-
-double spreadOf(std::span<const double> values) {
-    std::vector<double> sizes(std::min(values.size(), mostForMedian));
-    const auto sizeOf = [](double value) { return std::abs(value); };
-    std::ranges::transform(values.first(sizes.size()), sizes.begin(), sizeOf);
-    if (const double median = medianOf(sizes); median > 0) {
-        return median;
-    }
-    sizes.clear();
-    for (const double value : values) {
-        if (value != 0) {
-            sizes.push_back(std::abs(value));
-        }
-    }
-    return sizes.empty() ? 1 : medianOf(sizes);
-}
 
 void undoFrames(std::span<double> weights, std::span<const Frame> ofPredictors) {
     if (ofPredictors.size() > 1) {
@@ -216,6 +242,7 @@ Prepared prepare(const Data& data, std::span<const std::uint32_t> groups, std::s
 
     prepared.columns = GpuLab::HostBuffer<double>(columnCount * prepared.sampleCount());
     prepared.frames.resize(width * groupCount);
+    prepared.spreads.resize(width * groupCount);
     prepared.resolutions.resize(width * groupCount);
     prepared.rootUnits.resize(data.weights.empty() ? 0 : groupCount);
     parallelFor(groupCount * columnCount, [&](std::size_t task, std::size_t) {

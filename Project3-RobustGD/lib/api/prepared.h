@@ -32,6 +32,7 @@ struct Prepared {
     /// two near the median distance from it, so that standardising rounds little or nothing. A
     /// model through the origin has centres of 0.
     std::vector<Frame> frames;
+    std::vector<double> spreads;     ///< That median distance in those units, and never 0.
     std::vector<double> resolutions; ///< As in a Task.
     /// What each model's roots were divided by; empty without weights.
     std::vector<double> rootUnits;
@@ -56,10 +57,6 @@ struct Prepared {
 /// With no `groups`, all the samples are in the one group.
 Prepared prepare(const Data& data, std::span<const std::uint32_t> groups, std::size_t groupCount,
                  const Options& options);
-
-/// The median distance of standardised values from their centre. If that is 0, the median of the
-/// distances that are not; and if all are, 1.
-double spreadOf(std::span<const double> values);
 
 /// Turns the weights of predictors (x - centre) / unit into those of x.
 void undoFrames(std::span<double> weights, std::span<const Frame> ofPredictors);

@@ -78,8 +78,8 @@ private:
 
 // Takes the range of the standardised values that are not wild to [-1, 1], where no power outgrows
 // the others. The median and its spread would not do: they sink into a dense cluster.
-Frame rangeOf(std::span<const double> values) {
-    const double fence = std::min(20 * spreadOf(values), 1e300);
+Frame rangeOf(std::span<const double> values, double spread) {
+    const double fence = std::min(20 * spread, 1e300);
     double low = 0;
     double high = 0;
     for (const double value : values) {
@@ -100,9 +100,10 @@ Trained trainStandardised(const Prepared& prepared, const Descent& descent, bool
             return;
         }
         Frame* const mine = frames.data() + m * width;
-        mine[0].unit = spreadOf(prepared.column(m, 0));
+        const double* const spreads = prepared.spreads.data() + m * width;
+        mine[0].unit = spreads[0];
         for (std::size_t j = 1; j < width; ++j) {
-            mine[j] = rangeOf(prepared.column(m, j).first(set.sizeOf(m)));
+            mine[j] = rangeOf(prepared.column(m, j).first(set.sizeOf(m)), spreads[j]);
         }
         set.fill(m, [&](unsigned j, std::size_t i) {
             const double value = (prepared.column(m, j)[i] - mine[j].centre) / mine[j].unit;

@@ -9,6 +9,8 @@ namespace {
 
 class Thread {
 public:
+    static constexpr unsigned sumsAtOnce = 1;
+
     template <class Body>
     static void forEach(std::size_t count, Body body) {
         for (std::size_t i = 0; i < count; ++i) {

@@ -32,34 +32,65 @@ struct Rows {
     double scale = 0;
 };
 
+/// Takes column j of the tile's first `rows` to 0, by a reflection that it shares with row j of the
+/// triangle. A team's sum costs it much the same for one number as for several, so the columns go
+/// Team::sumsAtOnce at a time.
+template <class Team>
+ROBUST_GD_INLINE void reflectColumn(const Regression<Team>& model, unsigned rows, unsigned j) {
+    constexpr unsigned batch = Team::sumsAtOnce;
+    const unsigned p = model.p;
+    const unsigned height = Workspace::tileRows(p);
+    double* const row = model.triangle + j * (p + 1);
+    double* const tile = model.tile;
+    const double* const below = tile + j * height;
+    const double diagonal = row[j];
+    double pivot = 0;
+    double head = 0;
+    double factor = 0;
+    for (unsigned first = j; first <= p; first += batch) {
+        const auto forOthers = [&](auto use) {
+            for (unsigned b = 0; b < batch; ++b) {
+                if (const unsigned k = first + b; k > j && k <= p) {
+                    use(b, k);
+                }
+            }
+        };
+        const Sums<batch> products = model.team.sum(rows, [&](std::size_t i) {
+            Sums<batch> ofRow;
+            for (unsigned b = 0; b < batch; ++b) {
+                ofRow.of[b] = below[i] * tile[(first + b < p ? first + b : p) * height + i];
+            }
+            return ofRow;
+        });
+        if (first == j) {
+            const double squares = products.of[0];
+            if (squares < 1e-280) {
+                return;
+            }
+            // The reflection along (head, below) takes the column to (pivot, 0).
+            pivot = -copysign(sqrt(diagonal * diagonal + squares), diagonal);
+            head = diagonal - pivot;
+            factor = 1 / (pivot * head);
+        }
+        double shares[batch]{};
+        forOthers(
+            [&](unsigned b, unsigned k) { shares[b] = factor * (head * row[k] + products.of[b]); });
+        model.team.forEach(rows, [&](std::size_t i) {
+            const double own = below[i];
+            forOthers([&](unsigned b, unsigned k) { tile[k * height + i] += shares[b] * own; });
+        });
+        model.team.once([&] {
+            forOthers([&](unsigned b, unsigned k) { row[k] += shares[b] * head; });
+            row[j] = pivot;
+        });
+    }
+}
+
 /// Folds the first `rows` of the tile into the triangle, from a column before which they are 0.
 template <class Team>
 ROBUST_GD_SOLVER void foldTile(const Regression<Team>& model, unsigned rows, unsigned firstColumn) {
-    Team& team = model.team;
-    const unsigned p = model.p;
-    const unsigned height = Workspace::tileRows(p);
-    for (unsigned j = firstColumn; j < p; ++j) {
-        double* const row = model.triangle + j * (p + 1);
-        const double* const below = model.tile + j * height;
-        const double diagonal = row[j];
-        const double squares = team.sum(rows, [&](std::size_t i) { return below[i] * below[i]; });
-        if (squares < 1e-280) {
-            continue;
-        }
-        // The reflection along (head, below) takes the column to (pivot, 0).
-        const double pivot = -copysign(sqrt(diagonal * diagonal + squares), diagonal);
-        const double head = diagonal - pivot;
-        const double factor = 1 / (pivot * head);
-        for (unsigned k = j + 1; k <= p; ++k) {
-            double* const other = model.tile + k * height;
-            const double top = row[k];
-            const double share =
-                factor *
-                (head * top + team.sum(rows, [&](std::size_t i) { return below[i] * other[i]; }));
-            team.forEach(rows, [&](std::size_t i) { other[i] += share * below[i]; });
-            team.once([&] { row[k] = top + share * head; });
-        }
-        team.once([&] { row[j] = pivot; });
+    for (unsigned j = firstColumn; j < model.p; ++j) {
+        reflectColumn(model, rows, j);
     }
 }
 

@@ -19,8 +19,9 @@ struct Workspace {
     double* finalists; ///< Each is a loss and its weights.
     double* drawn;     ///< The samples of a random start.
 
+    /// A tile's sums cost a team much the same for many rows as for few. It takes 28 KB at most.
     GPULAB_HOST_DEVICE static constexpr unsigned tileRows(unsigned weightCount) {
-        return weightCount <= 16 ? 128 : 32;
+        return weightCount < 7 ? 512 : weightCount < 14 ? 256 : weightCount < 28 ? 128 : 32;
     }
 
     static constexpr std::size_t size(unsigned weightCount) {

@@ -1,7 +1,7 @@
 // What the solvers are given: many models' standardised samples, in double precision.
 //
 // The solvers are written once, for a team that shares one model's loops: a CPU thread alone
-// (cpu.cpp) or a warp (gpu.cu). All members of a team take the same branches. It offers:
+// (cpu.cpp) or a block (gpu.cu). All members of a team take the same branches. It offers:
 //   forEach(n, f)     calls f(i) for each i below n; afterwards all members see what it wrote
 //   sum(n, f)         the same, and gives every member the sum of the doubles or Sums from f
 //   once(f)           one member calls f()

@@ -20,7 +20,8 @@ public:
 
     GPULAB_HOST_DEVICE Vertex parentOf(Vertex vertex) const {
 #ifdef __CUDA_ARCH__
-        return __ldcg(labels_ + vertex); // Past the multiprocessor's own cache, which may be old.
+        // It may be an old value from L1. That spares L2 every thread's read of the giant's root.
+        return __ldca(labels_ + vertex);
 #else
         return std::atomic_ref(labels_[vertex]).load(std::memory_order_relaxed);
 #endif

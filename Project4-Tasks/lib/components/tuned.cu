@@ -11,6 +11,9 @@
 namespace Tasks::detail {
 namespace {
 
+// Below this mean degree, as on roads, the sample is most of the edges and spares nothing.
+constexpr std::size_t leastSampledDegree = 3;
+
 // The first edge needs no atomics: a vertex simply takes a smaller neighbour as its parent. The
 // second is kept aside, since fetching it again would cost as much as this whole pass.
 __global__ void plantAtNeighbours(GraphJob job, Vertex* seconds) {
@@ -43,6 +46,10 @@ void uniteAdjacent(const GraphJob& job) {
     const DeviceScratch<Vertex> giant(1, job.stream);
     launchFor(job, job.vertexCount, plantAtNeighbours, seconds.data());
     flattenForest(job);
+    if (job.edgeCount < leastSampledDegree * job.vertexCount) {
+        uniteEdges(job, nullptr);
+        return;
+    }
     launchFor(job, job.vertexCount, uniteSeconds, seconds.data());
     flattenForest(job);
     findGiant(job, giant.data());

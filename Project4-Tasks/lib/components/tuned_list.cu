@@ -19,11 +19,12 @@ constexpr double sampledPerVertex = 0.75;
 constexpr std::size_t leastStride = 4;
 constexpr unsigned edgesPerThread = 4;
 
+// A mark that is seen late costs only a union.
 struct Marks {
     unsigned* words;
 
     __device__ bool has(Vertex vertex) const {
-        return (__ldcg(words + vertex / warpLanes) >> vertex % warpLanes & 1) != 0;
+        return (__ldca(words + vertex / warpLanes) >> vertex % warpLanes & 1) != 0;
     }
     __device__ void set(Vertex vertex) const {
         atomicOr(words + vertex / warpLanes, 1U << vertex % warpLanes);

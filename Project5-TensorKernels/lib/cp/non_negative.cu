@@ -8,6 +8,11 @@
 namespace TensorKernels::detail {
 namespace {
 
+// The compiler reads doubles in pairs, and would reach from an odd row into the next.
+__host__ __device__ unsigned roomFor(unsigned rank) {
+    return (rank + 3) / 4 * 4;
+}
+
 // A row of A and of M - A H, in shared memory.
 struct SharedRow {
     double* a;
@@ -60,7 +65,7 @@ template <class T>
 __global__ void __launch_bounds__(warpLanes)
     descendRows(Update<T> update, const double* h, double* a, UpdateEffect* effects) {
     const unsigned rank = update.rank;
-    const SharedRow row{dynamicShared<double>(), dynamicShared<double>() + rank, h, rank};
+    const SharedRow row{dynamicShared<double>(), dynamicShared<double>() + roomFor(rank), h, rank};
     double explained = 0;
     double total = 0;
     for (std::size_t i = blockIdx.x; i < update.rows; i += gridDim.x) {
@@ -89,8 +94,8 @@ __global__ void __launch_bounds__(warpLanes)
 template <class T>
 void descendOnGpu(const Update<T>& update, const double* h, double* a, UpdateEffect* effects,
                   unsigned blocks, GpuLab::Stream stream) {
-    descendRows<<<blocks, warpLanes, 2 * update.rank * sizeof(double), stream>>>(update, h, a,
-                                                                                 effects);
+    descendRows<<<blocks, warpLanes, 2 * roomFor(update.rank) * sizeof(double), stream>>>(
+        update, h, a, effects);
     GpuLab::checkLaunch("descendRows");
 }
 

@@ -35,38 +35,41 @@ inline constexpr unsigned recentGroups = 5;
 /// what earlier launches left has other tags, so nothing has to be cleared.
 template <class T>
 class SumBoard {
-    static constexpr unsigned words = (sizeof(T) + 3) / 4;
+    // Waiting blocks crowd L2 with requests, so each takes two words.
+    static constexpr unsigned pairs = (sizeof(T) + 7) / 8;
     // Cache lines of their own. Packed together, hundreds of blocks would poll a line that is still
     // being written, which costs a scan a sixth of its speed.
-    static constexpr unsigned slotWords = (words + 15) / 16 * 16;
+    static constexpr unsigned slotPairs = (pairs + 7) / 8 * 8;
 
 public:
     static std::size_t bytesFor(std::size_t tiles) {
-        return (tiles + tiles / groupTiles + tiles / runTiles) * slotWords * sizeof(std::uint64_t);
+        return (tiles + tiles / groupTiles + tiles / runTiles) * slotPairs * sizeof(ulonglong2);
     }
 
     explicit SumBoard(const ScratchLease& tagged)
-        : slots_(static_cast<std::uint64_t*>(tagged.data())), tag_(tagged.tag()) {}
+        : slots_(static_cast<ulonglong2*>(tagged.data())), tag_(tagged.tag()) {}
 
     __device__ void publish(std::size_t slot, T sum) const {
-        std::uint32_t parts[words]{};
+        std::uint32_t parts[pairs][2]{};
         memcpy(parts, &sum, sizeof(T));
-        for (unsigned w = 0; w < words; ++w) {
-            storeRelaxed(slots_ + slot * slotWords + w, std::uint64_t{tag_} << 32 | parts[w]);
+        const std::uint64_t tag = std::uint64_t{tag_} << 32;
+        for (unsigned k = 0; k < pairs; ++k) {
+            storeRelaxed(slots_ + slot * slotPairs + k, {tag | parts[k][0], tag | parts[k][1]});
         }
     }
 
     /// Waits for up to 32 slots, and gives their sum to every lane of the calling warp.
     template <class Add>
     __device__ T awaitSum(std::size_t first, unsigned count, const Add& add) const {
-        std::uint32_t parts[words]{};
+        std::uint32_t parts[pairs][2]{};
         for (bool ready = laneIndex() >= count; !ready;) {
             ready = true;
-            for (unsigned w = 0; w < words; ++w) {
-                const std::uint64_t word =
-                    loadRelaxed(slots_ + (first + laneIndex()) * slotWords + w);
-                ready &= word >> 32 == tag_;
-                parts[w] = static_cast<std::uint32_t>(word);
+            for (unsigned k = 0; k < pairs; ++k) {
+                const ulonglong2* const slot = slots_ + (first + laneIndex()) * slotPairs;
+                const ulonglong2 words = loadRelaxed(slot + k);
+                ready &= words.x >> 32 == tag_ && words.y >> 32 == tag_;
+                parts[k][0] = static_cast<std::uint32_t>(words.x);
+                parts[k][1] = static_cast<std::uint32_t>(words.y);
             }
         }
         T value;
@@ -75,7 +78,7 @@ public:
     }
 
 private:
-    std::uint64_t* slots_;
+    ulonglong2* slots_;
     std::uint32_t tag_;
 };
 

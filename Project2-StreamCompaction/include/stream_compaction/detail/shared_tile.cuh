@@ -55,6 +55,7 @@ inline constexpr unsigned tileThreads = 256;
 inline constexpr unsigned tileWarps = tileThreads / warpLanes;
 inline constexpr unsigned maxTileRows = 8;
 inline constexpr unsigned usualPartBytes = 4096;
+inline constexpr unsigned mostPartBytes = 5632; // A block has 48 KB without asking for more.
 inline constexpr unsigned prefetchBytesAhead = 4U << 20;
 
 template <class T>
@@ -69,8 +70,9 @@ public:
     /// Those that have a vector. Very large elements leave some without.
     static constexpr unsigned lanes =
         std::clamp(usualPartBytes / itemBytes, 1U, unsigned{warpLanes});
-    static constexpr unsigned rows = std::clamp(
-        (usualPartBytes / warpLanes + vectorBytes / 2) / vectorBytes, 1U, unsigned{maxTileRows});
+    static constexpr unsigned rows =
+        std::clamp((isSmall ? usualPartBytes : mostPartBytes) / warpLanes / vectorBytes, 1U,
+                   unsigned{maxTileRows});
     static constexpr unsigned items = rows * lanes * laneItems;
     static constexpr unsigned blockItems = tileWarps * items;
     static constexpr unsigned blockBytes = blockItems * itemBytes;

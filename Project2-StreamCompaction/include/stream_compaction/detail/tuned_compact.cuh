@@ -109,13 +109,14 @@ __global__ void __launch_bounds__(tileThreads)
     }
 }
 
+/// From the end, which leaves the start of the array in L2 for the tiles.
 template <class T, class Keep>
 __global__ void __launch_bounds__(tileThreads)
     countKept(const T* in, std::size_t size, Keep keep, std::uint64_t* count) {
     unsigned kept = 0;
 #pragma unroll 4
     for (std::size_t i = globalThread(); i < size; i += gridThreads()) {
-        kept += keep(in[i], i);
+        kept += keep(in[size - 1 - i], size - 1 - i);
     }
     kept = warpAdd(kept);
     if (laneIndex() == 0) {
