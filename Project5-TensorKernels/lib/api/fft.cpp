@@ -1,9 +1,9 @@
 // The calls of fft.h, with the choice of a rung and the plans that are kept.
 #include <cmath>
 #include <list>
-#include <mutex>
 
 #include "core/call.h"
+#include "core/locks.h"
 #include "fft/rungs.h"
 
 namespace TensorKernels::detail {
@@ -36,11 +36,10 @@ std::shared_ptr<const FftPlan<T>> keptPlan(const FftSpec& spec, bool onGpu) {
         std::shared_ptr<const FftPlan<T>> plan;
     };
     constexpr std::size_t mostKept = 16;
-    static std::mutex mutex;
     static auto& kept = *new std::list<Kept>; // Never destroyed: CUDA may shut down first.
 
     const int gpu = onGpu ? currentDevice() : -1;
-    const std::scoped_lock lock(mutex);
+    const std::scoped_lock lock(locks().keptPlans);
     const auto found = std::ranges::find_if(
         kept, [&](const Kept& each) { return each.spec == spec && each.gpu == gpu; });
     if (found != kept.end()) {

@@ -15,6 +15,7 @@ void TensorCall::requireInt(const char* what, std::size_t first, std::size_t sec
 
 GpuLab::Device TensorCall::compute(Cost cost, const std::function<void(Place)>& work) {
     if (!isResident()) {
+        limitBlasAfterFork();
         reserveBlasMemory(name());
     }
     try {

@@ -1,11 +1,17 @@
 #include "core/openblas.h"
 
 #include <atomic>
-#include <mutex>
+#include <utility>
 
 #include <cblas.h>
 
 #include <gpulab/detail/host_memory.h>
+
+#include "core/locks.h"
+
+#ifndef _WIN32
+#include <pthread.h>
+#endif
 
 // Neither the DLL nor the library in Python's wheel exports these.
 #if !defined(_WIN32) && !defined(GPULAB_SCIPY_OPENBLAS)
@@ -25,7 +31,7 @@ namespace {
 class OneBlasThread {
 public:
     OneBlasThread() {
-        const std::scoped_lock lock(mutex);
+        const std::scoped_lock lock(locks().openBlas);
         if (users++ == 0) {
             threadsBefore = openblas_get_num_threads();
             openblas_set_num_threads(1);
@@ -34,17 +40,37 @@ public:
     OneBlasThread(const OneBlasThread&) = delete;
     OneBlasThread& operator=(const OneBlasThread&) = delete;
     ~OneBlasThread() {
-        const std::scoped_lock lock(mutex);
-        if (--users == 0 && openblas_get_num_threads() == 1) {
-            openblas_set_num_threads(threadsBefore);
+        const std::scoped_lock lock(locks().openBlas);
+        if (--users == 0) {
+            restore();
+        }
+    }
+
+    // The users were other threads, which a child of fork() does not have.
+    static void forgetUsers() {
+        if (std::exchange(users, 0) > 0) {
+            restore();
         }
     }
 
 private:
-    static inline std::mutex mutex;
+    static void restore() {
+        if (openblas_get_num_threads() == 1) {
+            openblas_set_num_threads(threadsBefore);
+        }
+    }
+
     static inline int users = 0;
     static inline int threadsBefore = 1;
 };
+
+bool isChildOfFork = false;
+#ifndef _WIN32
+[[maybe_unused]] const int blasForkWatch = pthread_atfork(nullptr, nullptr, [] {
+    isChildOfFork = true;
+    OneBlasThread::forgetUsers();
+});
+#endif
 
 } // namespace
 
@@ -70,19 +96,17 @@ std::size_t mostBlasThreads() {
 
 void reserveBlasMemory([[maybe_unused]] std::string_view call) {
 #ifdef GPULAB_HAS_BLAS_MEMORY
-    constexpr std::size_t bufferBytes = std::size_t{130} << 20;
-    static std::mutex mutex;
     static bool isReserved = false;
     if (mostBlasThreads() == SIZE_MAX) {
         return;
     }
-    const std::scoped_lock lock(mutex);
+    const std::scoped_lock lock(locks().openBlas);
     if (isReserved) {
         return;
     }
     std::vector<void*> buffers(std::min(mostBlasThreads(), threadCount()));
     try {
-        const GpuLab::HostBuffer<std::byte> trial(buffers.size() * bufferBytes);
+        const GpuLab::HostBuffer<std::byte> trial(buffers.size() * blasBufferBytes);
     } catch (const GpuLab::OutOfMemoryError& error) {
         throw GpuLab::OutOfMemoryError(call,
                                        std::string(error.cause()) + " for OpenBLAS to work in");
@@ -91,6 +115,13 @@ void reserveBlasMemory([[maybe_unused]] std::string_view call) {
     std::ranges::for_each(buffers, blas_memory_free); // It keeps them for later calls.
     isReserved = true;
 #endif
+}
+
+void limitBlasAfterFork() {
+    if (isChildOfFork && openblas_get_parallel() == OPENBLAS_OPENMP) {
+        const std::scoped_lock lock(locks().openBlas);
+        openblas_set_num_threads(1);
+    }
 }
 
 void forEachBlasTask(std::size_t tasks, const std::function<void(std::size_t)>& work) {

@@ -21,12 +21,18 @@ inline std::size_t coresFor(MatrixShape shape) {
     return runSideBySide(shape) ? shape.count : 3;
 }
 
-/// OpenBLAS takes 128 MB for each thread that calls it, and tries for ever if a ulimit denies that.
-/// Under such a cap, this is how many threads may, and otherwise SIZE_MAX.
+/// OpenBLAS takes this for each thread that calls it, and tries for ever if a ulimit denies that.
+inline constexpr std::size_t blasBufferBytes = std::size_t{130} << 20;
+
+/// Under such a cap, how many threads may call it, and otherwise SIZE_MAX.
 std::size_t mostBlasThreads();
 
 /// Under a cap, makes OpenBLAS take that memory now. Throws OutOfMemoryError if it cannot.
 void reserveBlasMemory(std::string_view call);
+
+/// In a child of fork(), sets OpenBLAS's OpenMP build to one thread. It would wait for ever for the
+/// parent's.
+void limitBlasAfterFork();
 
 /// Shares the tasks out among our threads, with OpenBLAS set to one of its own.
 void forEachBlasTask(std::size_t tasks, const std::function<void(std::size_t)>& work);

@@ -1,8 +1,8 @@
 #include "fft/fftw_plan.h"
 
-#include <mutex>
-
 #include <fftw3.h>
+
+#include "core/locks.h"
 
 /// FFTW's function of that name for the type T.
 #define FFTW_CALL(name) forType<T>(fftwf_##name, fftw_##name)
@@ -33,12 +33,6 @@ void runJobs(void* (*work)(char*), char* jobs, std::size_t jobBytes, int count, 
     fftwf_threads_set_callback(runJobs, nullptr);
     return true;
 }();
-
-// The number of threads is a setting of the planner, which holds from one call to the next.
-std::mutex& plannerMutex() {
-    static std::mutex& mutex = *new std::mutex;
-    return mutex;
-}
 
 // The batch, and then each axis.
 std::vector<fftw_iodim64> dimensionsOf(const FftSpec& spec) {
@@ -72,7 +66,8 @@ FftwPlan<T>::FftwPlan(const FftSpec& spec, std::size_t threads, Planning plannin
     GpuLab::HostBuffer<T> from(spec.inputSize() + 2 * gap * spec.count);
     GpuLab::HostBuffer<T> to(spec.outputSize() + 2 * gap * spec.count);
 
-    const std::scoped_lock lock(plannerMutex());
+    // The number of threads is a setting of the planner, which holds from one call to the next.
+    const std::scoped_lock lock(locks().fftwPlanner);
     const int threadsBefore = FFTW_CALL(planner_nthreads)();
     FFTW_CALL(plan_with_nthreads)(static_cast<int>(threads));
     if (!spec.isReal) {
@@ -97,6 +92,8 @@ FftwPlan<T>::FftwPlan(const FftSpec& spec, std::size_t threads, Planning plannin
 
 template <class T>
 FftwPlan<T>::~FftwPlan() {
+    // FFTW takes a lock of its own here, which a fork() must not find held either.
+    const std::scoped_lock lock(locks().fftwPlanner);
     FFTW_CALL(destroy_plan)(static_cast<RawPlan<T>>(plan_));
 }
 
