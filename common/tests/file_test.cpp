@@ -7,7 +7,9 @@
 
 #ifndef _WIN32
 #include <csignal>
+#include <fcntl.h>
 #include <sys/resource.h>
+#include <unistd.h>
 #endif
 
 namespace GpuLab::Files {
@@ -64,10 +66,38 @@ TEST(File, AnOpenDescriptorIsAppendedTo) {
     const Testing::TemporaryFolder folder;
     const std::string log = folder.write("log", "old ");
     std::FILE* const file = std::fopen(log.c_str(), "ab");
-    writeFile("/dev/fd/" + std::to_string(fileno(file)), "new");
+    const std::string number = std::to_string(fileno(file));
+    fs::create_symlink("/dev/fd/" + number, folder.path("link"));
+    fs::create_symlink("link", folder.path("second link"));
+    writeFile("/dev/fd/" + number, "a");
+    writeFile("/dev//fd/./" + number, "b");
+    writeFile(folder.path("second link"), "c");
     std::fclose(file);
-    EXPECT_EQ(readFile(log), "old new");
+    EXPECT_EQ(readFile(log), "old abc");
+}
+
+TEST(File, KnowsStandardOutputByAnyName) {
+    const Testing::TemporaryFolder folder;
+    fs::create_symlink("/dev/stdout", folder.path("link"));
+    fs::create_symlink("loop", folder.path("loop"));
     EXPECT_TRUE(isStandardOutput("/dev/fd/1"));
+    EXPECT_TRUE(isStandardOutput("/dev//stdout"));
+    EXPECT_TRUE(isStandardOutput(folder.path("link")));
+    EXPECT_FALSE(isStandardOutput("/dev/stderr"));
+    EXPECT_FALSE(isStandardOutput(folder.path("loop")));
+    EXPECT_FALSE(isStandardOutput(""));
+}
+
+TEST(File, NoTerminalIsSentControlCharacters) {
+    const int screen = posix_openpt(O_RDWR | O_NOCTTY);
+    if (screen < 0 || grantpt(screen) != 0 || unlockpt(screen) != 0) {
+        GTEST_SKIP() << "there are no pseudo-terminals";
+    }
+    writeFile(ptsname(screen), "a\x1B[2J");
+    std::string shown(5, '?');
+    EXPECT_EQ(read(screen, shown.data(), shown.size()), 5);
+    close(screen);
+    EXPECT_EQ(shown, "a [2J");
 }
 
 TEST(File, CtrlCLeavesNoPartOfASet) {

@@ -26,7 +26,20 @@ using Path = std::filesystem::path;
     throw InputError("cannot write " + name + ": " + error.message());
 }
 
+bool isTerminal(std::FILE* file) {
+#ifdef _WIN32
+    return _isatty(_fileno(file)) != 0;
+#else
+    return isatty(fileno(file)) != 0;
+#endif
+}
+
 bool writeAll(std::FILE* file, std::string_view bytes) {
+    std::string shown;
+    if (isTerminal(file)) {
+        shown = printable(bytes, "\n\t");
+        bytes = shown;
+    }
     return (bytes.empty() || std::fwrite(bytes.data(), bytes.size(), 1, file) == 1) &&
            std::fflush(file) == 0;
 }
@@ -56,12 +69,27 @@ std::error_code moveFile(const Path& from, const Path& to) {
     return error;
 }
 
+// The open descriptor that a path leads to, such as /proc/123/fd/1, or else an empty path. Links
+// are followed one at a time, because a descriptor is itself a link, to the file that it has open.
+Path descriptorBehind(Path path) {
+    constexpr int mostLinks = 40;
+    std::error_code error;
+    for (int links = 0; links < mostLinks && !error; ++links) {
+        const Path folder = canonical(absolute(path, error).parent_path(), error);
+        if (folder == "/dev/fd" ||
+            (folder.generic_string().starts_with("/proc/") && folder.filename() == "fd")) {
+            return folder / path.filename();
+        }
+        path = folder / read_symlink(path, error);
+    }
+    return {};
+}
+
 // A descriptor may stand for a file that the shell has opened to append to.
 bool isStream(const std::string& path) {
     std::error_code unknown;
     const std::filesystem::file_status status = std::filesystem::status(path, unknown);
-    return isStandardOutput(path) || path == "/dev/stderr" || path.starts_with("/dev/fd/") ||
-           path.starts_with("/proc/self/fd/") || (exists(status) && !is_regular_file(status));
+    return !descriptorBehind(path).empty() || (exists(status) && !is_regular_file(status));
 }
 
 // New files are written beside the old ones, and then renamed. Unless commit() succeeds, the
@@ -156,15 +184,14 @@ private:
 } // namespace
 
 bool isStandardOutput(const std::string& path) {
-    return path == "-" || path == "/dev/stdout" || path == "/dev/fd/1" || path == "/proc/self/fd/1";
+    if (path == "-" || path == "/dev/stdout") {
+        return true;
+    }
+    const Path descriptor = descriptorBehind(path);
+    return !descriptor.empty() && descriptor == descriptorBehind("/dev/fd/1");
 }
 
 void writeStandardOutput(std::string_view bytes) {
-    std::string shown;
-    if (isatty(1) != 0) {
-        shown = printable(bytes, "\n\t");
-        bytes = shown;
-    }
     if (!writeAll(stdout, bytes)) {
         failToWrite("standard output");
     }
