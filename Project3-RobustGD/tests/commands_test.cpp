@@ -277,6 +277,19 @@ TEST_F(Command, FitsWeightedMeansWithNoIntercept) {
         holds(runOn(text, flags).out, "y,weight,fitted,residual,outlier,robustness_weight\n"));
 }
 
+TEST_F(Command, TellsAWeightOfZeroFromAMissingValue) {
+    const Output output =
+        runOn("x,y,w\n1,2,1\n2,4,1\n3,7,1\n4,8,0\n5,9,0\n6,,1\n", {"--weights", "w"});
+    EXPECT_TRUE(holds(output.err, "dropped 1 for a missing value"));
+    EXPECT_TRUE(holds(output.err, "dropped 2 for a weight of 0"));
+}
+
+TEST_F(Command, WritesNoColumnNameTwice) {
+    const Output output = runOn("row,row_2,fitted\n1,5,2\n2,3,4\n3,9,7\n4,1,8\n5,2,9\n",
+                                {"--x", "row,row_2", "--y", "fitted", "-o", "-"});
+    EXPECT_TRUE(holds(output.out, "row_3,row,row_2,fitted,fitted_2,residual,outlier,weight\n"));
+}
+
 TEST_F(Command, PredictsNewRows) {
     const auto predict = [&](const char* text, const std::string& rows, Words flags) {
         flags.insert(flags.end(), {"--predict", folder_.write("new.csv", rows)});
@@ -286,6 +299,9 @@ TEST_F(Command, PredictsNewRows) {
     EXPECT_EQ(predict(line, "10\n", {"-o", "-"}).out, "row,t,fitted\n1,10,21\n");
     EXPECT_TRUE(holds(predict(line, "t,u\n10,0\n", {}).out, "21\n"));
     EXPECT_TRUE(holds(predict(line, "s,u\n10,0\n", {}).err, "needs one column \"t\""));
+    for (const char* header : {"t", "t\n", "t\n\n", "t,u\n"}) {
+        EXPECT_TRUE(holds(predict(line, header, {}).err, "has a header, but no rows"));
+    }
     EXPECT_TRUE(holds(predict(line, "1,2\n3,4\n", {}).err, "has no header"));
     EXPECT_TRUE(holds(predict(line, "t\n2024-01-01\n", {}).err, "dates in only one"));
 

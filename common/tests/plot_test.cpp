@@ -49,6 +49,15 @@ TEST(Ticks, AnyRangeHoldsItsDataAndHasDistinctLabels) {
     }
 }
 
+TEST(Legend, ListsASeriesWithoutPointsOnlyIfAsked) {
+    Chart chart{"title", {"x"}, {"y"}, {{"seen", Style::Points, {{1, 2}}}}};
+    const std::string plain = renderPng(chart);
+    chart.series.push_back({"gone", Style::Crosses});
+    EXPECT_TRUE(renderPng(chart) == plain);
+    chart.series.back().isAlwaysListed = true;
+    EXPECT_FALSE(renderPng(chart) == plain);
+}
+
 TEST(Canvas, AntiAliasesEdges) {
     Canvas canvas(10, 10);
     canvas.stroke({{{-5, 4.5F}, {5, 4.5F}, {50, 4.5F}}}, 2, Colour(0));

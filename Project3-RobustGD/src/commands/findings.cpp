@@ -144,8 +144,10 @@ std::string Findings::whyNoFit(const Fit& fit) const {
     case Status::TooFewSamples:
         return fmt::format("too few rows: {} coefficient(s) need at least {}, and there are {}{}",
                            coefficients, coefficients + 1, fit.n,
-                           fit.dropped > 0 ? fmt::format(" ({} more lack a value)", fit.dropped)
-                                           : "");
+                           fit.dropped > 0
+                               ? fmt::format(" ({} more lack a value{})", fit.dropped,
+                                             sheet.weights ? " or have a weight of 0" : "")
+                               : "");
     case Status::Collinear:
         if (fit.culprit == 1) {
             return termName(1) + (options.throughOrigin

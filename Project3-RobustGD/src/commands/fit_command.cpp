@@ -80,6 +80,17 @@ void checkOutputs(const FitArguments& arguments, const Harness::Options& flags) 
     }
 }
 
+void noteRowsLeftOut(const Findings& findings, const Harness::Options& flags) {
+    const Sheet& sheet = findings.sheet;
+    const auto weightless = static_cast<std::uint64_t>(
+        sheet.weights ? std::ranges::count(sheet.weights->values, 0.0) : 0);
+    Harness::printSkipped(sheet.fileName, sheet.skipped, findings.dropped - weightless, flags);
+    if (weightless > 0) {
+        Harness::note(flags, sheet.fileName + ": dropped " + std::to_string(weightless) +
+                                 " for a weight of 0");
+    }
+}
+
 void requireSomeFit(const Findings& findings) {
     if (std::ranges::count(findings.fits, Status::Ok, &Fit::status) > 0) {
         return;
@@ -163,7 +174,7 @@ void runFit(const FitArguments& arguments, const Harness::Options& flags) {
     Harness::showProgress("fitting " + std::to_string(sheet.rowCount) + " rows");
     Findings findings(std::move(sheet), options);
     Harness::showProgress("");
-    Harness::printSkipped(findings.sheet.fileName, findings.sheet.skipped, findings.dropped, flags);
+    noteRowsLeftOut(findings, flags);
     requireSomeFit(findings);
     warn(findings, flags);
     if (!arguments.predict.empty()) {

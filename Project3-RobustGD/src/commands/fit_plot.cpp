@@ -97,7 +97,7 @@ bool isWild(const Point& point, const Point& least, const Point& most) {
     return isBeyond(point.x, least.x, most.x) || isBeyond(point.y, least.y, most.y);
 }
 
-// A series of points for each Place. Wild outliers are left out.
+// A series of points for each Place. Wild outliers are left out, and the legend says so.
 template <class PointOf>
 std::vector<Series> scatter(const Findings& findings, const std::vector<std::uint32_t>& drawn,
                             const std::vector<std::vector<std::size_t>>& rows, PointOf pointOf) {
@@ -122,14 +122,16 @@ std::vector<Series> scatter(const Findings& findings, const std::vector<std::uin
     }
     Series& outliers = series[OutlyingRows];
     for (const std::size_t row : rows[OutlyingRows]) {
-        if (const Point point = pointOf(row); isWild(point, least, most)) {
-            outliers.name = "outliers (some out of view)";
-        } else {
+        if (const Point point = pointOf(row); !isWild(point, least, most)) {
             outliers.points.push_back(point);
             if (sheet.label && outliers.captions.size() < maxNames) {
                 outliers.captions.push_back({point, std::string(sheet.label->texts->at(row))});
             }
         }
+    }
+    if (outliers.points.size() < rows[OutlyingRows].size()) {
+        outliers.name += outliers.points.empty() ? " (all out of view)" : " (some out of view)";
+        outliers.isAlwaysListed = true;
     }
     return series;
 }

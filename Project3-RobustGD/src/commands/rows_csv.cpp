@@ -38,15 +38,31 @@ std::string cellOf(double value) {
     return std::isfinite(value) ? fmt::format("{}", value) : "";
 }
 
+bool isNameTaken(const std::vector<const Column*>& columns, const std::string& name) {
+    return std::ranges::count(columns, name, &Column::name) > 0;
+}
+
+// The file's columns keep their names, so one of ours may have to be "fitted_2".
+std::string freeName(const std::vector<const Column*>& columns, const std::string& wanted) {
+    std::string name = wanted;
+    for (int number = 2; isNameTaken(columns, name); ++number) {
+        name = fmt::format("{}_{}", wanted, number);
+    }
+    return name;
+}
+
 // resultsOf(row) gives the cells under `results`.
 template <class ResultsOf>
 std::string tableOf(const std::vector<const Column*>& columns, std::size_t rowCount,
-                    const std::string& results, ResultsOf resultsOf) {
-    std::string text = "row,";
+                    const std::vector<std::string>& results, ResultsOf resultsOf) {
+    std::string text = freeName(columns, "row");
     for (const Column* column : columns) {
-        text += csvText(column->name) + ",";
+        text += "," + csvText(column->name);
     }
-    text += results + "\n";
+    for (const std::string& result : results) {
+        text += "," + freeName(columns, result);
+    }
+    text += '\n';
     for (std::size_t row = 0; row < rowCount; ++row) {
         text += std::to_string(row + 1) + ",";
         for (const Column* column : columns) {
@@ -63,13 +79,14 @@ std::string tableOf(const std::vector<const Column*>& columns, std::size_t rowCo
 std::string csvOf(const Findings& findings) {
     if (const std::optional<Predictions>& predictions = findings.predictions) {
         return tableOf(columnsToWrite(predictions->sheet, false), predictions->values.size(),
-                       "fitted", [&](std::size_t row) { return cellOf(predictions->values[row]); });
+                       {"fitted"},
+                       [&](std::size_t row) { return cellOf(predictions->values[row]); });
     }
     const Sheet& sheet = findings.sheet;
     const std::vector<const Column*> columns = columnsToWrite(sheet, true);
-    const bool isNameTaken = std::ranges::count(columns, "weight", &Column::name) > 0;
-    const std::string results =
-        std::string("fitted,residual,outlier,") + (isNameTaken ? "robustness_weight" : "weight");
+    const std::vector<std::string> results{"fitted", "residual", "outlier",
+                                           isNameTaken(columns, "weight") ? "robustness_weight"
+                                                                          : "weight"};
     return tableOf(columns, sheet.rowCount, results, [&](std::size_t row) {
         const double fitted = findings.fittedAt(row);
         const double weight = findings.robustnessWeights[row];

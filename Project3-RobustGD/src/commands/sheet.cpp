@@ -250,6 +250,9 @@ Sheet readNewRows(Source& source, const Sheet& fitted) {
         (x.isCategory() ? categories : numbers).push_back(&x);
     }
     readColumns(source, sheet, numbers, categories, true);
+    if (sheet.rowCount == 0) {
+        throw InputError(sheet.fileName + " has a header, but no rows for --predict");
+    }
     for (std::size_t j = 0; j < sheet.x.size(); ++j) {
         const Column& x = sheet.x[j];
         if (x.isCategory()) {

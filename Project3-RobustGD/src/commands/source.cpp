@@ -54,8 +54,7 @@ Source Source::ofNewRows(const std::string& path, const Files::TextOptions& opti
         source.options_.headerLine = 1;
         source.isWidened_ = true;
         source.bytes_ = withColumnOfZeros(text, *source.options_.separator);
-        if (isOneColumn && (source.bytes_->find('\n') + 1 == source.bytes_->size() ||
-                            !source.open()->findName(firstName))) {
+        if (isOneColumn && !source.open()->findName(firstName)) {
             source.options_.headerLine = 0;
         }
         source.table_ = source.open();

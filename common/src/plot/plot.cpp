@@ -67,6 +67,10 @@ bool isLine(Style style) {
     return style == Style::Line || style == Style::Dashed;
 }
 
+bool isShown(const Series& series) {
+    return !series.points.empty() || series.isAlwaysListed;
+}
+
 void drawSeries(Canvas& canvas, Style style, std::size_t index, const Polyline& line,
                 const Polyline& marked) {
     std::vector<Polyline> marks;
@@ -134,7 +138,7 @@ struct Frame {
         }
         float nameWidth = 0;
         for (const Series& series : chart.series) {
-            if (!series.points.empty()) {
+            if (isShown(series)) {
                 nameWidth = std::max(nameWidth, letter(series.name, textHeight).width);
             }
         }
@@ -212,7 +216,7 @@ Canvas draw(const Chart& chart) {
     glm::vec2 entry(frame.right + 50, frame.top + 14);
     for (std::size_t index = 0; index < shown.series.size(); ++index) {
         const Series& series = shown.series[index];
-        if (series.points.empty()) {
+        if (!isShown(series)) {
             continue;
         }
         Polyline line;

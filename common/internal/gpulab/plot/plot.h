@@ -40,6 +40,8 @@ struct Series {
     /// Written beside their places, which must be among the points. One that would cover an earlier
     /// one is left out.
     std::vector<Caption> captions{};
+    /// Whether the legend has it even without points.
+    bool isAlwaysListed = false;
 };
 
 /// The series, with points along a function from one x to another.
@@ -50,7 +52,7 @@ struct Chart {
     std::string title;
     Axis x;
     Axis y;
-    std::vector<Series> series; ///< One with no name or no points is not in the legend.
+    std::vector<Series> series; ///< The legend has those with a name and points.
 };
 
 /// The bytes of a 1400 x 840 PNG file.
