@@ -55,6 +55,15 @@ for cap in 600000 700000 1200000; do
         fi
     done
 done
+# Somewhere here, NVIDIA's libraries can be loaded but have no room to start. 127 is the loader's.
+for cap in {460000..500000..5000}; do
+    status=0
+    (ulimit -d $cap && timeout 20 "$bin/tensor_kernels" --help >/dev/null 2>&1) || status=$?
+    if [[ $status != [03] && $status != 127 ]]; then
+        echo "memory cap: tensor_kernels --help under $cap kB ended with status $status" >&2
+        exit 1
+    fi
+done
 
 bomb() { # file line [characters to leave out]: 4 GB of the line
     head -c 4000000 < <(yes "$2" | tr -d "${3:-}") | gzip >"$1"

@@ -6,10 +6,15 @@
 #include "driver/ladders.h"
 #include "fft/fftw_plan.h"
 
+#ifdef __linux__
+// The loader calls what is in this section before it starts any library.
+[[gnu::section(".preinit_array"), gnu::used]] const auto beforeLibraries =
+    &TensorKernels::Driver::fitBlasThreadsToCap;
+#endif
+
 int main(int argc, char** argv) {
     using namespace TensorKernels;
     using namespace TensorKernels::Driver;
-    fitBlasThreadsToCap(argv);
     Ladders all;
     for (const Ladders& more : {matmulLadders(), fftLadders(), qrLadders(), svdLadders(),
                                 cpLadders(), tuckerLadders(), trainLadders()}) {
