@@ -4,7 +4,7 @@ include(../cmake/GpuLab.cmake)
 
 gpulab_subproject(StreamCompaction stream_compaction -N 2^14)
 if(GPULAB_TESTS AND GPULAB_HAS_EMULATOR)
-    gpulab_test_on_cards(stream_compaction --only tuned -N 2^15)
+    gpulab_test_on_cards(stream_compaction tuned --only tuned -N 2^15)
     gpulab_emulated_tests(stream_compaction tests/any_type_gpu_test.cu)
 endif()
 

@@ -158,9 +158,12 @@ function(gpulab_emulated_submission target files kernels first)
 endfunction()
 
 # Tests that the launches of a driver with those flags fit each of three cards, and give right results.
-function(gpulab_test_on_cards driver)
+# Only rungs that ask the card for its shared memory need it: every driver's own test runs with the
+# limits of the smallest card.
+function(gpulab_test_on_cards driver name)
     foreach(card gtx1650 rtx4060 h200)
-        add_test(NAME ${driver}.emulated.${card} COMMAND ${driver} --device emulated -r 1 ${ARGN})
-        set_tests_properties(${driver}.emulated.${card} PROPERTIES ENVIRONMENT GPULAB_EMULATED_GPU=${card})
+        set(test ${driver}.emulated.${name}.${card})
+        add_test(NAME ${test} COMMAND ${driver} --device emulated -r 1 ${ARGN})
+        set_tests_properties(${test} PROPERTIES ENVIRONMENT GPULAB_EMULATED_GPU=${card})
     endforeach()
 endfunction()

@@ -1,5 +1,7 @@
 #include <cmath>
 
+#include <gpulab/testing/walk.h>
+
 #include "driver/ladders.h"
 #include "points.h"
 
@@ -99,6 +101,10 @@ TEST_P(Rungs, PassWithXNearATrillion) {
         points.data()[size + i] = 0.003 * static_cast<double>(i) + uniform(4, i);
     }
     expectAllPass(std::move(points), 0, 256);
+}
+
+TEST(Defaults, FitEveryCard) {
+    EXPECT_TRUE(GpuLab::Harness::defaultCasesFitEveryCard({fitLadder()}));
 }
 
 } // namespace

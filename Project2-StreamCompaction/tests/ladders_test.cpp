@@ -4,7 +4,7 @@
 #include <climits>
 #include <numeric>
 
-#include <gpulab/testing/testing.h>
+#include <gpulab/testing/walk.h>
 
 #include "driver/inputs.h"
 #include "driver/ladders.h"
@@ -225,6 +225,11 @@ TEST(Verdict, CatchesPlantedMistakes) {
     EXPECT_TRUE(holds(
         failureOf(Operation::Sort, [](const CpuJob& job) { *const_cast<int*>(job.in.data()) = 9; }),
         "the input was changed"));
+}
+
+TEST(Defaults, FitEveryCard) {
+    EXPECT_TRUE(GpuLab::Harness::defaultCasesFitEveryCard(
+        {scanLadder(), compactLadder(), sortLadder(), partitionLadder()}));
 }
 
 } // namespace

@@ -155,5 +155,10 @@ TEST(SumSweep, NamesTheSizeFromWhichTheGpuStaysAhead) {
     EXPECT_TRUE(holds(text, "holds, the GPU wins from n = 2^12"));
 }
 
+TEST(Defaults, FitEveryCard) {
+    EXPECT_TRUE(GpuLab::Harness::defaultCasesFitEveryCard(
+        {sumLadder(), sumSweep(), addLadder(), addSweep(), componentsLadder(), generatorLadder()}));
+}
+
 } // namespace
 } // namespace Tasks::Driver

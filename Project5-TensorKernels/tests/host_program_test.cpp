@@ -1,5 +1,6 @@
 // The library within a program that does other things too.
 #include <atomic>
+#include <latch>
 #include <thread>
 
 #include <cblas.h>
@@ -45,16 +46,70 @@ TEST(HostProgram, MayPlanItsOwnTransformsMeanwhile) {
 }
 
 #ifndef _WIN32
-TEST(HostProgram, MayForkAfterAThreadedTransform) {
-    ASSERT_TRUE(transformsOnes(1 << 16));
+bool holdsInAChild(const std::function<bool()>& check) {
     const pid_t child = fork();
     if (child == 0) {
         alarm(20);
-        _exit(transformsOnes(1 << 16) ? 0 : 1);
+        _exit(check() ? 0 : 1);
     }
     int status = -1;
     waitpid(child, &status, 0);
-    EXPECT_EQ(status, 0);
+    return status == 0;
+}
+
+TEST(HostProgram, MayForkAfterAThreadedTransform) {
+    ASSERT_TRUE(transformsOnes(1 << 16));
+    EXPECT_TRUE(holdsInAChild([] { return transformsOnes(1 << 16); }));
+}
+
+TEST(HostProgram, MayForkAfterAThreadedProduct) {
+    const auto multipliesOnes = [] {
+        constexpr std::size_t side = 300;
+        const std::vector<double> ones(side * side, 1);
+        std::vector<double> product(ones.size());
+        matmul(ones, ones, {side, side, side}, product, Device::Cpu);
+        return product.back() == side;
+    };
+    ASSERT_TRUE(multipliesOnes());
+    EXPECT_TRUE(holdsInAChild(multipliesOnes));
+}
+
+TEST(HostProgram, MayForkWhileAnotherThreadPlans) {
+#ifdef __SANITIZE_ADDRESS__
+    GTEST_SKIP() << "the sanitizer's allocator has locks that fork() does not wait for";
+#endif
+    ASSERT_TRUE(transformsOnes(2));
+    std::atomic<bool> isDone = false;
+    std::thread other([&] {
+        for (std::size_t i = 0; !isDone; ++i) {
+            transformsOnes(100 + i % 900);
+        }
+    });
+    for (int forks = 0; forks < 8 && !HasFailure(); ++forks) {
+        std::this_thread::sleep_for(std::chrono::milliseconds(2));
+        EXPECT_TRUE(holdsInAChild([] { return transformsOnes(5000); }));
+    }
+    isDone = true;
+    other.join();
+}
+
+TEST(HostProgram, AChildForkedDuringABatchGetsItsSettingOfOpenBlasBack) {
+    const int before = openblas_get_num_threads();
+    openblas_set_num_threads(2);
+    const int chosen = openblas_get_num_threads();
+    std::latch hasStarted(1);
+    std::latch hasForked(1);
+    std::thread other([&] {
+        detail::forEachBlasTask(1, [&](std::size_t) {
+            hasStarted.count_down();
+            hasForked.wait();
+        });
+    });
+    hasStarted.wait();
+    EXPECT_TRUE(holdsInAChild([&] { return openblas_get_num_threads() == chosen; }));
+    hasForked.count_down();
+    other.join();
+    openblas_set_num_threads(before);
 }
 #endif
 
@@ -88,6 +143,13 @@ TEST(Auto, LeavesDoublesToTheCpuBesideAGeForce) {
         EXPECT_TRUE(
             isGpuFaster(detail::costOfSvd({4096, 4096}, 4096, sizeof(float)), coldDesktop, card));
         EXPECT_FALSE(isGpuFaster(detail::costOfSvd({8, 8}, 8, sizeof(float)), warmDesktop, card));
+    }
+}
+
+TEST(Defaults, FitEveryCard) {
+    for (const Ladders& ladders : {matmulLadders(), fftLadders(), qrLadders(), svdLadders(),
+                                   cpLadders(), tuckerLadders(), trainLadders()}) {
+        EXPECT_TRUE(GpuLab::Harness::defaultCasesFitEveryCard(ladders));
     }
 }
 

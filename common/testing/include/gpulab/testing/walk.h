@@ -47,4 +47,24 @@ inline testing::AssertionResult allCasesPass(const Ladder& ladder, std::size_t s
     return testing::AssertionSuccess();
 }
 
+/// Whether the driver's cases at the default size, which it holds all at once, fit a GTX 1650, the
+/// smallest of the described cards. Their inputs and outputs may take a quarter of its 4 GB, which
+/// leaves the rest for scratch, CUDA and the desktop.
+inline testing::AssertionResult defaultCasesFitEveryCard(const std::vector<Ladder>& ladders) {
+    for (const Ladder& ladder : ladders) {
+        if (!ladder.isDriven()) {
+            continue;
+        }
+        double bytes = 0;
+        for (const Case& posed : ladder.cases(ladder.driverSize)) {
+            const ProblemMaker& make = posed.makeProblem ? posed.makeProblem : ladder.makeProblem;
+            bytes += make(posed.size, 1)->bytesMoved();
+        }
+        if (bytes > 1e9) {
+            return testing::AssertionFailure() << ladder.key << " holds " << bytes << " bytes";
+        }
+    }
+    return testing::AssertionSuccess();
+}
+
 } // namespace GpuLab::Harness
