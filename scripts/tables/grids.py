@@ -2,7 +2,7 @@
 
 import statistics
 
-from .names import OPERATIONS, SPELLINGS
+from .names import OPERATIONS, SHORTFALLS, SPELLINGS
 from .writing import Json, is_loss, markdown, ratio
 
 
@@ -13,14 +13,23 @@ def rated_cells(run: Json, operation: str = "") -> list[Json]:
     return sorted(chosen, key=lambda cell: cell["ratio"])
 
 
+def which_peers(run: Json) -> str:
+    exceptions = []
+    for key, name in OPERATIONS.items():
+        if count := sum(cell["peer_kind"] != "exact" for cell in rated_cells(run, key)):
+            shortfall = SHORTFALLS.get(key, "does less")
+            exceptions.append(f", except in {count} {name} cells, whose only peer {shortfall}")
+    return f"A cell's peer is the fastest exact one{''.join(exceptions)}."
+
+
 def worst_cell(run: Json) -> str:
     cells = rated_cells(run)
     names = [name for key, name in OPERATIONS.items() if rated_cells(run, key)]
     operation = OPERATIONS[run["grid"]["worst"].split("/")[1]]
     return (
-        f"On a grid of {len(cells)} other shapes ({', '.join(names)}), we lose to an exact "
-        f"peer on {sum(is_loss(cell['ratio']) for cell in cells)}. The worst is {operation}, "
-        f"{cells[0]['work']}, at {ratio(cells[0]['ratio'])}x.\n"
+        f"On a grid of {len(cells)} other shapes ({', '.join(names)}), we lose on "
+        f"{sum(is_loss(cell['ratio']) for cell in cells)}. The worst is {operation}, "
+        f"{cells[0]['work']}, at {ratio(cells[0]['ratio'])}x. {which_peers(run)}\n"
     )
 
 

@@ -15,19 +15,27 @@ class Peer(NamedTuple):
     ms: float
 
 
+def percent(share: float) -> str:
+    return f"{100 * share:.2g}%"
+
+
 def peer_of(key: str, name: str, kind: str, ms: float, share_timed: float = 1) -> Peer:
     label = " ".join(SPELLINGS.get(word, word) for word in name.split())
     if name in UNBATCHED and share_timed < 1:
         label = f"loop of {label}"
-    note = SHORTFALLS.get(key.split("-")[0], kind) if kind == "does less" else kind
-    return Peer(label if kind == "exact" else f"{label} ({note})", kind, ms)
+    notes = []
+    if kind != "exact":
+        notes.append(SHORTFALLS.get(key.split("-")[0], kind) if kind == "does less" else kind)
+    if share_timed < 1:
+        notes.append(f"timed on {percent(share_timed)} of the batch")
+    return Peer(f"{label} ({', '.join(notes)})" if notes else label, kind, ms)
 
 
 def peers_of(key: str, row: Json) -> list[Peer]:
     """The fastest first."""
     apart = load("apart")
     if key in apart["ms"]:
-        return [peer_of(key, apart["peer"], "measured apart", apart["ms"][key])]
+        return [peer_of(key, apart["peer"], "timed apart, on other graphs of this kind", apart["ms"][key])]
     return [
         peer_of(key, peer["name"], peer["kind"], peer["ms"], peer.get("share_timed", 1))
         for peer in row["peers"]

@@ -24,7 +24,7 @@ void appendPeer(std::vector<std::string>& line, const HeadlineResult& result,
 std::string describeWorst(const Results& results) {
     const CellResult* const worst = results.worstCell();
     if (worst == nullptr) {
-        return "No cell has an exact peer";
+        return "No cell has a peer";
     }
     const PeerResult& peer = *worst->found.fastestExact();
     return fmt::format("Worst of {} cells: {}, {}, at {}x against {}", results.cells.size(),
@@ -70,7 +70,7 @@ void printHeadlines(const Results& results, const Console& console) {
 
 void printGrid(const Results& results, const Console& console) {
     std::vector<std::vector<std::string>> cells{
-        {"behind an exact peer", "work", "ms", "peer", "peer ms", "ratio"}};
+        {"behind the peer", "work", "ms", "peer", "peer ms", "ratio"}};
     for (const CellResult& result : results.cells) {
         if (result.ratio().value_or(1) < 1) {
             cells.push_back(
@@ -101,9 +101,10 @@ std::string drawGrid(const Results& results) {
         }
     }
     return Plot::renderHeatMaps(
-        {fmt::format("The fastest exact peer's time over ours ({}); orange is a loss",
+        {fmt::format("The peer's time over ours ({}); orange is a loss",
                      results.gpuCopySpeed ? gpuInfo().name : "CPU"),
          describeWorst(results),
+         "The peer is the fastest exact one, or where there is none, one that does less",
          "* One of the cell's peers that does less, or misses our bound on the error, is faster"},
         maps);
 }
