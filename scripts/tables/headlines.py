@@ -35,7 +35,8 @@ def peers_of(key: str, row: Json) -> list[Peer]:
     """The fastest first."""
     apart = load("apart")
     if key in apart["ms"]:
-        return [peer_of(key, apart["peer"], "timed apart, on other graphs of this kind", apart["ms"][key])]
+        note = "timed apart, on other graphs of this kind"
+        return [peer_of(key, apart["peer"], note, apart["ms"][key])]
     return [
         peer_of(key, peer["name"], peer["kind"], peer["ms"], peer.get("share_timed", 1))
         for peer in row["peers"]
