@@ -25,8 +25,9 @@ __global__ void sweepDown(unsigned* data, std::size_t nodes, std::size_t width) 
     if (globalThread() < nodes) {
         const std::size_t right = (globalThread() + 1) * width - 1;
         const unsigned leftSum = data[right - width / 2];
-        data[right - width / 2] = data[right];
-        data[right] += leftSum;
+        const unsigned before = data[right];
+        data[right - width / 2] = before;
+        data[right] = before + leftSum;
     }
 }
 
