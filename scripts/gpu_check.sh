@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Usage: gpu_check.sh BIN_FOLDER RECORD PROJECT DRIVER...
-# Runs the drivers, their test suites and common's, the small cases under compute-sanitizer, and the test submissions
+# Runs the test submissions, the drivers, their test suites and common's, and the small cases under compute-sanitizer
 # on the GPU. The record is written only if all of it passes. With PROJECT empty it is written anew; otherwise that
 # subproject gets a paragraph of its own. JOBS checks run at once (default: 1), which takes a card of over 100 GB.
 set -euo pipefail
@@ -41,6 +41,18 @@ check() {
 all_ran='^[1-9][0-9]* passed, 0 failed, 0 skipped$'
 some_ran='^[1-9][0-9]* passed, 0 failed' # Without GPULAB_DATA_DIR, a few CPU tests skip.
 
+# CTest's last lines, as counts. Some of these verdicts depend on time, so nothing else runs.
+submissions() {
+    local report status=0
+    report=$(ctest --test-dir "$(dirname "$bin")" -L submissions -R "$1" -j "$at_once" --output-on-failure) || status=$?
+    echo "$report"
+    echo "$(grep -c ' Passed ' <<<"$report") passed, $(grep -c '\*\*\*Failed' <<<"$report") failed," \
+        "$(grep -c '\*\*\*Skipped' <<<"$report") skipped"
+    return $status
+}
+check "submissions and planted mistakes" "$all_ran" submissions "^($(IFS='|' && echo "$*"))\\."
+wait
+
 for driver in "$@"; do
     check "$driver" "$all_ran" "$bin/$driver" --device gpu
 done
@@ -61,24 +73,12 @@ for suite in "${suites[@]}"; do
 done
 wait
 
-# CTest's last lines, as counts. Some of these verdicts depend on time, so nothing else runs.
-submissions() {
-    local report status=0
-    report=$(ctest --test-dir "$(dirname "$bin")" -L submissions -R "$1" -j "$at_once" --output-on-failure) || status=$?
-    echo "$report"
-    echo "$(grep -c ' Passed ' <<<"$report") passed, $(grep -c '\*\*\*Failed' <<<"$report") failed," \
-        "$(grep -c '\*\*\*Skipped' <<<"$report") skipped"
-    return $status
-}
-check "submissions and planted mistakes" "$all_ran" submissions "^($(IFS='|' && echo "$*"))\\."
-wait
-
 mapfile -t lines < <(cat "$logs"/*.passed)
 if [ ${#lines[@]} != $started ]; then
     cat "$logs/failed" >&2
     exit 1
 fi
-card=$(sed -n 's/^GPU: \([^;]*\);.*/\1/p' "$logs/100.log")
+card=$(sed -n 's/^GPU: \([^;]*\);.*/\1/p' "$logs/101.log")
 
 title="make gpu-check${project:+ PROJECT=$project} passed"
 others=
