@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "api/levels.h"
 #include "api/student.h"
 
 namespace RobustGD::detail {
@@ -134,12 +135,13 @@ bool isExact(const Fit& fit, const Prepared& prepared, std::size_t m, double sta
            (2 * tied > fit.n && 2 * fit.outliers.size() > fit.n - tied);
 }
 
-Doubt doubtOf(const Fit& fit, bool fitsExactly) {
+Doubt doubtOf(const Fit& fit, bool fitsExactly, bool disputesLevel) {
     const std::size_t outliers = fit.outliers.size();
     if (fitsExactly && outliers > 0) {
         return Doubt::ExactFit;
     }
-    return outliers >= 3 && 5 * outliers > fit.n ? Doubt::ManyOutliers : Doubt::None;
+    const bool hasMany = outliers >= 3 && 5 * outliers > fit.n;
+    return hasMany || disputesLevel ? Doubt::ManyOutliers : Doubt::None;
 }
 
 } // namespace
@@ -161,7 +163,8 @@ Fit conclude(const Prepared& prepared, const Solved& solved, std::size_t m, Meth
     }
     fit.converged = outcome.converged;
     addSamples(fit, prepared, solved, m, method);
-    fit.doubt = doubtOf(fit, isExact(fit, prepared, m, outcome.scale));
+    fit.doubt = doubtOf(fit, isExact(fit, prepared, m, outcome.scale),
+                        method == Method::Auto && hasDisputedLevel(prepared, m, solved.flags));
     if (method == Method::Auto || method == Method::Ols) {
         const double* const triangle = solved.triangles.data() + m * p * (p + 1);
         addStandardErrors(fit, triangle, p, outcome.noise, units);

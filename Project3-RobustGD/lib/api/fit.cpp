@@ -4,6 +4,7 @@
 
 #include "api/checks.h"
 #include "api/conclude.h"
+#include "api/levels.h"
 #include "api/training.h"
 
 namespace RobustGD {
@@ -69,6 +70,9 @@ std::vector<Fit> fitAll(const std::string& call, const Data& data,
         checkData(data, options.method);
         return prepare(data, groups, groupCount, options);
     });
+    if (options.method == Method::Auto) {
+        bringRareLevelsForward(prepared);
+    }
     std::size_t largest = 0;
     for (std::size_t m = 0; m < prepared.fits.size(); ++m) {
         largest = std::max(largest, prepared.sizeOf(m));
