@@ -23,12 +23,16 @@ enum class Outliers {
 template <class Team>
 ROBUST_GD_SOLVER Outliers classifyOutliers(const Regression<Team>& model, const Inliers& found) {
     const double scale = workingScale(model, found.scale);
-    const Sums<3> counts = model.team.sum(model.n, [&](std::size_t i) {
-        const double scales = fabs(model.residual(i)) / scale;
+    const Sums<5> counts = model.team.sum(model.n, [&](std::size_t i) {
+        const double residual = model.residual(i);
+        const double scales = fabs(residual) / scale;
         const double isOutlier = model.has(i, Inlier) ? 0 : 1;
-        return Sums<3>{{scales < 4 ? 1.0 : 0.0, isOutlier, scales < 2 * cutoff ? isOutlier : 0}};
+        const double isNear = scales < 2 * cutoff ? isOutlier : 0;
+        return Sums<5>{{scales < 4 ? 1.0 : 0.0, isOutlier, isNear, residual > 0 ? isNear : 0,
+                        scales < 3 * cutoff ? isOutlier - isNear : 0}};
     });
-    const auto [supporters, outliers, near] = counts.of;
+    // The near outliers are within twice the cutoff, and the next within three times.
+    const auto [supporters, outliers, near, nearAbove, next] = counts.of;
     const auto n = static_cast<double>(model.n);
     // In the first part of a large model, a majority may fall short by chance.
     if (2 * supporters <= n - (model.n == partSamples ? 3 * sqrt(n) : 0)) {
@@ -37,6 +41,10 @@ ROBUST_GD_SOLVER Outliers classifyOutliers(const Regression<Team>& model, const 
     // Normal noise has 1.3% as many near outliers as inliers.
     if (near <= 0.04 * (n - outliers) + 1) {
         return Outliers::Apart;
+    }
+    // Skewed noise has them on one side only, and no more of them further out.
+    if (fmin(nearAbove, near - nearAbove) <= 0.01 * (n - outliers) && next <= 2 * near) {
+        return Outliers::Mingled;
     }
     // Heavy tails have most of their outliers near. The root is for chance.
     if (near >= 0.6 * outliers - 2 * sqrt(outliers)) {
