@@ -6,29 +6,61 @@
 
 namespace RobustGD::detail {
 
-/// Leaves the S-estimate, and returns its scale. Fewer samples have more local minima, and are
-/// cheaper to search.
+/// How hard to look for the S-estimate. Fewer samples have more local minima, and are cheaper to
+/// search. Categories have many more, as each level may settle on one group of its samples or
+/// another; they show in that p random samples do not determine the curve.
+template <class Team>
+ROBUST_GD_INLINE Search planSearch(const Regression<Team>& model, std::uint64_t seed,
+                                   const double* trained) {
+    constexpr double mostStarts = 500;
+    const double p = model.p;
+    const double eachWeight = fmax(1000 / static_cast<double>(model.n), 3.0);
+    const bool hasCategories = !model.isPolynomial && !startAtRandom(model, seed, 0);
+    // A start costs p^2 for each sample.
+    const double starts = fmax(8 + eachWeight * p, hasCategories ? 1e5 / (p * p) : 0);
+    const std::size_t subsample = hasCategories ? 256 : 128;
+    return {.starts = static_cast<unsigned>(fmin(starts, mostStarts)),
+            .subsample = subsample,
+            .finalists = model.n <= subsample ? 6U : 2U,
+            .finalSteps = 20,
+            .hint = trained,
+            .redrawsSingular = !model.isPolynomial};
+}
+
+/// Takes S steps from where start() puts the weights, and goes back unless they end below `scale`,
+/// the present one. Returns the lower.
+template <class Team, class Start>
+ROBUST_GD_INLINE double challenge(const Regression<Team>& model, double scale, Start start) {
+    model.copy(model.weights, model.saved);
+    start();
+    const double other = lowerScale(model, 20);
+    if (other < scale) {
+        return other;
+    }
+    model.copy(model.saved, model.weights);
+    return scale;
+}
+
+/// Leaves the S-estimate, and returns its scale.
 template <class Team>
 ROBUST_GD_SOLVER double findSEstimate(const Regression<Team>& model, std::uint64_t seed,
                                       const double* trained) {
-    const double eachWeight = fmax(1000 / static_cast<double>(model.n), 3.0);
-    const auto starts = static_cast<unsigned>(fmin(8 + eachWeight * model.p, 500.0));
-    const unsigned finalists = model.n <= 128 ? 6 : 2;
     searchStarts(
-        model, seed, {starts, 128, finalists, 20, trained},
+        model, seed, planSearch(model, seed, trained),
         [](const Regression<Team>& some, unsigned steps) { return lowerScale(some, steps); });
-    const double scale = lowerScale(model, 1);
-    if (model.isPolynomial || model.subsample(128).n == model.n) {
+    double scale = lowerScale(model, 1);
+    if (model.isPolynomial) {
         return scale;
     }
-    // The starts saw a subsample, where most of a category may be wrong by chance.
-    model.copy(model.weights, model.saved);
-    startAtMedian(model);
-    const double ofMedian = lowerScale(model, 20);
-    if (ofMedian < scale) {
-        return ofMedian;
-    }
-    model.copy(model.saved, model.weights);
+    // The starts may have seen a subsample, where most of a level can be wrong by chance.
+    scale = challenge(model, scale, [&] { startAtMedian(model); });
+    // A tight cluster far out in x draws nearly every start to itself. The curve then passes
+    // through all of it, so the samples that the curve rejects are free of it.
+    scale = challenge(model, scale, [&] {
+        const double reach = robustReach * workingScale(model, scale);
+        model.mark(InSubset, [&](std::size_t i) { return fabs(model.residual(i)) > reach; });
+        leastSquares(model, {Rows::Flagged, InSubset});
+    });
     return scale;
 }
 

@@ -9,9 +9,9 @@
 
 namespace RobustGD::detail {
 
-/// The curve through p different samples.
+/// The curve through p different samples. Returns whether they determine it.
 template <class Team>
-ROBUST_GD_INLINE void startAtRandom(const Regression<Team>& model, std::uint64_t seed,
+ROBUST_GD_INLINE bool startAtRandom(const Regression<Team>& model, std::uint64_t seed,
                                     unsigned start) {
     // Floyd's sampling: a repeat gives way to the last sample in range, which cannot be one.
     model.team.once([&] {
@@ -24,6 +24,53 @@ ROBUST_GD_INLINE void startAtRandom(const Regression<Team>& model, std::uint64_t
             }
             model.drawn[j] = static_cast<double>(isRepeat ? range - 1 : draw);
             model.weights[j] = 0;
+        }
+    });
+    return leastSquares(model, {Rows::Drawn}) == model.p;
+}
+
+/// A step of Gaussian elimination, for one member of the team. Row j of the triangle is 0, or
+/// begins at column j. Sample i fills an empty row, unless it is a combination of the others.
+/// Returns whether it did.
+template <class Team>
+ROBUST_GD_INLINE bool raisesRank(const Regression<Team>& model, std::size_t i) {
+    double* const left = model.move;
+    double largest = 0;
+    model.forInputs(i, [&](unsigned j, double input) {
+        left[j] = input;
+        largest = fmax(largest, fabs(input));
+    });
+    for (unsigned j = 0; j < model.p; ++j) {
+        double* const row = model.triangle + j * (model.p + 1);
+        if (!(fabs(left[j]) > rankTolerance * largest)) {
+            continue;
+        }
+        if (row[j] == 0) {
+            memcpy(row + j, left + j, (model.p - j) * sizeof(double));
+            return true;
+        }
+        const double factor = left[j] / row[j];
+        for (unsigned k = j + 1; k < model.p; ++k) {
+            left[k] -= factor * row[k];
+        }
+    }
+    return false;
+}
+
+/// Nonsingular subsampling (Koller 2012). With categories, p random samples nearly always miss a
+/// level. So this draws again for each sample that adds nothing to those before it.
+template <class Team>
+ROBUST_GD_SOLVER void startAtIndependent(const Regression<Team>& model, std::uint64_t seed,
+                                         unsigned start) {
+    model.team.forEach(model.p * (model.p + 1), [&](std::size_t k) { model.triangle[k] = 0; });
+    model.team.once([&] {
+        // A level may be missing altogether, so the draws have an end.
+        unsigned rank = 0;
+        for (std::size_t k = 0; k < 2 * model.n && rank < model.p; ++k) {
+            const std::uint64_t random = GpuLab::philox(seed, 1 + start, k).word[1];
+            const std::size_t draw = random * model.n >> 32;
+            model.drawn[rank] = static_cast<double>(draw);
+            rank += raisesRank(model, draw) ? 1 : 0;
         }
     });
     leastSquares(model, {Rows::Drawn});
@@ -67,6 +114,7 @@ struct Search {
     unsigned finalists;    ///< Up to maxFinalists.
     unsigned finalSteps;
     const double* hint = nullptr; ///< Weights to start from, in place of the first random start.
+    bool redrawsSingular = false; ///< Whether a singular start gives way to startAtIndependent().
 };
 
 /// Leaves the best weights that it finds, or zeros. improve(model, steps) takes up to that many
@@ -86,8 +134,8 @@ ROBUST_GD_INLINE void searchStarts(const Regression<Team>& whole, std::uint64_t 
             leastSquares(few, {Rows::Central});
         } else if (start == 2 && search.hint != nullptr) {
             few.copy(search.hint, few.weights);
-        } else {
-            startAtRandom(few, seed, start);
+        } else if (!startAtRandom(few, seed, start) && search.redrawsSingular) {
+            startAtIndependent(few, seed, start);
         }
         offerFinalist(few, search.finalists, improve(few, 2U));
     }
