@@ -194,6 +194,101 @@ TEST_P(Statistics, AutoUsesEverySampleOfALargeModel) {
     EXPECT_NEAR(static_cast<double>(robust.outliers.size()), 0.0124 * count, 30);
 }
 
+// The first level has no column of its own, so both it and the last take a turn as the common one.
+TEST_P(Statistics, AutoFindsEachRareLevelOfALargeModelDespiteItsOutliers) {
+    constexpr std::size_t count = 20'000;
+    constexpr std::uint32_t rare = 8;
+    for (const bool isFirstRare : {false, true}) {
+        Plane plane(count, 1);
+        std::vector<std::uint32_t> levels(count, isFirstRare ? rare : 0);
+        for (std::uint32_t i = 0; i < 10 * rare; ++i) {
+            levels[i] = i / 10 + (isFirstRare ? 0 : 1);
+            plane.y[i] += i % 10 < 3 ? 40 : 0;
+        }
+        std::ranges::move(indicatorsOf(levels, rare + 1), std::back_inserter(plane.x));
+        const Fit found = fit(plane.data(), on());
+        for (std::size_t j = 0; j < found.coefficients.size(); ++j) {
+            EXPECT_NEAR(found.coefficients[j], j == 1 ? 1 : 0, 2) << isFirstRare << " " << j;
+        }
+        for (std::size_t i = 0; i < 10 * rare; ++i) {
+            EXPECT_EQ(found.robustnessWeights[i] == 0, i % 10 < 3) << isFirstRare << " " << i;
+        }
+        EXPECT_EQ(found.doubt, Doubt::None);
+    }
+}
+
+TEST_P(Statistics, AutoDoubtsALevelWhoseRowsDisagree) {
+    for (const std::uint32_t rare : {0, 2}) {
+        Plane plane(100, 1);
+        std::vector<std::uint32_t> levels(100);
+        for (std::uint32_t i = 0; i < levels.size(); ++i) {
+            levels[i] = i < 2 ? rare : (rare + 1 + i % 2) % 3;
+        }
+        std::ranges::move(indicatorsOf(levels, 3), std::back_inserter(plane.x));
+        EXPECT_EQ(fit(plane.data(), on()).doubt, Doubt::None) << rare;
+        plane.y[0] += 40;
+        EXPECT_EQ(fit(plane.data(), on()).doubt, Doubt::ManyOutliers) << rare;
+    }
+}
+
+// Few random starts are free of the cluster, and it is as near the medians as the right rows are.
+TEST_P(Statistics, AutoSeesThroughATightClusterThatIsNotFarOut) {
+    for (const std::size_t count : {200, 300, 500}) {
+        Plane plane(count, 10, count);
+        const std::size_t wrong = 3 * count / 10;
+        std::ranges::copy(normals(wrong, 99), plane.y.begin());
+        for (Numbers& x : plane.x) {
+            std::ranges::transform(std::span(x).first(wrong), x.begin(),
+                                   [](double value) { return 3 + 0.1 * value; });
+        }
+        const Fit found = fit(plane.data(), on());
+        for (std::size_t j = 1; j <= 10; ++j) {
+            EXPECT_NEAR(found.coefficients[j], 1, 0.3) << count;
+        }
+    }
+}
+
+// Chi-square and lognormal noise. Their tight cores have scales of about 0.2 and 0.4.
+TEST_P(Statistics, AutoDoesNotTakeTheCoreOfSkewedNoiseForAMajority) {
+    for (const std::size_t count : {300, 2000}) {
+        for (const bool isChiSquare : {true, false}) {
+            const Numbers x = normals(count, 1);
+            Numbers y = normals(count, 2);
+            std::ranges::transform(y, x, y.begin(), [&](double normal, double at) {
+                return at + (isChiSquare ? normal * normal : std::exp(1.5 * normal));
+            });
+            const Fit found = fit({{x}, y}, on());
+            EXPECT_GT(found.scale, isChiSquare ? 0.5 : 0.8) << count;
+            EXPECT_LT(found.outliers.size(), count / 4) << count;
+        }
+    }
+}
+
+// A panel of firms, each larger and noisier than the last, and with a slope of its own.
+TEST_P(Statistics, AutoWithCategoriesDoesNotDependOnTheSeed) {
+    constexpr std::size_t count = 96;
+    constexpr std::uint32_t firms = 8;
+    std::vector<Numbers> x{normals(count, 4)};
+    Numbers y = normals(count, 5);
+    const Numbers slopes = normals(firms, 6);
+    std::vector<std::uint32_t> levels(count);
+    for (std::uint32_t i = 0; i < count; ++i) {
+        levels[i] = i % firms;
+        const double size = std::pow(1.5, levels[i]);
+        x[0][i] *= size;
+        y[i] = size * (5 + y[i]) + (1 + 0.3 * slopes[levels[i]]) * x[0][i];
+    }
+    std::ranges::move(indicatorsOf(levels, firms), std::back_inserter(x));
+    const Data data{{x.begin(), x.end()}, y};
+    const Fit first = fit(data, on());
+    for (const std::uint64_t seed : {1, 2, 3}) {
+        const Fit other = fit(data, on({.seed = seed}));
+        for (std::size_t j = 0; j < first.coefficients.size(); ++j) {
+            EXPECT_NEAR(other.coefficients[j], first.coefficients[j], 0.1 * first.scale) << seed;
+        }
+    }
+}
+
 TEST(Arguments, WeightsAndLevelsAreChecked) {
     using GpuLab::InputError;
     using GpuLab::Testing::throwsWith;

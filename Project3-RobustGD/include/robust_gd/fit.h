@@ -24,8 +24,10 @@ enum class Status {
 /// Why a fit that was found may not be the one that is wanted.
 enum class Doubt {
     None,
-    ExactFit,     ///< Over half the samples lie exactly on it, so all the others are outliers.
-    ManyOutliers, ///< Over a fifth of the samples are outliers, and at least three.
+    ExactFit, ///< Over half the samples lie exactly on it, so all the others are outliers.
+    /// Over a fifth of the samples are outliers, and at least three; or, for Method::Auto, half or
+    /// more of those in one level of a category.
+    ManyOutliers,
 };
 
 /// A sentence for the user.

@@ -68,12 +68,22 @@ void swapSamples(Prepared& prepared, std::size_t a, std::size_t b) {
 }
 
 void bringForward(Prepared& prepared, std::size_t m) {
-    // There are under two levels for each weight, so the first part has room for them all.
+    // A predictor claims two quotas at most, so the first part has room for them all.
     const std::size_t quota = std::min<std::size_t>(partSamples / 2 / prepared.weightCount, 128);
     std::vector<std::size_t> wanted;
     forEachLevel(prepared, m, [&](const Level& level) {
         std::copy_n(level.begin(), std::min(level.size(), quota), std::back_inserter(wanted));
     });
+    // A predictor that seldom leaves its median, as a rare dose does, is like a rare level.
+    for (std::size_t j = 1; j <= prepared.predictorCount; ++j) {
+        const std::span<const double> column = prepared.column(m, j);
+        const std::size_t enough = wanted.size() + quota;
+        for (std::size_t i = 0; i < column.size() && wanted.size() < enough; ++i) {
+            if (column[i] != 0) {
+                wanted.push_back(i);
+            }
+        }
+    }
     std::ranges::sort(wanted);
     wanted.erase(std::unique(wanted.begin(), wanted.end()), wanted.end());
 

@@ -38,9 +38,8 @@ const char* describe(Doubt doubt) {
                "errors mean little; if those rows are a floor, a ceiling or a default, leave them "
                "out";
     case Doubt::ManyOutliers:
-        return "over a fifth of the rows are outliers; unless that many are wrong, the model may "
-               "not "
-               "suit these rows";
+        return "over a fifth of the rows are outliers, or half of those in one level of a "
+               "category; unless that many are wrong, the model may not suit these rows";
     }
     return "an unknown doubt";
 }

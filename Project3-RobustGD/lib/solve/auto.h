@@ -6,25 +6,39 @@
 
 namespace RobustGD::detail {
 
-/// How hard to look for the S-estimate. Fewer samples have more local minima, and are cheaper to
-/// search. Categories have many more, as each level may settle on one group of its samples or
-/// another; they show in that p random samples do not determine the curve.
+/// Whether the scale has very many local minima. It has with few samples for each weight; and with
+/// categories, where each level may settle on one group of its samples or another. Categories show
+/// in that p random samples do not determine the curve.
 template <class Team>
-ROBUST_GD_INLINE Search planSearch(const Regression<Team>& model, std::uint64_t seed,
+ROBUST_GD_INLINE bool hasManyMinima(const Regression<Team>& model, std::uint64_t seed) {
+    return !model.isPolynomial && (model.n < 5 * model.p || !startAtRandom(model, seed, 0));
+}
+
+/// Fewer samples have more local minima, and are cheaper to search.
+template <class Team>
+ROBUST_GD_INLINE Search planSearch(const Regression<Team>& model, bool isThorough,
                                    const double* trained) {
-    constexpr double mostStarts = 500;
-    const double p = model.p;
-    const double eachWeight = fmax(1000 / static_cast<double>(model.n), 3.0);
-    const bool hasCategories = !model.isPolynomial && !startAtRandom(model, seed, 0);
-    // A start costs p^2 for each sample.
-    const double starts = fmax(8 + eachWeight * p, hasCategories ? 1e5 / (p * p) : 0);
-    const std::size_t subsample = hasCategories ? 256 : 128;
-    return {.starts = static_cast<unsigned>(fmin(starts, mostStarts)),
+    const double eachWeight = fmax((isThorough ? 8000 : 1000) / static_cast<double>(model.n), 3.0);
+    const auto starts = static_cast<unsigned>(fmin(8 + eachWeight * model.p, 500.0));
+    const std::size_t subsample = isThorough ? 256 : 128;
+    const unsigned finalists = model.n > subsample ? 2 : isThorough ? maxFinalists : 6;
+    return {.starts = starts,
             .subsample = subsample,
-            .finalists = model.n <= subsample ? 6U : 2U,
+            .finalists = finalists,
             .finalSteps = 20,
+            .firstSteps = isThorough ? 3U : 2U,
             .hint = trained,
             .redrawsSingular = !model.isPolynomial};
+}
+
+/// Least squares on the samples that an S step at this scale rejects. With several predictors, a
+/// tight cluster far out in x draws nearly every start to itself. The curve then passes through all
+/// of it, so these samples are free of it.
+template <class Team>
+ROBUST_GD_SOLVER void startAtRejected(const Regression<Team>& model, double scale) {
+    const double reach = robustReach * workingScale(model, scale);
+    model.mark(InSubset, [&](std::size_t i) { return fabs(model.residual(i)) > reach; });
+    leastSquares(model, {Rows::Flagged, InSubset});
 }
 
 /// Takes S steps from where start() puts the weights, and goes back unless they end below `scale`,
@@ -45,23 +59,19 @@ ROBUST_GD_INLINE double challenge(const Regression<Team>& model, double scale, S
 template <class Team>
 ROBUST_GD_SOLVER double findSEstimate(const Regression<Team>& model, std::uint64_t seed,
                                       const double* trained) {
+    const bool isThorough = hasManyMinima(model, seed);
     searchStarts(
-        model, seed, planSearch(model, seed, trained),
+        model, seed, planSearch(model, isThorough, trained),
         [](const Regression<Team>& some, unsigned steps) { return lowerScale(some, steps); });
     double scale = lowerScale(model, 1);
     if (model.isPolynomial) {
         return scale;
     }
-    // The starts may have seen a subsample, where most of a level can be wrong by chance.
-    scale = challenge(model, scale, [&] { startAtMedian(model); });
-    // A tight cluster far out in x draws nearly every start to itself. The curve then passes
-    // through all of it, so the samples that the curve rejects are free of it.
-    scale = challenge(model, scale, [&] {
-        const double reach = robustReach * workingScale(model, scale);
-        model.mark(InSubset, [&](std::size_t i) { return fabs(model.residual(i)) > reach; });
-        leastSquares(model, {Rows::Flagged, InSubset});
-    });
-    return scale;
+    if (isThorough) {
+        // The starts may have seen a subsample, where most of a level can be wrong by chance.
+        scale = challenge(model, scale, [&] { startAtMedian(model); });
+    }
+    return challenge(model, scale, [&] { startAtRejected(model, scale); });
 }
 
 /// The steps S, M and D. The reach is by the larger scale: that of S is too small if the samples
@@ -76,21 +86,25 @@ ROBUST_GD_INLINE Outcome estimateMm(const Regression<Team>& model, std::uint64_t
     return {.scale = scale, .reach = efficientReach * fmax(sScale, scale)};
 }
 
-/// Looks for a clear majority from three starts in turn. If it finds one, it leaves that curve and
+/// Looks for a clear majority from a few starts in turn. If it finds one, it leaves that curve and
 /// its scale in place of the MM-estimate's.
 template <class Team>
 ROBUST_GD_SOLVER void deferToMajority(const Regression<Team>& model, const Task& task,
                                       const double* trained, Outcome& outcome) {
     model.copy(model.weights, model.saved);
-    for (unsigned start = 0; start < 3; ++start) {
+    const unsigned starts = model.isPolynomial ? 3 : 4;
+    for (unsigned start = 0; start < starts; ++start) {
         // Descent from a flat line finds the simplest curve through the bulk, so it goes first. But
         // it leans towards wrong samples far out in x, and can stall between two parallel curves.
         if (start == 0) {
             model.copy(trained, model.weights);
         } else if (start == 1) {
             leastSquares(model, {Rows::Central});
-        } else {
+        } else if (start == 2) {
             searchLts(model, task.epsilon, task.seed, {16, 128, 2, 5});
+        } else {
+            startAtRejected(model, outcome.reach / efficientReach);
+            lowerScale(model, 5);
         }
         const Inliers found = findInliers(model, Settling::Refit, task.epsilon, 20);
         const Outliers outliers = classifyOutliers(model, found);

@@ -13,10 +13,9 @@ namespace RobustGD::detail {
 
 /// How a curve's outliers lie.
 enum class Outliers {
-    Mingled, ///< They may be the tails of the noise, or a misfit of the model; or they are too
-             ///< many.
+    Mingled, ///< They may be the noise's tails or the model's misfit, or they are too many.
     Apart,   ///< There is a gap between them and the inliers.
-    Strewn,  ///< Thinly, far and wide, and at the same x as the inliers.
+    Strewn,  ///< Far and wide or in a second heap, and at the same x as the inliers.
 };
 
 /// After findInliers().
@@ -42,7 +41,7 @@ ROBUST_GD_SOLVER Outliers classifyOutliers(const Regression<Team>& model, const 
     if (near <= 0.04 * (n - outliers) + 1) {
         return Outliers::Apart;
     }
-    // Skewed noise has them on one side only, and no more of them further out.
+    // Skewed noise has them on one side only, where they do not grow denser further out.
     if (fmin(nearAbove, near - nearAbove) <= 0.01 * (n - outliers) && next <= 2 * near) {
         return Outliers::Mingled;
     }

@@ -1,7 +1,8 @@
-// Method::Auto for a model too large for one team. Its first part, a random sample, has found the
-// curve and the scale. What is left is the M step on all the samples, and each of its iterations is
-// two stages: a team for each part folds that part's rows into a triangle, and then a team for each
-// model folds those triangles into one (a tall and skinny QR) and moves the weights.
+// Method::Auto for a model too large for one team. Its first part has found the curve and the
+// scale: it is a random sample, with more of any rare level of a category (api/levels.h). What is
+// left is the M step on all the samples, and each of its iterations is two stages: a team for each
+// part folds that part's rows into a triangle, and then a team for each model folds those triangles
+// into one (a tall and skinny QR) and moves the weights.
 #pragma once
 
 #include "solve/mm.h"

@@ -1,5 +1,5 @@
 // The search for the least of a loss that has many local minima, as fast LTS and fast S do it: many
-// curves through p random samples, two steps downhill from each, and the best few carried to the
+// curves through p random samples, a few steps downhill from each, and the best few carried to the
 // end.
 #pragma once
 
@@ -113,6 +113,7 @@ struct Search {
     std::size_t subsample; ///< The starts see only this many samples, or 10 for each weight.
     unsigned finalists;    ///< Up to maxFinalists.
     unsigned finalSteps;
+    unsigned firstSteps = 2;      ///< From each start.
     const double* hint = nullptr; ///< Weights to start from, in place of the first random start.
     bool redrawsSingular = false; ///< Whether a singular start gives way to startAtIndependent().
 };
@@ -137,7 +138,7 @@ ROBUST_GD_INLINE void searchStarts(const Regression<Team>& whole, std::uint64_t 
         } else if (!startAtRandom(few, seed, start) && search.redrawsSingular) {
             startAtIndependent(few, seed, start);
         }
-        offerFinalist(few, search.finalists, improve(few, 2U));
+        offerFinalist(few, search.finalists, improve(few, search.firstSteps));
     }
 
     const Regression<Team> many = whole.subsample(16 * search.subsample);
