@@ -268,9 +268,9 @@ TEST_P(Statistics, AutoDoesNotTakeTheCoreOfSkewedNoiseForAMajority) {
 TEST_P(Statistics, AutoWithCategoriesDoesNotDependOnTheSeed) {
     constexpr std::size_t count = 96;
     constexpr std::uint32_t firms = 8;
-    std::vector<Numbers> x{normals(count, 4)};
-    Numbers y = normals(count, 5);
-    const Numbers slopes = normals(firms, 6);
+    std::vector<Numbers> x{normals(count, 12)};
+    Numbers y = normals(count, 13);
+    const Numbers slopes = normals(firms, 14);
     std::vector<std::uint32_t> levels(count);
     for (std::uint32_t i = 0; i < count; ++i) {
         levels[i] = i % firms;
