@@ -29,6 +29,7 @@ struct Stamp {
 /// What is known of four bytes. Two readers are enough for one of them to differ from any writer.
 struct History {
     Stamp write;
+    Stamp writeBeforeAtomics; ///< The plain one that they build on. Each of them must follow it.
     Stamp read;
     Stamp otherRead;
 };

@@ -106,6 +106,13 @@ void checkRaces(const Array& array, const Access& access) {
         };
         History& history = array.histories[word];
         check(history.write, true);
+        if (access.writes && access.manner == Manner::Atomic) {
+            if (history.write.manner == Manner::Plain) {
+                history.writeBeforeAtomics = history.write;
+            } else {
+                check(history.writeBeforeAtomics, true);
+            }
+        }
         if (access.writes) {
             check(history.read, false);
             check(history.otherRead, false);

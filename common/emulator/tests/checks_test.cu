@@ -106,6 +106,19 @@ TEST(Races, IncludeClearingWhatOthersAddTo) {
     EXPECT_DEATH(inThreads(2, 1, work), "a race in global memory");
 }
 
+TEST(Races, IncludeClearingBeforeABarrierOfOneBlock) {
+    int* const total = onGpu(Ints{9});
+    const auto work = [=](int i) {
+        if (i == 0) {
+            *total = 0;
+        }
+        __syncthreads();
+        atomicAdd(total, 1);
+    };
+    inThreads(1, 64, work);
+    EXPECT_DEATH(inThreads(2, 64, work), "which thread 0 of block 0 writes .* in any order");
+}
+
 TEST(Races, AreNotCuredByVolatileButByALock) {
     int* const words = zeros(2);
     volatile int* const total = words;
