@@ -28,9 +28,15 @@ constexpr bool takes() {
     return false;
 }
 
+// A bool itself would also pass for a number, such as a block size.
+struct OnlyBool {
+    template <class T, class = std::enable_if_t<std::is_same_v<T, bool>>>
+    operator T() const;
+};
+
 template <class Call>
 constexpr bool needsFlag =
-    !takes<Call, int, int*, const int*>() && takes<Call, int, int*, const int*, bool>();
+    !takes<Call, int, int*, const int*>() && takes<Call, int, int*, const int*, OnlyBool>();
 
 template <class Result, class Call>
 Result callInItsForm(Call call, bool isDeclared, const char* name, int n, int* out, const int* in,

@@ -1,3 +1,7 @@
-int blockSize = 64;
+#define WARP 32
+const int defaultBlockSize{2 * WARP};
+int blockSize;
 
-int main() {}
+int main() {
+    blockSize = defaultBlockSize;
+}

@@ -1,6 +1,7 @@
 // A folder in the forms that real ones take: .cuh headers, a block size in src/main.cpp, a spare
-// argument to checkCUDAError, other parameters, no timers, and no thrust.cu.
-#pragma once
+// argument to checkCUDAError, other parameters, include guards, no timers, and no thrust.cu.
+#ifndef COMMON_CUH
+#define COMMON_CUH
 
 #include <cuda_runtime.h>
 
@@ -8,3 +9,5 @@
 #define checkCUDAError(message) static_cast<void>(message)
 
 extern int blockSize;
+
+#endif
