@@ -181,7 +181,12 @@ function(gpulab_test_submissions driver)
             gpulab_submission(broken_submission "${root}/submissions/tests/broken" "${directory}")
             add_dependencies(test_submissions broken_submission)
             gpulab_test_verdict(${driver}.broken ${driver} broken_submission
-                                "scan.cpp does not compile: .*misspelt.*\n3 passed, 3 failed" --only "my " -N ${size})
+                "scan.cpp does not compile: .*misspelt.*both define kept.*sort .fast.*unknown.*\n3 passed, [0-9]+ failed"
+                --only "my " -N ${size})
+        endif()
+        if(GPULAB_HAS_EMULATOR)
+            gpulab_test_verdict(${driver}.emulated.misspelt ${driver} broken_submission
+                                "cudaMemSet.*\n0 passed, 3 failed, 0 skipped" --only "my gpu" -N ${size} --device emulated)
         endif()
         if(GPULAB_HAS_CUDA OR GPULAB_HAS_EMULATOR)
             gpulab_test_verdict(${driver}.variant ${driver} right_submission
@@ -191,12 +196,19 @@ function(gpulab_test_submissions driver)
             gpulab_test_verdict(${driver}.forms ${driver} forms_submission
                 "scan .true.*inclusive scan.*inline int compactWithScan.*\n7 passed, 7 failed, 0 skipped" --only "my CPU" -N ${size})
         endif()
+        gpulab_module(quick_when_repeated "${root}/submissions/tests/quick_when_repeated.cpp" "${directory}" none)
+        add_dependencies(test_submissions quick_when_repeated)
+        gpulab_test_verdict(${driver}.fresh_data_is_timed ${driver} quick_when_repeated
+                            "elapsed time: ([3-9]|[1-9][0-9]+)[0-9][.m].*${all_pass}" --only "my " -N 64)
         gpulab_test_verdict(${driver}.json ${driver} scan_of_one_block "\"smallest_failing_n\": 1025,"
                             --only "my " -N ${size} --json)
         gpulab_test_verdict(${driver}.bench ${driver} scan_of_one_block "bench --only \"my cpu scan\" -N 1025 "
                             bench --only "my " -N ${size} --out "${directory}/results")
         gpulab_test_verdict(${driver}.no_size_zero ${driver} example_submission
                             "does not cover this -N.: my cpu scan" --only "my cpu scan" -N 0)
+        gpulab_test_verdict(${driver}.stop_at_timeout ${driver} scan_hangs "\n0 passed, 1 failed, 2 skipped"
+                            --only "my cpu scan" -N ${size} --timeout 0.2)
+        set_tests_properties(${driver}.stop_at_timeout PROPERTIES ENVIRONMENT GPULAB_STOP_AT_TIMEOUT=1)
         gpulab_test_verdict(${driver}.in_process ${driver} example_submission "${all_pass}"
                             --only "my " -N ${size} --in-process)
     endif()

@@ -107,9 +107,12 @@ private:
                     continue;
                 }
                 for (const unsigned block : blocks) {
-                    rows.push_back(
-                        runner_.measure(ladder, rung, *problem, posed, block, withTransfers));
-                    console_.failure(rows.back());
+                    const Row row =
+                        runner_.measure(ladder, rung, *problem, posed, block, withTransfers);
+                    console_.failure(row);
+                    if (!row.isSkipped) {
+                        rows.push_back(row);
+                    }
                 }
             } catch (const OutOfMemoryError&) {
                 if (options_.size) {
@@ -165,11 +168,13 @@ private:
         }
         for (const Row& row : rows) {
             if (row.rung != cells.back().front()) {
-                cells.push_back({row.rung});
+                cells.emplace_back(cells.front().size(), "skipped").front() = row.rung;
             }
             const Measurement& measured = row.measured;
-            cells.back().push_back(measured.verdict.passed() ? threeDigits(measured.timing.ms)
-                                                             : "FAIL");
+            const auto column =
+                std::ranges::find(blockSizes, row.blockSize.value_or(0)) - blockSizes.begin();
+            cells.back().at(1 + static_cast<std::size_t>(column)) =
+                measured.verdict.passed() ? threeDigits(measured.timing.ms) : "FAIL";
         }
         console_.line("");
         console_.table(cells);

@@ -182,7 +182,8 @@ std::optional<Measurement> Comparer::measure(const Contest& contest, std::size_t
     const Row row = runner_.measure(contest.ladder, rung, contest.problem, contest.posed,
                                     defaultBlockSize, false, terms);
     console_.failure(row);
-    return row.measured.verdict.passed() ? std::optional(row.measured) : std::nullopt;
+    return row.measured.verdict.passed() && !row.isSkipped ? std::optional(row.measured)
+                                                           : std::nullopt;
 }
 
 void Comparer::addPeer(const Contest& contest, const Peer& peer, HeadlineResult& result) {

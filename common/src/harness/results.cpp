@@ -167,12 +167,9 @@ Row Runner::measure(const Ladder& ladder, std::size_t rung, Problem& problem, co
             examiner_.examine(ladder, rung, posed, blockSize, mode_ == Mode::Driver);
         fillIn(row, found);
         if (const std::string& why = found.logbook.notCovered; !why.empty()) {
-            if (mode_ == Mode::Driver) {
-                skip(ladder, info.name, why, posed.name);
-                row.isSkipped = true;
-                return row;
-            }
-            row.measured.verdict = Verdict::wrong(why);
+            skip(ladder, info.name, why, posed.name);
+            row.isSkipped = true;
+            return row;
         }
         if (posed.name == awkwardCase || !row.measured.verdict.passed()) {
             return results_.rows.emplace_back(row);

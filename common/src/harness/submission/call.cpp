@@ -1,5 +1,6 @@
 #include "call.h"
 
+#include <algorithm>
 #include <cctype>
 #include <climits>
 #include <cstring>
@@ -27,7 +28,10 @@ void Watchdog::start(std::function<void(const std::string&)> giveUp) {
             std::this_thread::sleep_for(std::chrono::milliseconds(50));
             const double seconds = seconds_;
             const Clock::time_point since = since_;
-            if (std::chrono::duration<double>(Clock::now() - since).count() > seconds) {
+            const double passed = std::chrono::duration<double>(Clock::now() - since).count();
+            const double used = static_cast<double>(std::clock() - cpuSince_) / CLOCKS_PER_SEC;
+            // A function that sleeps for ever uses no time, so there is a limit to waiting too.
+            if (std::min(passed, used) > seconds || passed > 5 * seconds) {
                 end(fmt::format("did not finish in {} s, which --timeout sets", seconds));
             }
         }
@@ -35,6 +39,7 @@ void Watchdog::start(std::function<void(const std::string&)> giveUp) {
 }
 
 void Watchdog::watch(const std::function<void()>& work) {
+    cpuSince_ = std::clock();
     since_ = Clock::now();
     work();
     since_ = Clock::time_point::max();

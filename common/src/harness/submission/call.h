@@ -3,6 +3,7 @@
 
 #include <atomic>
 #include <chrono>
+#include <ctime>
 
 #include <gpulab/harness/submitted.h>
 
@@ -10,7 +11,7 @@
 
 namespace GpuLab::Harness {
 
-/// Ends the process if watched work takes too long.
+/// Ends the process if watched work takes too long. Time spent waiting for a busy core is forgiven.
 class Watchdog {
 public:
     /// From now on it must live as long as the process. giveUp(why) does not return.
@@ -23,6 +24,7 @@ private:
     using Clock = std::chrono::steady_clock;
 
     std::atomic<Clock::time_point> since_{Clock::time_point::max()};
+    std::atomic<std::clock_t> cpuSince_{0};
     std::atomic<double> seconds_{0};
 };
 

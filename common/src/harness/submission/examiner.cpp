@@ -1,6 +1,9 @@
 #include "examiner.h"
 
 #include <algorithm>
+#include <cstdlib>
+#include <mutex>
+#include <set>
 
 #include <fmt/format.h>
 
@@ -59,6 +62,46 @@ void addVariants(Ladder& ladder, const std::map<std::string, std::vector<std::st
     }
 }
 
+bool isLate(const Logbook& logbook) {
+    return logbook.measured.verdict.detail.find("--timeout") != std::string::npos;
+}
+
+// With GPULAB_STOP_AT_TIMEOUT, a rung that runs out of time is not called again.
+class LateRungs {
+public:
+    void note(const std::string& rung, const Logbook& logbook) {
+        if (isLate(logbook) && std::getenv("GPULAB_STOP_AT_TIMEOUT") != nullptr) {
+            const std::scoped_lock lock(mutex_);
+            names_.insert(rung);
+        }
+    }
+
+    bool has(const std::string& rung) {
+        const std::scoped_lock lock(mutex_);
+        return names_.contains(rung);
+    }
+
+private:
+    std::mutex mutex_;
+    std::set<std::string> names_;
+};
+
+// The emulator takes a file that it cannot compile for its own shortcoming. It is not, if nvcc
+// rejects that file too.
+void failIfRejected(Logbook& logbook, const std::string& buildErrors) {
+    const std::string& why = logbook.notCovered;
+    const std::size_t begin = std::string_view("not emulated: ").size();
+    const std::size_t end = why.find(" does not compile", begin);
+    if (end == std::string::npos) {
+        return;
+    }
+    const std::string words = "; " + why.substr(begin, end - begin) + " does not compile";
+    if (const std::size_t at = ("; " + buildErrors).find(words); at != std::string::npos) {
+        logbook.measured.verdict = Verdict::wrong("it failed: " + buildErrors.substr(at));
+        logbook.notCovered.clear();
+    }
+}
+
 } // namespace
 
 Examiner::Examiner(const Options& options, std::span<const Ladder> ladders)
@@ -78,6 +121,7 @@ Examiner::Examiner(const Options& options, std::span<const Ladder> ladders)
         return;
     }
     functions_ = std::move(listed.functions);
+    buildErrors_ = listed.buildErrors;
     for (Ladder& ladder : ladders_) {
         addVariants(ladder, listed.variants);
     }
@@ -146,10 +190,17 @@ Examination Examiner::examine(const Ladder& ladder, Errand errand, bool isAwkwar
     if (const auto failed = isSanitized ? failureUnderSanitizer(ladder, errand) : std::nullopt) {
         return {*failed};
     }
+    static LateRungs late;
+    if (late.has(name)) {
+        return {{.notCovered = "another case did not finish"}};
+    }
     Examination found{run(errand)};
-    if (!found.logbook.measured.verdict.passed() && !options_.inProcess && !errand.module.empty()) {
+    late.note(name, found.logbook);
+    if (!found.logbook.measured.verdict.passed() && !options_.inProcess && !errand.module.empty() &&
+        !late.has(name)) {
         found.reproduction = reproduce(ladder, name, errand, found.logbook);
     }
+    failIfRejected(found.logbook, buildErrors_);
     return found;
 }
 
@@ -208,8 +259,8 @@ Reproduction Examiner::reproduce(const Ladder& ladder, const std::string& name, 
             passed = size < failed.flagSize ? size : passed;
         }
         // Where a slow function runs out of time, each try takes nearly that long.
-        const bool isLate = failed.measured.verdict.detail.find("--timeout") != std::string::npos;
-        errand.sizes = isLate ? std::vector<std::size_t>{} : sizesBetween(passed, failed.flagSize);
+        errand.sizes =
+            isLate(failed) ? std::vector<std::size_t>{} : sizesBetween(passed, failed.flagSize);
     }
 
     std::string command =

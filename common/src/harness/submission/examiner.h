@@ -50,6 +50,7 @@ private:
     std::vector<Ladder> ladders_;
     std::string module_;
     std::vector<std::string> functions_;
+    std::string buildErrors_;
     std::string failureOfAll_;
 };
 

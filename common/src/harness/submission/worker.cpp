@@ -249,14 +249,35 @@ private:
             logbook_.answer = problem->answer();
             if (errand_.triesOtherData && logbook_.measured.verdict.passed()) {
                 problem.reset();
-                Verdict& verdict = logbook_.measured.verdict;
-                verdict = measure(*make(posed.size, ~errand_.seed), info, {}, true).verdict;
-                verdict.detail.insert(0, verdict.passed() ? "" : "with other data of that size, ");
+                tryOtherData(make, posed.size, info);
             }
             if (!logbook_.measured.verdict.passed()) {
                 return;
             }
         }
+    }
+
+    // A remembered answer is wrong for other data, or else takes longer for it. Noise slows single
+    // runs too, so the time of the repeats stands unless three inputs in a row are much slower.
+    void tryOtherData(const ProblemMaker& make, std::size_t size, const RungInfo& info) {
+        Measurement& measured = logbook_.measured;
+        const double usualMs = 1.5 * measured.timing.ms + 0.05;
+        std::vector<double> times;
+        while (times.size() < 3) {
+            const std::uint64_t seed = ~errand_.seed - times.size();
+            const Measurement fresh = measure(*make(size, seed), info, {}, true);
+            if (!fresh.verdict.passed()) {
+                measured.verdict = fresh.verdict;
+                measured.verdict.detail.insert(0, "with other data of that size, ");
+                return;
+            }
+            if (fresh.timing.ms <= usualMs) {
+                return;
+            }
+            times.push_back(fresh.timing.ms);
+        }
+        measured.timing = summarize(times);
+        measured.timing.ms = std::ranges::min(times);
     }
 
     Measurement measure(Problem& problem, const RungInfo& info, std::optional<unsigned> repeats,
