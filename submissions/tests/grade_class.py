@@ -33,7 +33,11 @@ def enrol(folder):
     shutil.copytree(SUBMISSIONS / "starter", folder / "=stubs")
     wrong_and_right["=stubs"] = ([], [])
     shutil.copytree(SUBMISSIONS / "example", folder / "007")
-    wrong_and_right["007"] = ([], ["my cpu scan", "my cpu sum", "my gpu add"])
+    shutil.copytree(SUBMISSIONS / "example", folder / "Doe; Jo" / "unpacked")
+    wrong_and_right["Doe; Jo"] = wrong_and_right["007"] = (
+        [],
+        ["my cpu scan", "my cpu sum", "my gpu add"],
+    )
     return wrong_and_right
 
 
