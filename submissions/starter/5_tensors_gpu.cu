@@ -4,9 +4,16 @@
 #include <gpulab/submission.h>
 
 void Submission::gpuMatmul(int m, int n, int k, float* c, const float* a, const float* b) {
-    // TODO: C = A B.
+    // TODO: C = A B, with a thread for each entry.
     skip();
 }
+
+// Any further function can stand beside the one whose signature it has.
+static void tiled(int m, int n, int k, float* c, const float* a, const float* b) {
+    // TODO: the same, with tiles in shared memory.
+    Submission::skip();
+}
+GPULAB_VARIANT(gpuMatmul, tiled);
 
 void Submission::gpuFft(int rows, int columns, double* out, const double* in) {
     // TODO: along the rows, and then the columns.
