@@ -1,6 +1,7 @@
 """Dask's results against one machine's, on a cluster of two processes."""
 
 import os
+import threading
 from contextlib import contextmanager
 
 import numpy as np
@@ -13,7 +14,6 @@ array = pytest.importorskip("dask.array")
 distributed = pytest.importorskip("distributed")
 
 RANDOM = np.random.default_rng(565)
-WORKER_BYTES = 400 * 10**6
 
 
 @contextmanager
@@ -132,16 +132,32 @@ def test_a_killed_worker_changes_nothing(client):
     assert set(client.run(os.getpid).values()) != set(before.values())
 
 
-def test_a_tensor_three_times_a_workers_memory():
-    first, second, third = (RANDOM.standard_normal((size, 2)) for size in (3750, 200, 200))
-    x = array.from_array(first, (50, 2)).map_blocks(
+def of_rank_two(first):
+    second, third = RANDOM.standard_normal((2, 200, 2))
+    return array.from_array(first, (50, 2)).map_blocks(
         lambda rows: np.einsum("ir,jr,kr->ijk", rows, second, third, optimize=True),
         chunks=(50, 200, 200),
         new_axis=2,
         dtype=float,
     )
-    assert x.nbytes >= 3 * WORKER_BYTES
-    with cluster_of_two(WORKER_BYTES):
-        found = gpulab.cp(x, 2, iterations=1, device="cpu")  # CUDA alone would pass the limit.
+
+
+def test_a_tensor_three_times_a_workers_memory():
+    # What a worker needs for itself depends on what is installed, and Dask pauses it at 80%.
+    psutil = pytest.importorskip("psutil")
+    with cluster_of_two(None) as client:
+        gpulab.cp(array.from_array(planted((8, 4, 4)), (1, 4, 4)), 1, iterations=1, device="cpu")
+        own_bytes = max(client.run(lambda: psutil.Process().memory_info().rss).values())
+    limit = int((own_bytes + 180e6) / 0.8)
+    first = RANDOM.standard_normal((50 * (3 * limit // (50 * 200 * 200 * 8) + 1), 2))
+    x = of_rank_two(first)
+    assert x.nbytes >= 3 * limit
+    with cluster_of_two(limit) as client:
+        deadline = threading.Timer(300, client.close)  # Paused workers would wait for ever.
+        deadline.start()
+        try:
+            found = gpulab.cp(x, 2, iterations=1, device="cpu")
+        finally:
+            deadline.cancel()
     assert found.error < 1e-6
     assert_allclose(abs(found.factors[0].T @ first).max(0), np.linalg.norm(first, axis=0), 1e-6)

@@ -138,7 +138,7 @@ void sortOnGpu(const SortTask<Bits, Value>& task, Stream stream) {
         sortInOneBlock<Wide>(task, stream);
     } else if (wideTiles == 2) {
         sortInOneBlock<typename Shapes::Double>(task, stream);
-    } else if (wideTiles <= Wide::blocksPerSm * gpu.multiprocessors) {
+    } else if (wideTiles <= gpu.multiprocessors) { // More would outgrow CUB's scratch.
         sortInTiles<Wide>(task, stream);
     } else if (Deepest::blocksPerSm * sharedBytesOf<Deepest, Bits, Value> <=
                gpu.sharedBytesPerBlock) {
