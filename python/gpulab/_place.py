@@ -19,8 +19,8 @@ def _from_torch(dtype: object) -> np.dtype[Any]:
 
 
 @cache
-def _to_torch(dtype: Any) -> Any:
-    return getattr(sys.modules["torch"], np.dtype(dtype).name)
+def _to_torch(dtype: np.dtype[Any]) -> Any:
+    return getattr(sys.modules["torch"], dtype.name)
 
 
 class Place:
@@ -80,7 +80,7 @@ class Place:
         return dtype
 
     def _own(self, dtype: DTypeLike) -> Any:
-        return _to_torch(dtype) if self._is_torch else dtype
+        return _to_torch(np.dtype(dtype)) if self._is_torch else dtype
 
     def packed(self, array: Any, dtype: DTypeLike) -> Any:
         """In C order and of that type. It is copied only if it must be."""
