@@ -28,6 +28,7 @@ def cuda_flags(nvcc: str) -> list[str]:
         "--cuda-host-only",
         "-nocudalib",
         "-Wno-unknown-cuda-version",
+        "-D__ldca=__ldcg",  # clang's headers lack it.
         f"-isystem{toolkit}/include/cccl",
     ]
 

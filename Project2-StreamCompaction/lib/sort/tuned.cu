@@ -39,7 +39,7 @@ unsigned histogramBlocks(std::size_t size) {
 template <class Bits>
 void countAllDigits(const Bits* keys, std::size_t size, KeyOrder<Bits> order, bool counted,
                     Tallies<Bits>* tallies, Stream stream) {
-    constexpr std::size_t copyBytes = sizeof(Bits) * radix * sizeof(unsigned);
+    constexpr std::size_t copyBytes = sizeof(unsigned[sizeof(Bits)][radix]);
     // On a short input, clearing and adding up many copies would cost more than they save.
     const std::size_t bytes = size < (std::size_t{1} << 22) ? copyBytes : histogramBytes();
     allowSharedBytes(countDigits<Bits>, histogramBytes());
