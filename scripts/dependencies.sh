@@ -23,6 +23,9 @@ if [ "${1:-}" = lint ]; then
     need_program clang-format-22 clang-format-22
     need_program clang-tidy-22 clang-tidy-22
     [ -e /usr/lib/llvm-22/lib/clang/22/include/omp.h ] || missing+=(libomp-22-dev)
+    # CI's sanitizers use this compiler.
+    need_program clang++-22 clang-22
+    compgen -G '/usr/lib/llvm-22/lib/clang/22/lib/*/libclang_rt.asan*' >/dev/null || missing+=(libclang-rt-22-dev)
     need_program git git
 elif [ "${1:-}" = python ]; then
     python3 -c 'import ensurepip' 2>/dev/null || missing+=(python3-venv)

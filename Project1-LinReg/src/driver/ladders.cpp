@@ -10,11 +10,10 @@ namespace {
 
 using namespace detail;
 using namespace GpuLab::Harness;
-using Task = Rung::Task;
 
-Rung gpu(RungInfo info, void (*function)(const Job&), Task task = Task::Fit) {
+Rung gpu(RungInfo info, void (*function)(const Job&), Rung::Task task = Rung::Task::Fit) {
     info.processor = Processor::Gpu;
-    info.headlineOnly = task != Task::Fit;
+    info.headlineOnly = task != Rung::Task::Fit;
     return {std::move(info), function, task};
 }
 
@@ -52,9 +51,9 @@ const std::vector<Rung>& fitRungs() {
         {submittedRung("Fit", Processor::Cpu), submittedFit},
         {submittedRung("Fit", Processor::Gpu), submittedFit},
 
-        gpu({"tuned fit from the host"}, nullptr, Task::FitFromHost),
-        gpu({.name = "cub sum", .maxSize = INT_MAX / 2}, nullptr, Task::Sum),
-        gpu({"cudaMemcpy"}, nullptr, Task::Copy),
+        gpu({"tuned fit from the host"}, nullptr, Rung::Task::FitFromHost),
+        gpu({.name = "cub sum", .maxSize = INT_MAX / 2}, nullptr, Rung::Task::Sum),
+        gpu({"cudaMemcpy"}, nullptr, Rung::Task::Copy),
     };
     return rungs;
 }
