@@ -28,7 +28,8 @@ def cuda_flags(nvcc: str) -> list[str]:
         "--cuda-host-only",
         "-nocudalib",
         "-Wno-unknown-cuda-version",
-        "-D__ldca=__ldcg",  # clang's headers lack it.
+        "-include",
+        str(ROOT / "scripts" / "clang_tidy_cuda.h"),
         f"-isystem{toolkit}/include/cccl",
     ]
 
