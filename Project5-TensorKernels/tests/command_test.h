@@ -53,7 +53,7 @@ protected:
         return file(GpuLab::Files::formatNpy({shape, values}));
     }
     std::string written(const std::string& name) const {
-        return folder_.path("out/" + name + ".npy");
+        return (std::filesystem::path(folder_.path("out")) / (name + ".npy")).string();
     }
 
     template <class T = double>

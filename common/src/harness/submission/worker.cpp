@@ -329,11 +329,11 @@ Logbook sendWorker(const Errand& errand) {
         logbook.sanitizerFinding = firstFinding(Files::readFile(report));
     }
     if (!logbook.isWhole) {
+        const bool isBadAddress = ending.find("Segmentation") != std::string::npos ||
+                                  ending.find("0xc0000005") != std::string::npos; // Windows' code.
         logbook.measured.verdict =
             Verdict::wrong("it " + ending +
-                           (ending.find("Segmentation") != std::string::npos
-                                ? ", as reading past the end of an input also does"
-                                : ""));
+                           (isBadAddress ? ", as reading past the end of an input also does" : ""));
     }
     return withCause(logbook);
 }
