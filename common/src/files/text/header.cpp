@@ -1,4 +1,4 @@
-// Step 3b: which rows are the header, and what they name.
+// Step 3c: which rows are the header, and what they name.
 //
 // The columns that mostly hold values tell data from what is above it. The first row with values in
 // them is data for certain; the header is the last row of words above that; and every row below the
@@ -9,20 +9,7 @@
 namespace GpuLab::Files {
 namespace {
 
-using Names = std::vector<std::string_view>;
 using Ends = std::optional<std::pair<std::size_t, std::size_t>>;
-
-// What a row holds in the columns of values.
-struct Content {
-    std::size_t values = 0;
-    std::size_t words = 0;   // "weight", "x1"
-    std::size_t spoiled = 0; // "12 kg", "about 12", but also "Sensor 1"
-    std::size_t marks = 0;   // "-", "?"
-};
-
-bool isMark(std::string_view cell) {
-    return isMadeOf(cell, "-=?*._");
-}
 
 bool countsUp(std::span<const std::string_view> cells) {
     return std::ranges::adjacent_find(cells, [](std::string_view cell, std::string_view next) {
@@ -31,24 +18,9 @@ bool countsUp(std::span<const std::string_view> cells) {
            }) == cells.end();
 }
 
-class HeaderFinder {
+class HeaderFinder : public Shape {
 public:
-    HeaderFinder(const Sample& sample, Purpose purpose)
-        : sample_(sample), rows_(sample.rows), isGraph_(purpose == Purpose::Graph) {
-        findValueColumns();
-        findSolidRow();
-        for (std::size_t i = 0; i < rows_.size(); ++i) {
-            if (isFull(rows_[i]) && (i >= solid_ || rows_[i].count(CellKind::Value) > 0)) {
-                usedWidth_ = std::max(usedWidth_, rows_[i].usedWidth());
-            }
-            if (isFull(rows_[i]) && i >= solid_) {
-                fullRows_.push_back(&rows_[i]);
-            }
-        }
-    }
-
-    std::size_t usedWidth() const { return usedWidth_; }
-    std::size_t valueWidth() const { return valueColumns_.empty() ? 0 : valueColumns_.back() + 1; }
+    using Shape::Shape;
 
     // The header's rows, from the first to past the last. Without one, both are the first of data.
     std::pair<std::size_t, std::size_t> findHeader() const {
@@ -75,93 +47,7 @@ public:
         return {top, data};
     }
 
-    // The row's cells, moved to the columns that they name; nothing if they cannot be a header.
-    std::optional<Names> namesOf(const SampleRow& row) const {
-        Names names = row.cells;
-        if (isSpaced() && names.size() == usedWidth_ + 1 && names.front().ends_with(':')) {
-            names.erase(names.begin());
-        }
-        if (names.size() + 1 == usedWidth_ && leavesOutRowNames(row)) {
-            names.emplace(names.begin());
-        }
-        const bool fits = isSpaced() ? names.size() == usedWidth_ : names.size() >= 2;
-        return fits || isColumn() ? std::optional(names) : std::nullopt;
-    }
-
 private:
-    bool isSpaced() const { return sample_.dialect.separator == blanks; }
-    bool isColumn() const { return sample_.width == 1; }
-    bool isFull(const SampleRow& row) const {
-        return !row.isFiller() && row.cells.size() == sample_.width;
-    }
-
-    // A vertex's name may be a number by chance, so a graph's rows of words all count against.
-    void findValueColumns() {
-        std::vector<std::size_t> values(sample_.width);
-        std::vector<std::size_t> words(sample_.width);
-        for (const SampleRow& row : rows_) {
-            const bool counts = isFull(row) && (isGraph_ || row.count(CellKind::Value) > 0);
-            for (std::size_t i = 0; counts && i < sample_.width; ++i) {
-                values[i] += row.kinds[i] == CellKind::Value ? 1 : 0;
-                words[i] += row.kinds[i] == CellKind::Word && !isMark(row.cells[i]) ? 1 : 0;
-            }
-        }
-        for (std::size_t i = 0; i < sample_.width; ++i) {
-            if (isColumn() || (isGraph_ ? values[i] > 0 && values[i] + 2 >= 2 * words[i]
-                                        : 2 * values[i] > words[i])) {
-                valueColumns_.push_back(i);
-            }
-        }
-    }
-
-    Content contentOf(const SampleRow& row) const {
-        Content content;
-        for (const std::size_t i : valueColumns_) {
-            if (i < row.cells.size() && row.kinds[i] != CellKind::Missing) {
-                const std::string_view cell = row.cells[i];
-                ++(row.kinds[i] == CellKind::Value              ? content.values
-                   : isMark(cell)                               ? content.marks
-                   : startsLikeValue(cell) || holdsNumber(cell) ? content.spoiled
-                                                                : content.words);
-            }
-        }
-        return content;
-    }
-
-    void findSolidRow() {
-        auto row = std::ranges::find_if(rows_, [&](const SampleRow& some) {
-            const Content content = contentOf(some);
-            const std::size_t needed = isColumn() && some.kinds[0] == CellKind::Missing
-                                           ? 0
-                                           : std::min<std::size_t>(valueColumns_.size(), 2);
-            const bool fits = isSpaced() || needed == 0 ? isFull(some) : !some.isFiller();
-            return fits && content.words == 0 && content.values >= needed;
-        });
-        if (row == rows_.end()) {
-            row = std::ranges::find_if(rows_, [&](const SampleRow& some) {
-                return isFull(some) && some.count(CellKind::Value) > 0;
-            });
-        }
-        solid_ = static_cast<std::size_t>(row - rows_.begin());
-    }
-
-    // Of a header that is one cell short: R and pandas write no name over the row names. Among
-    // commas, though, the extra cell is more likely half of a number, and after "from to" a weight.
-    bool leavesOutRowNames(const SampleRow& row) const {
-        const bool namesEnds = namedEnds(row.cells).has_value();
-        if (row.text.starts_with('"')) { // R quotes them too, but two words are an edge's ends.
-            return !namesEnds || std::ranges::all_of(rows_, [&](const SampleRow& some) {
-                return !isFull(some) ||
-                       (some.isQuoted(some.cells[0]) &&
-                        (some.kinds[0] != CellKind::Word || some.kinds[1] != CellKind::Word));
-            });
-        }
-        return (isSpaced() || sample_.dialect.separator == '\t') && row.cells.size() >= 2 &&
-               (startsWithCount(fullRows_) ||
-                (!valueColumns_.empty() && sample_.isText(0, solid_))) &&
-               (!namesEnds || row.text.starts_with(' ') || valueWidth() < usedWidth_);
-    }
-
     // Whether a word among the row's first two cells comes again below, as a vertex may.
     bool recurs(const SampleRow& row) const {
         const auto comesAgain = [&](std::string_view cell) {
@@ -352,19 +238,10 @@ private:
         return second.starts_with(stem) && !isLikeNext && !recurs(row) &&
                (endings == "12" || endings == "ab" || endings == "uv" || endings == "ij");
     }
-
-    const Sample& sample_;
-    const std::vector<SampleRow>& rows_;
-    bool isGraph_;
-    std::vector<std::size_t> valueColumns_;
-    std::size_t solid_ = 0;                  // The first row that is data for certain.
-    std::vector<const SampleRow*> fullRows_; // From that one on.
-    std::size_t usedWidth_ = 0;
 };
 
 // Of several header rows, the first of the fullest gives the names. Returns that one.
-const SampleRow& nameColumns(Layout& layout, const HeaderFinder& finder,
-                             std::span<const SampleRow> rows) {
+const SampleRow& nameColumns(Layout& layout, const Shape& finder, std::span<const SampleRow> rows) {
     const SampleRow* chosen = rows.data();
     for (const SampleRow& row : rows) {
         chosen = row.filledCount() > chosen->filledCount() && finder.namesOf(row) ? &row : chosen;
@@ -397,11 +274,6 @@ const SampleRow* commentThatNames(std::span<const SampleRow> above, std::size_t 
 }
 
 } // namespace
-
-bool startsWithCount(std::span<const SampleRow* const> rows) {
-    std::int64_t next = !rows.empty() && rows[0]->cells[0] == "1" ? 1 : 0;
-    return std::ranges::all_of(rows, [&](auto* row) { return integerId(row->cells[0]) == next++; });
-}
 
 const SampleRow* findHeader(Layout& layout, std::optional<std::size_t> givenLine, Purpose purpose) {
     const std::span<const SampleRow> rows = layout.sample.rows;

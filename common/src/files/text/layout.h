@@ -1,9 +1,9 @@
-// Step 3c: the one decision about a file's separator, its header and its first row of data.
+// Step 3d: the one decision about a file's separator, its header and its first row of data.
 #pragma once
 
 #include <gpulab/files/table.h>
 
-#include "sample.h"
+#include "shape.h"
 
 namespace GpuLab::Files {
 
@@ -33,9 +33,6 @@ struct Layout : Plan {
 
 /// Whether a row is the header again, as in joined files, perhaps with more names or fewer.
 bool repeatsHeader(const Row& row, std::span<const std::string_view> header);
-
-/// Whether the rows' first cells count them, from 0 or 1.
-bool startsWithCount(std::span<const SampleRow* const> rows);
 
 /// Sets the lines, the widths and the columns' names from the layout's sample. Returns the row that
 /// gave the names, if any did.
