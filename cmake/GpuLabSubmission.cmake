@@ -11,8 +11,8 @@ endfunction()
 
 include(GpuLabCourse)
 
-# A file that does not compile then fails its own functions, and not the build.
-function(gpulab_leave_out_broken_files target)
+# Code that does not compile then fails the functions that need it, and not the build.
+function(gpulab_leave_out_broken_code target)
     set(tool "${CMAKE_BINARY_DIR}/tools/gpulab_emulate")
     foreach(language CXX CUDA)
         set_property(TARGET ${target} PROPERTY
@@ -85,7 +85,7 @@ function(gpulab_module target path directory kernels)
     endif()
     get_target_property(launcher ${target} CXX_LINKER_LAUNCHER)
     if(NOT launcher MATCHES gpulab_emulate AND TARGET gpulab_emulate AND IS_DIRECTORY "${path}")
-        gpulab_leave_out_broken_files(${target})
+        gpulab_leave_out_broken_code(${target})
     endif()
 
     target_include_directories(${target} PRIVATE "${root}/common/include")
@@ -182,11 +182,16 @@ function(gpulab_test_submissions driver)
             add_dependencies(test_submissions broken_submission)
             gpulab_test_verdict(${driver}.broken ${driver} broken_submission
                 "scan.cpp does not compile: .*misspelt.*both define kept.*sort .fast.*unknown.*\n3 passed, [0-9]+ failed"
-                --only "my " -N ${size})
+                --only "my cpu" -N ${size})
         endif()
+        set(one_typo "scanInBlock in typo.cu does not compile: .*__syncThreads.*\n3 passed, 3 failed, 0 skipped")
         if(GPULAB_HAS_EMULATOR)
             gpulab_test_verdict(${driver}.emulated.misspelt ${driver} broken_submission
-                                "cudaMemSet.*\n0 passed, 3 failed, 0 skipped" --only "my gpu" -N ${size} --device emulated)
+                                "${one_typo}" --only "my gpu" -N ${size} --device emulated)
+        endif()
+        if(GPULAB_HAS_CUDA AND TARGET gpulab_emulate)
+            gpulab_test_verdict(${driver}.misspelt ${driver} broken_submission
+                                "${one_typo}" --only "my gpu" -N ${size} --device gpu)
         endif()
         if(GPULAB_HAS_CUDA OR GPULAB_HAS_EMULATOR)
             gpulab_test_verdict(${driver}.variant ${driver} right_submission

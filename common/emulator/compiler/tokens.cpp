@@ -35,6 +35,15 @@ std::size_t lengthOfToken(std::string_view rest) {
     return end;
 }
 
+// A backslash joins the next line to it.
+std::size_t lengthOfDirective(std::string_view rest) {
+    std::size_t end = rest.find('\n');
+    while (end < rest.size() && rest[rest.find_last_not_of('\r', end - 1)] == '\\') {
+        end = rest.find('\n', end + 1);
+    }
+    return end;
+}
+
 } // namespace
 
 Tokens::Tokens(std::string_view text) : text_(text) {
@@ -42,9 +51,12 @@ Tokens::Tokens(std::string_view text) : text_(text) {
     bool isInSystemHeader = false;
     while (!text.empty()) {
         std::size_t length = 1;
-        if (text[0] == '#') {
+        if (text.starts_with("//") || text.starts_with("/*")) {
+            const std::string_view end = text[1] == '/' ? "\n" : "*/";
+            length = std::min(text.find(end, 2), text.size() - end.size()) + end.size();
+        } else if (text[0] == '#') {
             // In `# 1 "file" 1 3`, the flag 1 enters the file, and 3 calls it a system header.
-            const std::string_view line = text.substr(0, text.find('\n'));
+            const std::string_view line = text.substr(0, lengthOfDirective(text));
             if (const std::size_t last = line.rfind('"'); line[1] == ' ' && last < line.size()) {
                 const std::string_view file = line.substr(0, last).substr(line.find('"'));
                 if (line.substr(last).starts_with("\" 1 3")) {

@@ -1,4 +1,4 @@
-// Preprocessed C++ as tokens that can be replaced, while every line stays where it was.
+// C++ as tokens that can be replaced, while every line stays where it was.
 #pragma once
 
 #include <cstddef>
@@ -11,7 +11,7 @@
 namespace GpuLab::Emulator {
 
 /// Each sign is a token of its own, so `<<<` and `<< <` are alike. A place outside the text holds
-/// an empty token.
+/// an empty token. Comments and directives have none.
 class Tokens {
 public:
     /// The text must outlive this.

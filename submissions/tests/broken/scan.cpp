@@ -1,6 +1,8 @@
-// This file does not compile, which must not cost the other its verdicts.
+// With a brace missing, none of this file compiles, which must not cost the others their verdicts.
 #include <gpulab/submission.h>
 
-void Submission::cpuScan(int n, int* out, const int* in) {
+// clang-format off
+namespace Submission {
+void cpuScan(int n, int* out, const int* in) {
     out[0] = misspelt;
 }

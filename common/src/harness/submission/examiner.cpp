@@ -86,8 +86,8 @@ private:
     std::set<std::string> names_;
 };
 
-// The emulator takes a file that it cannot compile for its own shortcoming. It is not, if nvcc
-// rejects that file too.
+// The emulator takes code that it cannot compile for its own shortcoming. It is not, if nvcc
+// rejects that code too.
 void failIfRejected(Logbook& logbook, const std::string& buildErrors) {
     const std::string& why = logbook.notCovered;
     const std::size_t begin = std::string_view("not emulated: ").size();

@@ -37,7 +37,7 @@ struct Errand {
 struct Logbook {
     std::vector<std::string> functions{}; ///< Those of this executable's that the module has.
     std::map<std::string, std::vector<std::string>> variants{}; ///< Their labels, by function.
-    std::string buildErrors{}; ///< Of the files that it was built without.
+    std::string buildErrors{}; ///< Of the code that it was built without.
     bool wasPosed = false;     ///< Whether the rung suited any of the problems.
     std::size_t flagSize = 0;  ///< The last of the errand's sizes that it began, or 0.
     std::size_t size = 0;      ///< That problem's own.

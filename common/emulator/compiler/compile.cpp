@@ -1,0 +1,214 @@
+// What does not compile is left out, so that it costs only the rungs that need it: first the
+// declarations that have errors, then those that no longer compile without them. If the errors are
+// in no declaration of the file itself, all of it is left out.
+#include "compile.h"
+
+#include <cctype>
+#include <optional>
+
+#include "declarations.h"
+#include "stubs.h"
+#include "text.h"
+#include "translate.h"
+
+namespace GpuLab::Emulator {
+namespace {
+
+// Whether GCC offers a name of CUDA's that differs in one letter at most, and in case. The last
+// letter does not count, as it tells real names apart: X from Y, for one.
+bool isMisspelt(std::string error) {
+    std::ranges::transform(error, error.begin(),
+                           [](unsigned char letter) { return std::tolower(letter); });
+    const Words written = matchesIn(error, "'((cuda|atomic|__sync)[a-z_]*)' was not declared");
+    const Words offered = matchesIn(error, "did you mean '([a-z_]*)'");
+    if (written.empty() || offered.empty()) {
+        return false;
+    }
+    const std::string& a = written.front();
+    const std::string& b = offered.front();
+    const auto sameAtStart = std::ranges::mismatch(a, b).in1 - a.begin();
+    const auto sameAtEnd =
+        std::mismatch(a.rbegin(), a.rend(), b.rbegin(), b.rend()).first - a.rbegin();
+    return sameAtStart + sameAtEnd + 1 >= std::max(std::ssize(a), std::ssize(b)) &&
+           (sameAtEnd > 0 || a.size() != b.size());
+}
+
+bool isAboutCuda(const std::string& error, const std::string& preprocessed) {
+    if (isMisspelt(error)) {
+        return false;
+    }
+    return preprocessed.find("/uncovered_headers/") != std::string::npos ||
+           !matchesIn(error, "(/cub/|/system/cuda/|error: (cub|cuda|thrust)/|"
+                             "'(__[a-z]|cuda[A-Z]|CUDA|curand[_A-Z]|atomic[A-Z]|tex[123]D|texture'|"
+                             "thrust::cuda')[^ ]* (was not|has not|does not|is not)|"
+                             "'struct cuda[A-Za-z]*' has no member)")
+                .empty();
+}
+
+Words errorsIn(const std::string& log) {
+    return matchesIn(log, "^(.*error( #[0-9A-Z-]+)?: .*)$");
+}
+
+class Compiler {
+public:
+    Compiler(const Command& command, std::string onFailure)
+        : command_(command), onFailure_(std::move(onFailure)), unit_(command.valueOf("-c")),
+          object_(command.valueOf("-o")),
+          source_(unit_.find(".units/") != std::string::npos
+                      ? matchesIn(contentsOf(unit_), "\"(.*)\"").back()
+                      : unit_) {}
+
+    bool run(std::string& log) {
+        std::ofstream(object_ + ".source") << source_;
+        std::filesystem::remove(object_ + ".why");
+        std::filesystem::remove(object_ + ".stubs.cpp");
+        const bool isCompiled = compile(command_, log);
+        if (isCompiled || errorsIn(log).empty() || onFailure_ == "stop") {
+            return isCompiled;
+        }
+        const std::string whole = preprocess();
+        Missing ofFile;
+        addSubmittedFunctions(whole, ofFile[reason(nameOf(source_), errorsIn(log).front(), whole)]);
+        const std::optional<Missing> ofParts = compileWithoutErrors(log, whole);
+        const Missing& missing = ofParts ? *ofParts : ofFile;
+
+        std::string reasons;
+        for (const auto& [why, functions] : missing) {
+            reasons += (reasons.empty() ? "" : "; ") + why;
+        }
+        std::printf("%s%s\n", reasons.starts_with(notEmulated) ? "" : log.c_str(), reasons.c_str());
+        std::ofstream(object_ + ".why") << reasons;
+        writeStubs(object_ + ".stubs.cpp", missing);
+        log.clear();
+        return ofParts || compileInstead("", log);
+    }
+
+private:
+    static Command withoutDependencies(const Command& command) {
+        return command.with("-MD", 0).with("-MT", 1).with("-MF", 1);
+    }
+
+    Command preprocessing(const Command& command) const {
+        return command.with("-c", 0, {"-E"}).with("-o", 1, {"-o", object_ + ".ii"});
+    }
+
+    bool compile(const Command& command, std::string& log) const {
+        if (!unit_.ends_with(".cu.cpp")) {
+            return command.run(log);
+        }
+        const std::string path = object_ + ".ii";
+        if (!preprocessing(command).run(log)) {
+            return false;
+        }
+        const std::string translated = translate(contentsOf(path));
+        std::ofstream(path) << translated;
+        const bool isCompiled =
+            withoutDependencies(command).with("-include", 1).with("-c", 1, {"-c", path}).run(log);
+        std::filesystem::remove(path);
+        return isCompiled;
+    }
+
+    // The file with its headers, if they are found. This also tells the build which they are.
+    std::string preprocess() const {
+        std::string log;
+        const bool isDone = preprocessing(command_).run(log);
+        if (!isDone && command_.has("-MF")) { // Each build then tries again.
+            std::ofstream(command_.valueOf("-MF")) << object_ << ": " << object_ << ".retry\n";
+        }
+        std::string text = contentsOf(isDone ? object_ + ".ii" : source_);
+        std::filesystem::remove(object_ + ".ii");
+        return text;
+    }
+
+    // Makes the object from that text, as if the source held it.
+    bool compileInstead(const std::string& text, std::string& log) const {
+        const std::filesystem::path source(source_);
+        const std::string unit = unit_ == source_ || text.empty() ? "" : contentsOf(unit_);
+        const std::string copy =
+            object_ + ".rest" + std::filesystem::path(unit_).extension().string();
+        std::ofstream(copy) << unit.substr(0, unit.rfind("#include")) << "#line 1 " << source
+                            << '\n'
+                            << text;
+        const Command command = withoutDependencies(command_).with(
+            "-c", 1, {"-I" + source.parent_path().string(), "-c", copy});
+        return compile(text.empty() ? command.with("-include", 1) : command, log);
+    }
+
+    std::string reason(const std::string& what, const std::string& error,
+                       const std::string& whole) const {
+        const bool isSkip =
+            onFailure_ == "skip" || (onFailure_ == "fail-or-skip" && isAboutCuda(error, whole));
+        return (isSkip ? notEmulated : "") + what + " does not compile: " + error;
+    }
+
+    // The first of these messages that names one of its lines, as FILE:7 or FILE(7).
+    std::string firstAbout(const Declaration& declaration, const Words& messages) const {
+        const auto found = std::ranges::find_if(messages, [&](const std::string& message) {
+            const std::size_t line = message.starts_with(source_)
+                                         ? std::strtoul(&message[source_.size() + 1], nullptr, 10)
+                                         : 0;
+            return line >= declaration.firstLine && line <= declaration.lastLine;
+        });
+        return found == messages.end() ? "" : *found;
+    }
+
+    // Each declaration of the text that the log blames, the last one first, with its error. One
+    // inside a template or a macro of another file is blamed on the line that uses it.
+    auto blamedBy(const std::string& log, const std::string& text) const {
+        std::vector<std::pair<Declaration, std::string>> blamed;
+        const std::vector<Declaration> declarations = declarationsIn(text);
+        const Words errors = errorsIn(log);
+        const Words uses = matchesIn(log, "^(.*(required from here|in expansion of macro).*)$");
+        for (const Words* messages : {&errors, &uses}) {
+            for (auto each = declarations.rbegin(); each != declarations.rend(); ++each) {
+                if (const std::string own = firstAbout(*each, *messages); !own.empty()) {
+                    blamed.emplace_back(*each, messages == &errors ? own : errors.front());
+                }
+            }
+            if (!blamed.empty()) {
+                break;
+            }
+        }
+        return blamed;
+    }
+
+    // What had to be left out for the rest to compile, if it then does.
+    std::optional<Missing> compileWithoutErrors(std::string log, const std::string& whole) const {
+        std::string text = contentsOf(source_);
+        Missing missing;
+        std::map<std::string, std::string> whyGone; // By name.
+        while (!errorsIn(log).empty()) {
+            const auto blamed = blamedBy(log, text);
+            if (blamed.empty()) {
+                break;
+            }
+            const auto goneBefore = whyGone;
+            for (const auto& [declaration, error] : blamed) {
+                std::string why = reason(declaration.name + " in " + nameOf(source_), error, whole);
+                for (const std::string& name : matchesIn(error, "['\"]([A-Za-z0-9_]+)['\"]")) {
+                    why = goneBefore.contains(name) ? goneBefore.at(name) : why;
+                }
+                whyGone[declaration.name] = why;
+                addSubmittedFunctions(takeOut(declaration, text), missing[why]);
+            }
+            if (compileInstead(text, log)) {
+                return missing;
+            }
+        }
+        return std::nullopt;
+    }
+
+    Command command_;
+    std::string onFailure_;
+    std::string unit_; // What the build compiles: the source, or a file that ends by including it.
+    std::string object_;
+    std::string source_;
+};
+
+} // namespace
+
+bool compileFile(const Command& command, const std::string& onFailure, std::string& log) {
+    return Compiler(command, onFailure).run(log);
+}
+
+} // namespace GpuLab::Emulator

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "command.h"
+
+namespace GpuLab::Emulator {
+
+/// Links with stubs for the functions that are missing. `why` may be empty.
+bool linkWithStubs(const Command& command, std::string why, std::string& log);
+
+/// Leaves out each file that keeps the others from linking. It always leaves a module, so that the
+/// driver has a verdict on these files and not on older ones.
+bool linkSubmission(Command command, std::string& log);
+
+} // namespace GpuLab::Emulator
