@@ -12,6 +12,7 @@
 
 #include "core/products.h"
 #include "cp/non_negative.h"
+#include "qr/gram.h"
 #include "tensor/block_sum.cuh"
 
 namespace TensorKernels::detail {
@@ -232,31 +233,30 @@ __global__ void __launch_bounds__(updateThreads)
     }
 }
 
+// `spare` has room for two matrices of A's size.
 template <class T>
 void stepByProducts(const Update<T>& update, NormalEquations equations, const Stepped& stepped,
-                    GpuLab::Stream stream) {
+                    double* spare, GpuLab::Stream stream) {
     const std::size_t size = std::size_t{update.rows} * update.rank;
-    const DeviceScratch<double> residual(size, stream);
-    const DeviceScratch<double> step(size, stream);
+    double* const residual = spare;
+    double* const step = spare + size;
     loadOperands<<<blocksFor(size, updateThreads), updateThreads, 0, stream>>>(update, stepped.a,
-                                                                               residual.data());
+                                                                               residual);
     GpuLab::checkLaunch("loadOperands");
     // M becomes the residual, M - A H. The step is that times the inverse.
     const auto matrix = [&](double* values) { return packed(values, update.rows, update.rank); };
     const ProductShape shape{update.rows, update.rank, update.rank};
     multiplyEachOnGpu<double>({.a = matrix(stepped.a),
                                .b = matrix(equations.h),
-                               .c = matrix(residual.data()),
+                               .c = matrix(residual),
                                .shape = shape,
                                .alpha = -1,
                                .beta = 1},
                               stream);
-    multiplyEachOnGpu<double>(
-        {matrix(residual.data()), matrix(equations.inverse), matrix(step.data()), shape}, stream);
-    takeStep<<<stepped.effectCount, updateThreads, 0, stream>>>(update, residual.data(),
-                                                                step.data(), stepped);
+    multiplyEachOnGpu<double>({matrix(residual), matrix(equations.inverse), matrix(step), shape},
+                              stream);
+    takeStep<<<stepped.effectCount, updateThreads, 0, stream>>>(update, residual, step, stepped);
     GpuLab::checkLaunch("takeStep");
-    gramOfFibres(stepped.a, {update.rows, update.rank, 1}, stepped.gramParts, {true, stream});
 }
 
 } // namespace
@@ -281,7 +281,8 @@ void updateOnGpu(const Update<T>& update, GrowingWorkspace<double>& room, GpuLab
                     : blocksOver(size);
     const unsigned gramParts = isFused ? blocks : 1;
 
-    double* const memory = room.get((3 + gramParts) * area + size);
+    const std::size_t kept = size + (3 + gramParts) * area;
+    double* const memory = room.get(kept + (isFused || isBounded ? 0 : 2 * size));
     const DeviceScratch<UpdateEffect> effects(blocks, stream);
     const NormalEquations equations{memory + size, memory + size + area, memory + size + 2 * area};
     const Stepped stepped{memory, memory + size + 3 * area, gramParts, effects.data(), blocks};
@@ -292,9 +293,12 @@ void updateOnGpu(const Update<T>& update, GrowingWorkspace<double>& room, GpuLab
         GpuLab::checkLaunch("stepRows");
     } else if (isBounded) {
         descendOnGpu(update, equations.h, stepped.a, stepped.effects, blocks, stream);
-        gramOfFibres(stepped.a, {update.rows, update.rank, 1}, stepped.gramParts, {true, stream});
     } else {
-        stepByProducts(update, equations, stepped, stream);
+        stepByProducts(update, equations, stepped, memory + kept, stream);
+    }
+    if (!isFused) {
+        formGramsOnGpu<double>(stepped.a, {update.rows, update.rank},
+                               packed(stepped.gramParts, update.rank, update.rank), false, stream);
     }
     normaliseColumns<<<blocksOver(std::max(size, area)), updateThreads, 0, stream>>>(update,
                                                                                      stepped);
