@@ -74,6 +74,8 @@ def gpu_of(values: Any) -> int | None:
     """The number of the GPU that holds the array, if one does."""
     if type(values) is np.ndarray or not hasattr(type(values), "__dlpack_device__"):
         return None
+    if is_torch(values):  # Its __dlpack_device__ is slow.
+        return int(values.get_device()) if values.is_cuda else None
     try:
         kind, number = values.__dlpack_device__()
     except (TypeError, BufferError):  # PyArrow's answer for an array with gaps.

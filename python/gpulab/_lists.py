@@ -9,11 +9,18 @@ from ._arrays import Data, Device, truth
 from ._place import Place
 
 
-def _widened(place: Place, array: Any) -> Any:
+def _wide(dtype: np.dtype[Any]) -> np.dtype[Any]:
     """The library has numbers of 32 and 64 bits."""
-    dtype = place.dtype_of(array)
-    narrow = np.float32 if dtype.kind == "f" else np.int32
-    return place.packed(array, dtype if dtype.itemsize >= 4 else narrow)
+    return dtype if dtype.itemsize >= 4 else np.dtype("f4" if dtype.kind == "f" else "i4")
+
+
+def _widened(place: Place, array: Any) -> Any:
+    return place.packed(array, _wide(place.dtype_of(array)))
+
+
+def _flat(place: Place, x: Data) -> Any:
+    values = place.take(x, "x")
+    return values if values.ndim == 1 else values.reshape(-1)
 
 
 def _keys(place: Place, x: Data) -> Any:
@@ -30,25 +37,25 @@ def scan(x: Data, *, inclusive: bool = True, device: Device = "auto") -> Any:
     """
     place = Place(x, device)
     with place.current():
-        terms = place.take(x, "x").reshape(-1)
-        dtype = place.dtype_of(terms)
+        terms = _flat(place, x)
+        given = dtype = place.dtype_of(terms)
         if dtype.kind != "f":
             is_unsigned = dtype.kind == "u" and place.library.__name__ != "torch"
             dtype = np.dtype(np.uint64 if is_unsigned else np.int64)
-        wide = _widened(place, place.packed(terms, dtype))
-        is_copy = place.dtype_of(wide) != place.dtype_of(terms)
-        sums = wide if is_copy else place.empty(wide.shape, dtype)
+        summed = _wide(dtype)
+        wide = place.packed(terms, summed)
+        sums = place.empty(wide.shape, summed) if summed == given else wide
         _core.scan(
             place.handle(wide), place.handle(sums), truth(inclusive, "inclusive"), place.where
         )
-        return place.give(place.packed(sums, dtype))
+        return place.give(sums if summed == dtype else place.packed(sums, dtype))
 
 
 def compact(x: Data, *, device: Device = "auto") -> Any:
     """`x[x != 0]`."""
     place = Place(x, device)
     with place.current():
-        values = place.take(x, "x").reshape(-1)
+        values = _flat(place, x)
         wide = _widened(place, values)
         kept, count = place.empty(wide.shape, place.dtype_of(wide)), place.empty((1,), np.int64)
         _core.compact(place.handle(wide), place.handle(kept), place.handle(count), place.where)

@@ -11,6 +11,7 @@ from numpy.typing import DTypeLike
 from . import _arrays
 
 _DEFAULT_STREAM = 1  # DLPack's number for it.
+_NO_CHANGE = nullcontext()
 
 
 @cache
@@ -23,6 +24,11 @@ def _to_torch(dtype: np.dtype[Any]) -> Any:
     return getattr(sys.modules["torch"], dtype.name)
 
 
+def _plain(tensor: Any) -> Any:
+    """With no gradient, and no sign that is yet to be applied."""
+    return tensor.detach().resolve_neg() if tensor.requires_grad or tensor.is_neg() else tensor
+
+
 class Place:
     """That of one of the caller's arrays. CuPy's and PyTorch's stay as they are, unless the CPU is
     asked for and they are on a GPU. All else becomes NumPy's.
@@ -33,35 +39,30 @@ class Place:
     def __init__(self, like: Any, device: str, reads_only: bool = False) -> None:
         self._like = like
         self.library: Any = np
-        self.on_gpu = False
+        self.on_gpu = self._is_torch = False
         self.where = (_arrays.number_of(device), -1, 0)
         if type(like) is np.ndarray:
             return
         gpu, own = _arrays.gpu_of(like), _arrays.library_of(like)
+        is_torch = own is sys.modules.get("torch")
         if gpu is not None and device != "cpu" and (own is not np or reads_only):
-            self.library, self.on_gpu = own, True
+            self.library, self.on_gpu, self._is_torch = own, True, is_torch
             self.where = (self.where[0], gpu, self._current_stream(gpu))
-        elif _arrays.is_torch(like) and like.device.type == "cpu" and not reads_only:
-            self.library = own
+        elif is_torch and like.device.type == "cpu" and not reads_only:
+            self.library, self._is_torch = own, True
 
     def _current_stream(self, gpu: int) -> int:
         if self.library is np:
             return 0
-        if self._is_torch:
-            return int(self.library.cuda.current_stream(gpu).cuda_stream)
+        if self._is_torch:  # As Triton asks for it. Making a Stream takes as long as a launch.
+            return int(self.library._C._cuda_getCurrentRawStream(gpu))
         return int(self.library.cuda.get_current_stream(gpu).ptr)
 
-    @property
-    def _is_torch(self) -> bool:
-        return self.library is sys.modules.get("torch")
-
     def current(self) -> AbstractContextManager[object]:
-        """Makes the GPU its library's current one. The methods below need that."""
-        if not self.on_gpu or self.library is np:
-            return nullcontext()
-        context: AbstractContextManager[object] = (
-            self.library.cuda.device(self._like.device) if self._is_torch else self._like.device
-        )
+        """Makes the GPU CuPy's current one. The methods below need that."""
+        if self.library is np or self._is_torch:
+            return _NO_CHANGE
+        context: AbstractContextManager[object] = self._like.device
         return context
 
     def take(self, values: Any, name: str) -> Any:
@@ -69,7 +70,7 @@ class Place:
         if self.library is np:
             return _arrays.numbers(values, name)
         if self._is_torch:
-            values = values.detach().resolve_neg()
+            values = _plain(values)
             values = values.float() if values.dtype == self.library.bfloat16 else values
         if self.dtype_of(values).kind not in "fiub":
             raise TypeError(f"{name} must hold real numbers, not {values.dtype}")
@@ -79,37 +80,37 @@ class Place:
         dtype: np.dtype[Any] = _from_torch(array.dtype) if self._is_torch else array.dtype
         return dtype
 
-    def _own(self, dtype: DTypeLike) -> Any:
-        return _to_torch(np.dtype(dtype)) if self._is_torch else dtype
-
     def packed(self, array: Any, dtype: DTypeLike) -> Any:
         """In C order and of that type. It is copied only if it must be."""
         if self._is_torch:
-            return array.to(self._own(dtype)).contiguous()
+            own = _to_torch(np.dtype(dtype))
+            return (array if array.dtype is own else array.to(own)).contiguous()
         return self.library.asarray(array, dtype, order="C")
 
+    def _options(self, dtype: DTypeLike) -> dict[str, Any]:
+        if self._is_torch:
+            return {"dtype": _to_torch(np.dtype(dtype)), "device": self._like.device}
+        return {"dtype": dtype}
+
     def empty(self, shape: tuple[int, ...], dtype: DTypeLike) -> Any:
-        more = {"device": self._like.device} if self._is_torch else {}
-        return self.library.empty(shape, dtype=self._own(dtype), **more)
+        return self.library.empty(shape, **self._options(dtype))
 
     def arange(self, size: int, dtype: DTypeLike) -> Any:
-        more = {"device": self._like.device} if self._is_torch else {}
-        return self.library.arange(size, dtype=self._own(dtype), **more)
+        return self.library.arange(size, **self._options(dtype))
 
     def handle(self, array: Any) -> object:
         """For the compiled part. Any work that is queued on the array comes before the stream's."""
         if array is None or type(array) is np.ndarray:
             return array
         if _arrays.is_torch(array):
-            array = array.detach().resolve_neg()
+            array = _plain(array)
             if self._is_torch:  # The call is on its stream, and __dlpack__ takes long to see that.
                 return self.library.to_dlpack(array)
         return array.__dlpack__(stream=(self.where[2] or _DEFAULT_STREAM) if self.on_gpu else None)
 
     def give(self, result: Any) -> Any:
         """A result as an array of the caller's kind, on the caller's device."""
-        own = _arrays.library_of(self._like)
-        if own is np or type(result) is not np.ndarray:
+        if type(result) is not np.ndarray or (own := _arrays.library_of(self._like)) is np:
             return result
         if _arrays.is_torch(self._like):
             return own.from_numpy(result).to(self._like.device)

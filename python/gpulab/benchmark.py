@@ -59,7 +59,12 @@ def _decompositions(scale: float, on_gpu: bool = False) -> Iterator[_Contest]:
             decomposition.non_negative_parafac_hals,
             of_cp,
         ),
-        ("Tucker", partial(gpulab.tucker, iterations=100), decomposition.tucker, of_tucker),
+        (
+            "Tucker",
+            partial(gpulab.tucker, iterations=100),
+            lambda x, rank: decomposition.tucker(x, [rank] * 3),
+            of_tucker,
+        ),
     ):
         peer = "TensorLy on PyTorch" if on_gpu else "TensorLy"
         call: Any = ours

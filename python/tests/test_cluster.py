@@ -17,8 +17,8 @@ RANDOM = np.random.default_rng(565)
 
 
 @contextmanager
-def cluster_of_two(memory_limit):
-    options = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": 50}
+def cluster_of_two(memory_limit, **options):
+    options |= {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": 50}
     with (
         distributed.LocalCluster(
             n_workers=2, threads_per_worker=1, memory_limit=memory_limit, **options
@@ -145,14 +145,15 @@ def of_rank_two(first):
 def test_a_tensor_three_times_a_workers_memory():
     # What a worker needs for itself depends on what is installed, and Dask pauses it at 80%.
     psutil = pytest.importorskip("psutil")
-    with cluster_of_two(None) as client:
+    no_cupy = {"preload": ["import sys\nsys.modules['cupy'] = None\n"]}  # It would double that.
+    with cluster_of_two(None, **no_cupy) as client:
         gpulab.cp(array.from_array(planted((8, 4, 4)), (1, 4, 4)), 1, iterations=1, device="cpu")
         own_bytes = max(client.run(lambda: psutil.Process().memory_info().rss).values())
     limit = int((own_bytes + 180e6) / 0.8)
     first = RANDOM.standard_normal((50 * (3 * limit // (50 * 200 * 200 * 8) + 1), 2))
     x = of_rank_two(first)
     assert x.nbytes >= 3 * limit
-    with cluster_of_two(limit) as client:
+    with cluster_of_two(limit, **no_cupy) as client:
         deadline = threading.Timer(300, client.close)  # Paused workers would wait for ever.
         deadline.start()
         try:
