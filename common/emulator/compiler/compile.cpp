@@ -1,6 +1,6 @@
-// What does not compile is left out, so that it costs only the rungs that need it: first the
-// declarations that have errors, then those that no longer compile without them. If the errors are
-// in no declaration of the file itself, all of it is left out.
+// What does not compile is left out, so that it costs only the rungs that need it: the declarations
+// that have errors, and then those that call them or no longer compile without them. If the errors
+// are in no declaration of the file itself, all of it is left out.
 #include "compile.h"
 
 #include <cctype>
@@ -46,8 +46,13 @@ bool isAboutCuda(const std::string& error, const std::string& preprocessed) {
 }
 
 Words errorsIn(const std::string& log) {
-    return matchesIn(log, "^(.*error( #[0-9A-Z-]+)?: .*)$");
+    return matchesIn(log, "^((.*error( #[0-9A-Z-]+)?|ptxas (error|fatal) *): .*)$");
 }
+
+struct LeftOut {
+    Missing submitted;
+    std::map<std::string, std::string> whyByMangledName;
+};
 
 class Compiler {
 public:
@@ -67,20 +72,21 @@ public:
             return isCompiled;
         }
         const std::string whole = preprocess();
-        Missing ofFile;
-        addSubmittedFunctions(whole, ofFile[reason(nameOf(source_), errorsIn(log).front(), whole)]);
-        const std::optional<Missing> ofParts = compileWithoutErrors(log, whole);
-        const Missing& missing = ofParts ? *ofParts : ofFile;
-
-        std::string reasons;
-        for (const auto& [why, functions] : missing) {
-            reasons += (reasons.empty() ? "" : "; ") + why;
+        const std::optional<LeftOut> parts = compileWithoutErrors(log, whole);
+        const LeftOut left = parts ? *parts : allOfIt(errorsIn(log).front(), whole);
+        if (!left.submitted.begin()->first.starts_with(notEmulated)) {
+            std::printf("%s", log.c_str());
         }
-        std::printf("%s%s\n", reasons.starts_with(notEmulated) ? "" : log.c_str(), reasons.c_str());
-        std::ofstream(object_ + ".why") << reasons;
-        writeStubs(object_ + ".stubs.cpp", missing);
+        for (const auto& [why, functions] : left.submitted) {
+            std::printf("%s\n", why.c_str());
+        }
+        std::ofstream reasons(object_ + ".why");
+        for (const auto& [name, why] : left.whyByMangledName) {
+            reasons << name << '\t' << why << '\n';
+        }
+        writeStubs(object_ + ".stubs.cpp", left.submitted);
         log.clear();
-        return ofParts || compileInstead("", log);
+        return parts || compileInstead("", log);
     }
 
 private:
@@ -141,12 +147,29 @@ private:
         return (isSkip ? notEmulated : "") + what + " does not compile: " + error;
     }
 
-    // The first of these messages that names one of its lines, as FILE:7 or FILE(7).
+    std::string sourceText() const {
+        const std::string text = contentsOf(source_);
+        return text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
+    }
+
+    LeftOut allOfIt(const std::string& error, const std::string& whole) const {
+        const std::string why = reason(nameOf(source_), error, whole);
+        LeftOut left{{}, {{"", why}}};
+        addSubmittedFunctions(whole, left.submitted[why]);
+        for (const Declaration& declaration : declarationsIn(sourceText())) {
+            left.whyByMangledName[declaration.mangled] = why;
+            addIfSubmitted(declaration.name, left.submitted[why]);
+        }
+        return left;
+    }
+
+    // The first of these messages that names one of its lines, as FILE:7 or FILE(7), or its symbol.
     std::string firstAbout(const Declaration& declaration, const Words& messages) const {
         const auto found = std::ranges::find_if(messages, [&](const std::string& message) {
-            const std::size_t line = message.starts_with(source_)
-                                         ? std::strtoul(&message[source_.size() + 1], nullptr, 10)
-                                         : 0;
+            if (!message.starts_with(source_)) {
+                return message.find(declaration.mangled) != std::string::npos;
+            }
+            const std::size_t line = std::strtoul(&message[source_.size() + 1], nullptr, 10);
             return line >= declaration.firstLine && line <= declaration.lastLine;
         });
         return found == messages.end() ? "" : *found;
@@ -158,7 +181,8 @@ private:
         std::vector<std::pair<Declaration, std::string>> blamed;
         const std::vector<Declaration> declarations = declarationsIn(text);
         const Words errors = errorsIn(log);
-        const Words uses = matchesIn(log, "^(.*(required from here|in expansion of macro).*)$");
+        const Words uses = matchesIn(errors.empty() ? "" : log,
+                                     "^(.*(required from here|in expansion of macro).*)$");
         for (const Words* messages : {&errors, &uses}) {
             for (auto each = declarations.rbegin(); each != declarations.rend(); ++each) {
                 if (const std::string own = firstAbout(*each, *messages); !own.empty()) {
@@ -173,26 +197,45 @@ private:
     }
 
     // What had to be left out for the rest to compile, if it then does.
-    std::optional<Missing> compileWithoutErrors(std::string log, const std::string& whole) const {
-        std::string text = contentsOf(source_);
-        Missing missing;
-        std::map<std::string, std::string> whyGone; // By name.
-        while (!errorsIn(log).empty()) {
-            const auto blamed = blamedBy(log, text);
-            if (blamed.empty()) {
-                break;
+    std::optional<LeftOut> compileWithoutErrors(std::string log, const std::string& whole) const {
+        std::string text = sourceText();
+        LeftOut left;
+        std::map<std::string, std::string> whyByName;
+        std::set<std::string> functions;
+        const auto leaveOut = [&](const Declaration& declaration, const std::string& why) {
+            whyByName.emplace(declaration.name, why);
+            left.whyByMangledName.emplace(declaration.mangled, why);
+            if (declaration.hasBody) {
+                functions.insert(declaration.name);
             }
-            const auto goneBefore = whyGone;
+            addSubmittedFunctions(takeOut(declaration, text), left.submitted[why]);
+            addIfSubmitted(declaration.name, left.submitted[why]);
+        };
+        // Or a call might find another overload, and pass with code that was not meant for it.
+        const auto leaveOutACaller = [&] {
+            for (const Declaration& declaration : declarationsIn(text)) {
+                for (const std::string& called : declaration.calls) {
+                    if (functions.contains(called)) {
+                        leaveOut(declaration, whyByName.at(called));
+                        return true;
+                    }
+                }
+            }
+            return false;
+        };
+        for (auto blamed = blamedBy(log, text); !blamed.empty(); blamed = blamedBy(log, text)) {
+            const auto earlier = whyByName;
             for (const auto& [declaration, error] : blamed) {
                 std::string why = reason(declaration.name + " in " + nameOf(source_), error, whole);
                 for (const std::string& name : matchesIn(error, "['\"]([A-Za-z0-9_]+)['\"]")) {
-                    why = goneBefore.contains(name) ? goneBefore.at(name) : why;
+                    why = earlier.contains(name) ? earlier.at(name) : why;
                 }
-                whyGone[declaration.name] = why;
-                addSubmittedFunctions(takeOut(declaration, text), missing[why]);
+                leaveOut(declaration, why);
+            }
+            while (leaveOutACaller()) {
             }
             if (compileInstead(text, log)) {
-                return missing;
+                return left;
             }
         }
         return std::nullopt;

@@ -1,6 +1,7 @@
 // A source file as its functions, types and variables, each of which can be taken out.
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -8,6 +9,9 @@ namespace GpuLab::Emulator {
 
 struct Declaration {
     std::string name;
+    std::string mangled; ///< What its symbol holds: 5Naive4scan for Naive::scan.
+    bool hasBody;
+    std::set<std::string> calls; ///< The names before its ( and <, but for members and libraries'.
     std::size_t firstLine;
     std::size_t lastLine;
     std::size_t firstToken;

@@ -1,20 +1,30 @@
 #include "link.h"
 
+#include <memory>
+
+#include <cxxabi.h>
+
 #include "stubs.h"
 #include "text.h"
 
 namespace GpuLab::Emulator {
 namespace {
 
-// Why code was left out of the command's objects, or nothing.
-std::string compileErrorsOf(const Command& command) {
-    std::string why;
+// Why code was left out of the command's objects, by a piece of its symbol.
+std::map<std::string, std::string> compileErrorsOf(const Command& command) {
+    std::map<std::string, std::string> errors;
     for (const std::string& word : command.words()) {
-        if (const std::string own = contentsOf(word + ".why"); !own.empty()) {
-            why += (why.empty() ? "" : "; ") + own;
+        for (const std::string& line : matchesIn(contentsOf(word + ".why"), "^(.+)$")) {
+            errors.emplace(line.substr(0, line.find('\t')), line.substr(line.find('\t') + 1));
         }
     }
-    return why;
+    return errors;
+}
+
+std::string demangled(const std::string& symbol) {
+    const std::unique_ptr<char, void (*)(void*)> name(
+        abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), std::free);
+    return name ? name.get() : symbol;
 }
 
 // The objects for which no stub of a missing function makes up, each with the reason: two that
@@ -45,9 +55,9 @@ std::map<std::string, std::string> unlinkableIn(const Command& command, const st
         }
         for (const std::string& name : matchesIn(line, "undefined reference to `([^']*)'")) {
             if (matchesIn(name, function).empty()) {
-                const std::string errors = compileErrorsOf(command);
-                reasons.emplace(object,
-                                errors.empty() ? "no file defines the variable " + name : errors);
+                const auto errors = compileErrorsOf(command);
+                reasons.emplace(object, errors.empty() ? "no file defines the variable " + name
+                                                       : errors.begin()->second);
             }
         }
     }
@@ -57,28 +67,38 @@ std::map<std::string, std::string> unlinkableIn(const Command& command, const st
 
 } // namespace
 
-bool linkWithStubs(const Command& command, std::string why, std::string& log) {
+bool linkWithStubs(const Command& command, const std::string& why, std::string& log) {
     if (command.with("-o", 0, {"-Wl,--no-demangle", "-o"}).run(log)) {
         return true;
     }
-    const Words missing = matchesIn(log, "undefined [a-z :]*[ `]([A-Za-z0-9_]+)'?$");
-    if (why.empty()) { // Once more, for the names as they are written.
-        command.run(log);
-        const Words errors = matchesIn(log, "(undefined .*)$");
-        why = errors.empty() ? "" : "it does not link: " + errors.front();
-        std::printf("%s", log.c_str());
+    const auto errors = compileErrorsOf(command);
+    Missing missing;
+    for (const std::string& symbol : matchesIn(log, "undefined [a-z :]*[ `]([A-Za-z0-9_]+)'?$")) {
+        std::string own = why;
+        std::size_t longest = 0;
+        for (const auto& [piece, error] : errors) {
+            if (piece.size() >= longest && symbol.find(piece) != std::string::npos) {
+                own = error;
+                longest = piece.size();
+            }
+        }
+        if (own.empty()) {
+            own = "it does not link: undefined reference to `" + demangled(symbol) + "'";
+            std::printf("%s\n", own.c_str());
+        }
+        missing[own].symbols.push_back(symbol);
     }
-    if (missing.empty() || why.empty()) {
+    if (missing.empty()) {
         return false;
     }
-    const std::string stubs = writeStubs(command.valueOf("-o") + ".cpp", {{why, {missing}}});
+    const std::string stubs = writeStubs(command.valueOf("-o") + ".cpp", missing);
     const bool isLinked = command.with("-o", 0, {"-fPIC", stubs, "-o"}).run(log);
     std::filesystem::remove(stubs);
     return isLinked;
 }
 
 bool linkSubmission(Command command, std::string& log) {
-    std::string why = compileErrorsOf(command);
+    std::string why;
     for (const std::string& word : Words(command.words())) {
         if (std::filesystem::exists(word + ".stubs.cpp")) {
             command = command.with(word, 0, {word, "-fPIC", word + ".stubs.cpp"});

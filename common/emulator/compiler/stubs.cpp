@@ -1,5 +1,6 @@
 #include "stubs.h"
 
+#include <cctype>
 #include <fstream>
 #include <set>
 
@@ -7,15 +8,21 @@
 
 namespace GpuLab::Emulator {
 
+void addIfSubmitted(std::string name, Functions& found) {
+    if (name.size() > 3 && (name.starts_with("cpu") || name.starts_with("gpu"))) {
+        name[3] = static_cast<char>(std::toupper(static_cast<unsigned char>(name[3])));
+        found.symbols.push_back(name);
+    }
+}
+
 void addSubmittedFunctions(const std::string& text, Functions& found) {
     const Tokens tokens(text);
     for (std::size_t at = 0; at < tokens.size(); ++at) {
         if (tokens[at + 1] != "(") {
             continue;
         }
-        if ((tokens[at].starts_with("cpu") || tokens[at].starts_with("gpu")) &&
-            tokens[tokens.after(at + 1)] == "{") {
-            found.symbols.emplace_back(tokens[at]);
+        if (tokens[tokens.after(at + 1)] == "{") {
+            addIfSubmitted(std::string(tokens[at]), found);
         } else if (tokens[at] == "addVariant" && tokens[at + 2].starts_with('"') &&
                    tokens[at + 3] == ",") {
             found.variants.push_back(tokens.textOf(at + 2, at + 5));

@@ -23,6 +23,9 @@ using Missing = std::map<std::string, Functions>;
 /// be preprocessed or not.
 void addSubmittedFunctions(const std::string& text, Functions& found);
 
+/// Adds a function whose name looks like one of those, even with its fourth letter in lower case.
+void addIfSubmitted(std::string name, Functions& found);
+
 /// Writes a file that defines them as functions that throw. Returns its path.
 std::string writeStubs(const std::string& path, const Missing& missing);
 

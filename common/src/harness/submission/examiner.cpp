@@ -127,6 +127,8 @@ Examiner::Examiner(const Options& options, std::span<const Ladder> ladders)
     }
     if (functions_.empty() && listed.variants.empty() && !listed.buildErrors.empty()) {
         failureOfAll_ = listed.buildErrors;
+    } else if (!listed.buildErrors.empty()) { // Perhaps no rung needs that code.
+        note(options, "the submission was built without some of its code: " + listed.buildErrors);
     } else if (functions_.empty() && listed.variants.empty()) {
         note(options,
              "the submission defines none of this subproject's functions in gpulab/submission.h");
