@@ -76,5 +76,5 @@ def reading(run: Json) -> str:
     return (
         f"{markdown(['Work', 'MB', *sides], list(table.values()))}\n"
         f"{run['cpu']}, pyarrow {run['pyarrow']}, NumPy {run['numpy']}, {run['date']}. "
-        f"Each time is the best of {runs}.\n"
+        f"Each time is the best of its runs: {runs}.\n"
     )
