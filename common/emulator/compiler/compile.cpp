@@ -224,6 +224,7 @@ private:
             return false;
         };
         for (auto blamed = blamedBy(log, text); !blamed.empty(); blamed = blamedBy(log, text)) {
+            // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): leaveOut adds to it.
             const auto earlier = whyByName;
             for (const auto& [declaration, error] : blamed) {
                 std::string why = reason(declaration.name + " in " + nameOf(source_), error, whole);
