@@ -3,51 +3,16 @@
 // are in no declaration of the file itself, all of it is left out.
 #include "compile.h"
 
-#include <cctype>
 #include <optional>
 
 #include "declarations.h"
+#include "diagnosis.h"
 #include "stubs.h"
 #include "text.h"
 #include "translate.h"
 
 namespace GpuLab::Emulator {
 namespace {
-
-// Whether GCC offers a name of CUDA's that differs in one letter at most, and in case. The last
-// letter does not count, as it tells real names apart: X from Y, for one.
-bool isMisspelt(std::string error) {
-    std::ranges::transform(error, error.begin(),
-                           [](unsigned char letter) { return std::tolower(letter); });
-    const Words written = matchesIn(error, "'((cuda|atomic|__sync)[a-z_]*)' was not declared");
-    const Words offered = matchesIn(error, "did you mean '([a-z_]*)'");
-    if (written.empty() || offered.empty()) {
-        return false;
-    }
-    const std::string& a = written.front();
-    const std::string& b = offered.front();
-    const auto sameAtStart = std::ranges::mismatch(a, b).in1 - a.begin();
-    const auto sameAtEnd =
-        std::mismatch(a.rbegin(), a.rend(), b.rbegin(), b.rend()).first - a.rbegin();
-    return sameAtStart + sameAtEnd + 1 >= std::max(std::ssize(a), std::ssize(b)) &&
-           (sameAtEnd > 0 || a.size() != b.size());
-}
-
-bool isAboutCuda(const std::string& error, const std::string& preprocessed) {
-    if (isMisspelt(error)) {
-        return false;
-    }
-    return preprocessed.find("/uncovered_headers/") != std::string::npos ||
-           !matchesIn(error, "(/cub/|/system/cuda/|error: (cub|cuda|thrust)/|"
-                             "'(__[a-z]|cuda[A-Z]|CUDA|curand[_A-Z]|atomic[A-Z]|tex[123]D|texture'|"
-                             "thrust::cuda')[^ ]* (was not|has not|does not|is not)|"
-                             "'struct cuda[A-Za-z]*' has no member)")
-                .empty();
-}
-
-Words errorsIn(const std::string& log) {
-    return matchesIn(log, "^((.*error( #[0-9A-Z-]+)?|ptxas (error|fatal) *): .*)$");
-}
 
 struct LeftOut {
     Missing submitted;
@@ -163,39 +128,6 @@ private:
         return left;
     }
 
-    // The first of these messages that names one of its lines, as FILE:7 or FILE(7), or its symbol.
-    std::string firstAbout(const Declaration& declaration, const Words& messages) const {
-        const auto found = std::ranges::find_if(messages, [&](const std::string& message) {
-            if (!message.starts_with(source_)) {
-                return message.find(declaration.mangled) != std::string::npos;
-            }
-            const std::size_t line = std::strtoul(&message[source_.size() + 1], nullptr, 10);
-            return line >= declaration.firstLine && line <= declaration.lastLine;
-        });
-        return found == messages.end() ? "" : *found;
-    }
-
-    // Each declaration of the text that the log blames, the last one first, with its error. One
-    // inside a template or a macro of another file is blamed on the line that uses it.
-    auto blamedBy(const std::string& log, const std::string& text) const {
-        std::vector<std::pair<Declaration, std::string>> blamed;
-        const std::vector<Declaration> declarations = declarationsIn(text);
-        const Words errors = errorsIn(log);
-        const Words uses = matchesIn(errors.empty() ? "" : log,
-                                     "^(.*(required from here|in expansion of macro).*)$");
-        for (const Words* messages : {&errors, &uses}) {
-            for (auto each = declarations.rbegin(); each != declarations.rend(); ++each) {
-                if (const std::string own = firstAbout(*each, *messages); !own.empty()) {
-                    blamed.emplace_back(*each, messages == &errors ? own : errors.front());
-                }
-            }
-            if (!blamed.empty()) {
-                break;
-            }
-        }
-        return blamed;
-    }
-
     // What had to be left out for the rest to compile, if it then does.
     std::optional<LeftOut> compileWithoutErrors(std::string log, const std::string& whole) const {
         std::string text = sourceText();
@@ -223,7 +155,8 @@ private:
             }
             return false;
         };
-        for (auto blamed = blamedBy(log, text); !blamed.empty(); blamed = blamedBy(log, text)) {
+        for (auto blamed = blamedBy(log, source_, text); !blamed.empty();
+             blamed = blamedBy(log, source_, text)) {
             // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): leaveOut adds to it.
             const auto earlier = whyByName;
             for (const auto& [declaration, error] : blamed) {
